@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.leakchaser</groupId>
+    <artifactId>leakchaser-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>leakchaser-heap-tracker</artifactId>
+  <name>LeakChaser heap-tracker</name>
+  <description>Transactions, liveness, snapshots and verdicts.</description>
+</project>

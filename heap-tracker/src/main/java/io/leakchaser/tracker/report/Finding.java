@@ -1,0 +1,55 @@
+package io.leakchaser.tracker.report;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One bug or, with a reason, a note. Kind and usage are text, as readers must tolerate new ones.
+ *
+ * @param className "class" in JSON
+ * @param bytes the memory retained
+ * @param staleness transactions since the last use, where usage is stale; otherwise 0
+ * @param holder null where no snapshot could be taken
+ * @param otherHolders the holders of groups that were merged into this one
+ * @param message what the programmer gave an assertion
+ * @param explanation a sentence for what needs its own terms: a thread, a loader, an assertion
+ * @param growth the objects still alive that had been made by each point of the run
+ * @param reason why a note is no finding
+ */
+public record Finding(
+    String id,
+    String kind,
+    String className,
+    long count,
+    long bytes,
+    boolean estimated,
+    String usage,
+    long staleness,
+    @Nullable String transaction,
+    @Nullable String holder,
+    List<String> otherHolders,
+    List<String> stack,
+    List<Step> path,
+    @Nullable Rate rate,
+    List<Point> growth,
+    @Nullable String message,
+    @Nullable String explanation,
+    @Nullable String reason) {
+  public static final String ASSERTION = "assertion";
+  public static final String ESCAPE = "escape";
+  public static final String LEAK = "leak";
+
+  public static final String STALE = "stale";
+  public static final String IN_USE = "in-use";
+  public static final String UNKNOWN = "unknown";
+
+  /** How fast a leak grows. The first two are null where no transaction has run. */
+  public record Rate(
+      @Nullable Double objectsPerTransaction,
+      @Nullable Double bytesPerTransaction,
+      double objectsPerHour,
+      double bytesPerHour) {}
+
+  /** A point of the run: in transactions or, where the rate has none, in milliseconds. */
+  public record Point(long at, long count) {}
+}

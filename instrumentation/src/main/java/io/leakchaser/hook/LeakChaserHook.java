@@ -1,0 +1,160 @@
+package io.leakchaser.hook;
+
+import io.leakchaser.hook.vm.DontInline;
+import io.leakchaser.hook.vm.ForceInline;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one class that rewritten code calls. It runs inside the JDK's own code, so it has no locks,
+ * lambdas, string concatenation or logging.
+ *
+ * <p>A site is a hash of an allocating instruction's place in its class.
+ */
+@SuppressWarnings("NonFinalStaticField") // The agent's static state is here and nowhere else.
+public final class LeakChaserHook {
+  /** Arrays from this length on are heard even while unarmed, since one of them may be growing. */
+  public static final int LONG_ARRAY = 256;
+
+  public static volatile LeakChaserListener listener = new LeakChaserListener();
+
+  /** Whether allocations are heard. Not volatile: the JIT must be free to merge the reads. */
+  public static boolean armed;
+
+  /** Whether lambdas report their use. Their probes cannot be taken off, only silenced. */
+  public static boolean probingLambdas;
+
+  private LeakChaserHook() {}
+
+  @ForceInline
+  public static void allocated(Object object, int site) {
+    if (armed) {
+      hear(object, site);
+    }
+  }
+
+  @ForceInline
+  public static void allocatedArray(Object array, int length, int site) {
+    if (length >= LONG_ARRAY) {
+      hearLong(array, length, null, site);
+    } else if (armed) {
+      hear(array, site);
+    }
+  }
+
+  @ForceInline
+  public static void copiedArray(Object source, Object copy, int length, int site) {
+    if (length >= LONG_ARRAY) {
+      hearLong(copy, length, source, site);
+    } else if (armed) {
+      hear(copy, site);
+    }
+  }
+
+  @ForceInline
+  public static void builtString(String string, int site) {
+    // An empty result may be the shared constant rather than a new object.
+    if (!string.isEmpty()) {
+      allocatedArray(string, string.length(), site);
+    }
+  }
+
+  @DontInline
+  private static void hear(Object object, int site) {
+    try {
+      listener.allocated(object, site);
+    } catch (StackOverflowError e) {
+      // The application's own frame did fit, so the error is ours to swallow.
+    }
+  }
+
+  @DontInline
+  private static void hearLong(Object array, int length, @Nullable Object source, int site) {
+    try {
+      listener.allocatedLong(array, length, source, site);
+    } catch (StackOverflowError e) {
+      // As in hear.
+    }
+  }
+
+  public static void classDefined(@Nullable Class<?> type) {
+    if (type != null) {
+      listener.classDefined(type);
+    }
+  }
+
+  /** Class loading, a static initialiser or the linking of a call site begins. */
+  public static void enterLinkage() {
+    listener.enterLinkage();
+  }
+
+  public static void exitLinkage() {
+    listener.exitLinkage();
+  }
+
+  public static void nameTransaction(String name) {
+    listener.nameTransaction(name);
+  }
+
+  public static void used(@Nullable Object object) {
+    if (object != null) {
+      listener.used(object);
+    }
+  }
+
+  @ForceInline
+  public static void usedLambda(Object lambda) {
+    if (probingLambdas) {
+      listener.used(lambda);
+    }
+  }
+
+  public static byte[] rewriteLambda(byte[] classFile) {
+    return listener.rewriteLambda(classFile);
+  }
+
+  public static void exiting() {
+    listener.exiting();
+  }
+
+  public static void exited() {
+    listener.exited();
+  }
+
+  // The rest become the bodies of their namesakes in the API's Bridge.
+
+  public static boolean isActive() {
+    return listener.isActive();
+  }
+
+  public static @Nullable Object enterTransaction(
+      @Nullable String name, boolean check, @Nullable Object identifier) {
+    return listener.enterTransaction(name, check, identifier);
+  }
+
+  public static @Nullable Object enterShare() {
+    return listener.enterShare();
+  }
+
+  public static void exitRegion(@Nullable Object token) {
+    if (token != null) {
+      listener.exitRegion(token);
+    }
+  }
+
+  public static void assertDies(Object object, @Nullable String message) {
+    listener.assertDies(object, message);
+  }
+
+  public static void assertDiesBefore(Object first, Object second, @Nullable String message) {
+    listener.assertDiesBefore(first, second, message);
+  }
+
+  public static void assertDiesBeforeAlloc(Object object, Class<?> type, @Nullable String message) {
+    listener.assertDiesBeforeAlloc(object, type, message);
+  }
+
+  public static @Nullable Map<String, Object> check(@Nullable Object transaction) {
+    return listener.check(transaction);
+  }
+}

@@ -1,0 +1,68 @@
+package io.leakchaser.hook;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hears what {@link LeakChaserHook} lets through. This class ignores it all, and stands in while no
+ * agent runs. A listener must not throw.
+ */
+public class LeakChaserListener {
+  public boolean isActive() {
+    return false;
+  }
+
+  public void allocated(Object object, int site) {}
+
+  /** A long array or string; {@code source} is the array that it extends, where that is known. */
+  public void allocatedLong(Object array, int length, @Nullable Object source, int site) {}
+
+  public void classDefined(Class<?> type) {}
+
+  public void enterLinkage() {}
+
+  public void exitLinkage() {}
+
+  /** Gives the name of the transaction that this thread is about to open through the API. */
+  public void nameTransaction(String name) {}
+
+  /** Returns a token for {@link #exitRegion}. A null name stands for the method calling the API. */
+  public @Nullable Object enterTransaction(
+      @Nullable String name, boolean check, @Nullable Object identifier) {
+    return null;
+  }
+
+  /** Returns a token for {@link #exitRegion}. */
+  public @Nullable Object enterShare() {
+    return null;
+  }
+
+  public void exitRegion(Object token) {}
+
+  public void assertDies(Object object, @Nullable String message) {}
+
+  public void assertDiesBefore(Object first, Object second, @Nullable String message) {}
+
+  public void assertDiesBeforeAlloc(Object object, Class<?> type, @Nullable String message) {}
+
+  /**
+   * Returns the tree of report.json, with the text report under "text". Given a transaction's
+   * token, it judges only what that thread made or asserted under that transaction's name.
+   */
+  public @Nullable Map<String, Object> check(@Nullable Object transaction) {
+    return null;
+  }
+
+  public void used(Object object) {}
+
+  /** The JVM shows no transformer the classes that it spins for lambdas, so they come this way. */
+  public byte[] rewriteLambda(byte[] classFile) {
+    return classFile;
+  }
+
+  /** The JVM is about to run the application's shutdown hooks. */
+  public void exiting() {}
+
+  /** The application's shutdown hooks have finished. */
+  public void exited() {}
+}

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.leakchaser</groupId>
+    <artifactId>leakchaser-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>leakchaser-junit</artifactId>
+  <name>LeakChaser junit</name>
+  <description>The JUnit 5 extension.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.leakchaser</groupId>
+      <artifactId>leakchaser-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>
