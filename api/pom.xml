@@ -9,4 +9,19 @@
   <artifactId>leakchaser-api</artifactId>
   <name>LeakChaser api</name>
   <description>What applications compile against. It does nothing without the agent.</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>io.leakchaser</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
