@@ -1,0 +1,285 @@
+package io.leakchaser.tracker.hprof;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A heap dump as a graph. Objects, class objects among them, are the numbers from 0 to {@code
+ * size() - 1}.
+ *
+ * <p>{@link #open} checks the whole file, so no later call finds it corrupt. An id that leads to
+ * nothing in the dump reads as null, and an object whose class is not in the dump is left out.
+ */
+public final class HeapDump implements AutoCloseable {
+  /** No object. */
+  public static final int NONE = -1;
+
+  /** In place of a field's number: from an array to an element. */
+  public static final int ELEMENT = -1;
+
+  /** In place of a field's number: from an instance or array to its class. */
+  public static final int CLASS = -2;
+
+  /** In place of a field's number: from a class to its loader. */
+  public static final int LOADER = -3;
+
+  /** In place of a field's number: from a class to its superclass. */
+  public static final int SUPERCLASS = -4;
+
+  /** In place of a field's number: from a class to its signers, protection domain or constants. */
+  public static final int CLASS_DATA = -5;
+
+  private static final int LONGEST_STRING_BYTES = 1 << 16;
+
+  private final DumpFile file;
+  private final Scratch scratch;
+  private final HeapRecords records;
+  private final ClassTable classes;
+  private final ObjectTable objects;
+  private final ObjectNumbers numbers;
+  private final List<Root> roots;
+
+  /**
+   * Reads a dump, keeping its index in nameless files in {@code scratchFolder}.
+   *
+   * @throws CorruptDumpException if the file is truncated, damaged or no heap dump
+   */
+  public static HeapDump open(Path file, Path scratchFolder) throws IOException {
+    return new HeapDump(new DumpFile(file), new Scratch(scratchFolder));
+  }
+
+  private HeapDump(DumpFile file, Scratch scratch) throws IOException {
+    this.file = file;
+    this.scratch = scratch;
+    records = new HeapRecords(file);
+    Names names = new Names(file, scratch);
+    Map<Long, Long> classPositions = new LinkedHashMap<>();
+    RootList.Builder rootRecords = new RootList.Builder(records, scratch);
+    records.forEach(
+        (tag, at) -> {
+          if (tag == HeapRecords.CLASS) {
+            classPositions.putIfAbsent(records.id(at), at);
+          } else if (HeapRecords.isRoot(tag)) {
+            rootRecords.add(tag, at);
+          }
+        });
+    classes = new ClassTable(file, names, classPositions, scratch);
+    objects = new ObjectTable(file, records, classes, scratch);
+    numbers = objects.numbers();
+    roots = rootRecords.build(file, numbers, names);
+  }
+
+  public int size() {
+    return numbers.size();
+  }
+
+  /** For a class object, {@code java.lang.Class}. */
+  public HeapClass classOf(int object) {
+    return objects.classOf(object);
+  }
+
+  /** The class that the object stands for. The likes of {@code int.class} are plain instances. */
+  public @Nullable HeapClass asClass(int object) {
+    long at = objects.positionOf(object);
+    return file.u1(at) == HeapRecords.CLASS ? classes.byId(records.id(at)) : null;
+  }
+
+  /** All classes, by {@link HeapClass#index()}. */
+  public List<HeapClass> classes() {
+    return classes.all();
+  }
+
+  public HeapField field(int number) {
+    return classes.field(number);
+  }
+
+  public int fieldCount() {
+    return classes.fieldCount();
+  }
+
+  public List<Root> roots() {
+    return roots;
+  }
+
+  /**
+   * Visits the instance fields (a reference's referent too) or the elements, and then {@link
+   * #CLASS}. For a class, visits its statics, {@link #LOADER}, {@link #SUPERCLASS} and {@link
+   * #CLASS_DATA}. Skips nulls, allocates nothing, and may be called from the visitor.
+   */
+  public void forEachReference(int object, ReferenceVisitor visitor) {
+    HeapClass type = classOf(object);
+    long at = objects.positionOf(object);
+    if (type.isObjectArray()) {
+      long element = records.values(at);
+      for (int left = records.length(at); left > 0; left--, element += file.idBytes()) {
+        visit(ELEMENT, element, visitor);
+      }
+    } else if (!type.isArray()) {
+      HeapClass self = asClass(object);
+      if (self != null) {
+        visit(self.ownShape(), 0, visitor);
+        return;
+      }
+      visit(type.instanceShape(), endOfInstance(at), visitor);
+    }
+    visitor.visit(CLASS, type.object());
+  }
+
+  private void visit(Shape first, long base, ReferenceVisitor visitor) {
+    for (Shape shape = first; shape != null; shape = shape.inherited) {
+      for (int i = 0; i < shape.fields.length; i++) {
+        visit(shape.fields[i], base + shape.positions[i], visitor);
+      }
+    }
+  }
+
+  private void visit(int field, long at, ReferenceVisitor visitor) {
+    int target = objectAt(at);
+    if (target != NONE) {
+      visitor.visit(field, target);
+    }
+  }
+
+  /** An instance's field, or a class object's static; {@link #NONE} if null or not the object's. */
+  public int reference(int object, HeapField field) {
+    HeapClass self = asClass(object);
+    HeapClass owner = self == null ? classOf(object) : self;
+    boolean isPresent = field.isStatic() == (self != null) && owner.isOrExtends(field.declarer());
+    return isPresent && field.isReference() && (self != null || !owner.isArray())
+        ? objectAt(positionOf(object, field))
+        : NONE;
+  }
+
+  /** The nearest such field, static for a class object; {@link #NONE} if null or there is none. */
+  public int reference(int object, String fieldName) {
+    HeapField field = fieldOf(object, fieldName);
+    return field != null && field.isReference() ? objectAt(positionOf(object, field)) : NONE;
+  }
+
+  /**
+   * The value of an integral or boolean field, static for a class object.
+   *
+   * @throws IllegalArgumentException if the object has no such field
+   */
+  public long number(int object, String fieldName) {
+    HeapField field = fieldOf(object, fieldName);
+    if (field == null) {
+      throw new IllegalArgumentException(classOf(object) + " has no field " + fieldName);
+    }
+    return file.integral(positionOf(object, field), classes.slot(field).type());
+  }
+
+  /** The length as dumped: HotSpot cuts an array short where its record would pass 4 GB. */
+  public int length(int array) {
+    require(classOf(array).isArray(), array, "an array");
+    return records.length(objects.positionOf(array));
+  }
+
+  /** The element, or {@link #NONE} for null. */
+  public int element(int objectArray, int index) {
+    require(classOf(objectArray).isObjectArray(), objectArray, "an array of objects");
+    long offset = (long) Objects.checkIndex(index, length(objectArray)) * file.idBytes();
+    return objectAt(records.values(objects.positionOf(objectArray)) + offset);
+  }
+
+  /** The index of the last element that is not zero, plus 1. */
+  public int usedLength(int primitiveArray) {
+    HeapClass type = classOf(primitiveArray);
+    require(type.isArray() && !type.isObjectArray(), primitiveArray, "a primitive array");
+    int width = Objects.requireNonNull(type.elementType()).bytes(0);
+    long elements = records.primitives(objects.positionOf(primitiveArray));
+    long used = file.withoutTrailingZeros(elements, (long) length(primitiveArray) * width);
+    return (int) ((used + width - 1) / width);
+  }
+
+  /** The text of a string, up to 64 KB of it; null for anything else, {@link #NONE} included. */
+  public @Nullable String string(int object) {
+    if (object == NONE || !classOf(object).name().equals("java.lang.String")) {
+      return null;
+    }
+    int value = reference(object, "value");
+    HeapField coder = fieldOf(object, "coder");
+    if (value == NONE || coder == null || classOf(value).elementType() != BasicType.BYTE) {
+      return null;
+    }
+    byte[] text =
+        file.copy(
+            records.primitives(objects.positionOf(value)),
+            Math.min(length(value), LONGEST_STRING_BYTES));
+    // Wide characters are in the byte order of the machine, which is also the one that reads them.
+    return file.u1(positionOf(object, coder)) == 0
+        ? new String(text, StandardCharsets.ISO_8859_1)
+        : ByteBuffer.wrap(text).order(ByteOrder.nativeOrder()).asCharBuffer().toString();
+  }
+
+  /**
+   * The size in the dumped JVM, aligned to 8. It leaves out what a dump does not show: fields that
+   * HotSpot injects, and padding against contention. For a class object it is an estimate.
+   */
+  public long shallowSize(int object, Layout layout) {
+    HeapClass type = classOf(object);
+    BasicType elementType = type.elementType();
+    long bytes = layout.headerBytes();
+    if (elementType != null) {
+      bytes += Integer.BYTES + (long) length(object) * elementType.bytes(layout.referenceBytes());
+    } else {
+      HeapClass self = asClass(object);
+      bytes += type.instanceShape().bytes(layout.referenceBytes());
+      bytes += self == null ? 0 : self.ownShape().bytes(layout.referenceBytes());
+    }
+    return (bytes + 7) & ~7L;
+  }
+
+  /** A zero for each object, in scratch space. */
+  public IntTable newTable() {
+    try {
+      return new IntTable(scratch, size());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  /** Lets go of the dump and its index, which the next collection unmaps. */
+  @Override
+  public void close() {
+    file.release();
+    objects.release();
+  }
+
+  private @Nullable HeapField fieldOf(int object, String name) {
+    HeapClass self = asClass(object);
+    if (self != null) {
+      return self.field(name, HeapField::isStatic);
+    }
+    HeapClass type = classOf(object);
+    return type.isArray() ? null : type.field(name, field -> !field.isStatic());
+  }
+
+  private long positionOf(int object, HeapField field) {
+    long base = field.isStatic() ? 0 : endOfInstance(objects.positionOf(object));
+    return base + classes.slot(field).position();
+  }
+
+  private long endOfInstance(long at) {
+    return records.values(at) + records.instanceBytes(at);
+  }
+
+  private int objectAt(long position) {
+    return numbers.numberOf(file.id(position));
+  }
+
+  private void require(boolean condition, int object, String expected) {
+    if (!condition) {
+      throw new IllegalArgumentException("Expected " + expected + ", not a " + classOf(object));
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package io.leakchaser.tracker.hprof;
+
+import java.io.IOException;
+import java.nio.ByteOrder;
+import java.nio.MappedByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileChannel.MapMode;
+
+/** A mapped file with long positions, which one buffer can't offer beyond 2 GB. */
+final class MappedBytes {
+  private static final int CHUNK_BITS = 30;
+  private static final int CHUNK_BYTES = 1 << CHUNK_BITS;
+
+  private final long size;
+  private MappedByteBuffer[] chunks;
+
+  MappedBytes(FileChannel file, MapMode mode, ByteOrder order) throws IOException {
+    size = file.size();
+    chunks = new MappedByteBuffer[(int) ((size + CHUNK_BYTES - 1) >>> CHUNK_BITS)];
+    for (int i = 0; i < chunks.length; i++) {
+      long start = (long) i << CHUNK_BITS;
+      // Chunks overlap, so that a value never has to be pieced together from two.
+      chunks[i] = file.map(mode, start, Math.min(size - start, CHUNK_BYTES + Long.BYTES));
+      chunks[i].order(order);
+    }
+  }
+
+  long size() {
+    return size;
+  }
+
+  byte getByte(long at) {
+    return chunk(at).get(within(at));
+  }
+
+  short getShort(long at) {
+    return chunk(at).getShort(within(at));
+  }
+
+  int getInt(long at) {
+    return chunk(at).getInt(within(at));
+  }
+
+  long getLong(long at) {
+    return chunk(at).getLong(within(at));
+  }
+
+  void putInt(long at, int value) {
+    chunk(at).putInt(within(at), value);
+  }
+
+  void putLong(long at, long value) {
+    chunk(at).putLong(within(at), value);
+  }
+
+  /** Leaves the mapping to the collector, the only safe way to unmap before JDK 22. */
+  void release() {
+    chunks = new MappedByteBuffer[0];
+  }
+
+  private MappedByteBuffer chunk(long at) {
+    return chunks[(int) (at >>> CHUNK_BITS)];
+  }
+
+  private static int within(long at) {
+    return (int) at & (CHUNK_BYTES - 1);
+  }
+}

@@ -1,0 +1,8 @@
+package io.leakchaser.tracker.hprof;
+
+/** Receives the references that leave one object. */
+@FunctionalInterface
+public interface ReferenceVisitor {
+  /** {@code field} is a field's number, or a negative one such as {@link HeapDump#ELEMENT}. */
+  void visit(int field, int target);
+}

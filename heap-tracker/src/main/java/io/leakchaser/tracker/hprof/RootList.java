@@ -1,0 +1,120 @@
+package io.leakchaser.tracker.hprof;
+
+import io.leakchaser.tracker.hprof.Root.Kind;
+import java.io.IOException;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.RandomAccess;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The roots, in scratch space: a million virtual threads have more locals than a small heap holds.
+ */
+final class RootList extends AbstractList<Root> implements RandomAccess {
+  private static final Kind[] KINDS = Kind.values();
+  private static final int NO_METHOD = -1;
+
+  private final IntTable kinds;
+  private final IntTable objects;
+  private final IntTable threads;
+  private final IntTable methods;
+  private final List<String> methodNames = new ArrayList<>();
+  private final Map<String, Integer> methodNumbers = new HashMap<>();
+  private int size;
+
+  /** Gathers the roots' records, to be resolved once the objects have their numbers. */
+  static final class Builder {
+    private final HeapRecords records;
+    private final Scratch scratch;
+    // The positions of records: all roots by their order, and threads by their serial number.
+    private final LongTable roots;
+    private final LongTable threads;
+    private int count;
+
+    Builder(HeapRecords records, Scratch scratch) throws IOException {
+      this.records = records;
+      this.scratch = scratch;
+      roots = new LongTable(scratch, 1);
+      threads = new LongTable(scratch, 1);
+    }
+
+    void add(int tag, long at) throws IOException {
+      roots.put(count++, at);
+      if (tag == HeapRecords.THREAD) {
+        threads.put(records.threadSerial(at), at);
+      }
+    }
+
+    RootList build(DumpFile file, ObjectNumbers numbers, Names names) throws IOException {
+      RootList list = new RootList(scratch, count);
+      for (int i = 0; i < count; i++) {
+        long at = roots.get(i);
+        int object = numbers.numberOf(records.id(at));
+        if (object == HeapDump.NONE) {
+          continue;
+        }
+        Kind kind = kindOf(file.u1(at));
+        long thread = kind == Kind.LOCAL ? threads.get(records.threadSerial(at)) : 0;
+        if (thread == 0) {
+          list.append(kind, object, kind == Kind.THREAD ? object : HeapDump.NONE, null);
+        } else {
+          String method = names.method(records.frameOrTrace(thread), records.frameOrTrace(at));
+          list.append(kind, object, numbers.numberOf(records.id(thread)), method);
+        }
+      }
+      return list;
+    }
+
+    private static Kind kindOf(int tag) {
+      return switch (tag) {
+        case HeapRecords.SYSTEM_CLASS -> Kind.SYSTEM_CLASS;
+        case HeapRecords.THREAD -> Kind.THREAD;
+        case HeapRecords.JAVA_FRAME, HeapRecords.JNI_LOCAL -> Kind.LOCAL;
+        case HeapRecords.JNI_GLOBAL -> Kind.JNI_GLOBAL;
+        case HeapRecords.MONITOR -> Kind.MONITOR;
+        default -> Kind.OTHER;
+      };
+    }
+  }
+
+  private RootList(Scratch scratch, int capacity) throws IOException {
+    kinds = new IntTable(scratch, capacity);
+    objects = new IntTable(scratch, capacity);
+    threads = new IntTable(scratch, capacity);
+    methods = new IntTable(scratch, capacity);
+  }
+
+  private void append(Kind kind, int object, int thread, @Nullable String method) {
+    kinds.set(size, Arrays.binarySearch(KINDS, kind));
+    objects.set(size, object);
+    threads.set(size, thread);
+    methods.set(
+        size, method == null ? NO_METHOD : methodNumbers.computeIfAbsent(method, this::addMethod));
+    size++;
+  }
+
+  private int addMethod(String method) {
+    methodNames.add(method);
+    return methodNames.size() - 1;
+  }
+
+  @Override
+  public Root get(int index) {
+    int method = methods.get(Objects.checkIndex(index, size));
+    return new Root(
+        KINDS[kinds.get(index)],
+        objects.get(index),
+        threads.get(index),
+        method == NO_METHOD ? null : methodNames.get(method));
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+}
