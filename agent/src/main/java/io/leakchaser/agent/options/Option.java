@@ -1,0 +1,59 @@
+package io.leakchaser.agent.options;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The names of the options, each with a valid value to show in errors. */
+enum Option {
+  TRANSACTION("transaction", "com.acme.Api#handle"),
+  SHARE("share", "com.acme.Plans#compile"),
+  IGNORE("ignore", "com.acme.Cache.entries"),
+  ENTRY_POINTS("entryPoints", "off"),
+  SAMPLING("sampling", "off"),
+  STALENESS("staleness", "100"),
+  STRICT("strict", "on"),
+  MEMORY("memory", "32m"),
+  AUTO("auto", "off"),
+  INTERVAL("interval", "30s"),
+  EXIT_CHECK("exitCheck", "off"),
+  TIMEOUT("timeout", "120s"),
+  DUMP("dump", "off"),
+  DUMP_DIR("dumpDir", "/var/tmp"),
+  MAX_DUMP("maxDump", "8g"),
+  REPORT("report", "leak-reports"),
+  EXIT_CODE("exitCode", "1"),
+  JMX("jmx", "on"),
+  DEBUG("debug", "on");
+
+  final String label;
+  private final String sample;
+
+  Option(String label, String sample) {
+    this.label = label;
+    this.sample = sample;
+  }
+
+  /** Letter case, hyphens and underscores do not matter. */
+  static @Nullable Option named(String name) {
+    String letters = name.replace("-", "").replace("_", "");
+    for (Option option : values()) {
+      if (option.label.equalsIgnoreCase(letters)) {
+        return option;
+      }
+    }
+    return null;
+  }
+
+  static List<String> labels() {
+    List<String> labels = new ArrayList<>();
+    for (Option option : values()) {
+      labels.add(option.label);
+    }
+    return labels;
+  }
+
+  String example() {
+    return label + "=" + sample;
+  }
+}

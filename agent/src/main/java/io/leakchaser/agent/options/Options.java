@@ -1,0 +1,128 @@
+package io.leakchaser.agent.options;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The agent's options, as docs/options.md describes them.
+ *
+ * @param transactions method patterns, not yet parsed; so are the shares
+ * @param memory the limit of the agent's own heap, in bytes
+ * @param interval the least time between automatic checks
+ * @param maxDump the largest live heap to dump, in bytes
+ * @param timeout the limit of one check
+ * @param exitCode for when the check at exit has findings; 0 leaves the application's own
+ */
+public record Options(
+    List<String> transactions,
+    List<String> shares,
+    List<String> ignores,
+    @Nullable Path report,
+    boolean sampling,
+    long staleness,
+    boolean strict,
+    long memory,
+    Duration interval,
+    boolean autoCheck,
+    boolean exitCheck,
+    boolean dump,
+    Path dumpDir,
+    long maxDump,
+    Duration timeout,
+    int exitCode,
+    boolean entryPoints,
+    boolean jmx,
+    boolean debug) {
+
+  /**
+   * Reads the agent string and the leakchaser.* properties, without touching the disk.
+   *
+   * @throws OptionException for an unknown name or a bad value
+   */
+  public static Options parse(@Nullable String agentString, Properties system) {
+    Settings given = new Settings(Objects.requireNonNullElse(agentString, ""), system);
+    return new Options(
+        given.list(Option.TRANSACTION),
+        given.list(Option.SHARE),
+        given.list(Option.IGNORE),
+        given.folder(Option.REPORT),
+        given.isOn(Option.SAMPLING, true),
+        given.number(Option.STALENESS, 1, Long.MAX_VALUE, 100),
+        given.isOn(Option.STRICT, false),
+        given.bytes(Option.MEMORY, 32L << 20),
+        given.duration(Option.INTERVAL, /* zeroAllowed= */ true, Duration.ofSeconds(30)),
+        given.isOn(Option.AUTO, true),
+        given.isOn(Option.EXIT_CHECK, true),
+        given.isOn(Option.DUMP, true),
+        Objects.requireNonNullElse(given.folder(Option.DUMP_DIR), temporaryFolder(system)),
+        given.bytes(Option.MAX_DUMP, 8L << 30),
+        given.duration(Option.TIMEOUT, /* zeroAllowed= */ false, Duration.ofMinutes(2)),
+        (int) given.number(Option.EXIT_CODE, 0, 255, 0),
+        given.isOn(Option.ENTRY_POINTS, true),
+        given.isOn(Option.JMX, false),
+        given.isOn(Option.DEBUG, false));
+  }
+
+  /**
+   * Creates the folders that the user named, and proves that files can be made in them.
+   *
+   * @throws OptionException if not
+   */
+  public void prepareFolders() {
+    if (report != null) {
+      prepare(Option.REPORT, report);
+    }
+    // A read-only temporary folder is common in containers, and no reason to stop the application:
+    // a check that needs a dump will say that it could not take one.
+    if (dump && !dumpDir.equals(temporaryFolder(System.getProperties()))) {
+      prepare(Option.DUMP_DIR, dumpDir);
+    }
+  }
+
+  private static Path temporaryFolder(Properties system) {
+    return Path.of(system.getProperty("java.io.tmpdir", System.getProperty("java.io.tmpdir")));
+  }
+
+  private static void prepare(Option option, Path folder) {
+    // Files.createTempFile would set up the security providers before the application can.
+    Path probe = folder.resolve(".leakchaser-".concat(Long.toHexString(System.nanoTime())));
+    try {
+      // On JDK 17 createDirectories refuses a link to a folder.
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      Files.delete(Files.createFile(probe));
+    } catch (IOException e) {
+      throw new OptionException(
+          "cannot write to the folder '"
+              + folder
+              + "' of option "
+              + option.label
+              + ": "
+              + cause(e));
+    }
+  }
+
+  /** The messages of these exceptions are only the path. */
+  private static String cause(IOException failure) {
+    if (failure instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    if (failure instanceof FileAlreadyExistsException) {
+      return failure.getMessage() + " is a file";
+    }
+    if (failure instanceof NoSuchFileException) {
+      return "nothing can be created there";
+    }
+    return String.valueOf(failure.getMessage());
+  }
+}
