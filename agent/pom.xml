@@ -32,6 +32,11 @@
       <version>${gson.version}</version>
     </dependency>
     <dependency>
+      <groupId>com.samskivert</groupId>
+      <artifactId>jmustache</artifactId>
+      <version>1.16</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>${slf4j.version}</version>
@@ -86,6 +91,10 @@
                 <relocation>
                   <pattern>com.google.gson</pattern>
                   <shadedPattern>io.leakchaser.shaded.gson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.samskivert.mustache</pattern>
+                  <shadedPattern>io.leakchaser.shaded.mustache</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>codes.rafael.asmjdkbridge</pattern>

@@ -1,0 +1,78 @@
+package io.leakchaser.agent.report;
+
+import io.leakchaser.tracker.report.Finding;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A finding or note, worded for the template. */
+record FindingView(
+    Finding finding,
+    String label,
+    String headline,
+    String size,
+    List<Figure> figures,
+    String noPath,
+    @Nullable GrowthChart chart,
+    String stackLabel,
+    List<StackPart> stack,
+    List<String> advice) {
+
+  record Figure(String value, String caption) {}
+
+  /** Frames in view or, with a summary, folded under it. */
+  record StackPart(@Nullable String summary, List<String> frames) {}
+
+  static FindingView of(Finding finding) {
+    List<Frames.Run> runs = Frames.runs(finding);
+    return new FindingView(
+        finding,
+        Wording.label(finding),
+        Wording.headline(finding),
+        Wording.size(finding),
+        figures(finding),
+        Wording.noPath(finding),
+        GrowthChart.of(finding),
+        Wording.stackLabel(finding),
+        runs.stream().map(run -> part(run, runs.size() == 1)).toList(),
+        finding.reason() == null ? Wording.advice(finding) : List.of());
+  }
+
+  private static StackPart part(Frames.Run run, boolean wholeStack) {
+    if (!run.library() || wholeStack) {
+      return new StackPart(null, run.frames());
+    }
+    String vendors =
+        run.frames().stream()
+            .map(Frames::vendor)
+            .filter(vendor -> !vendor.isEmpty())
+            .distinct()
+            .limit(3)
+            .collect(Collectors.joining(", "));
+    String count = Words.count(run.frames().size(), "library frame");
+    return new StackPart(vendors.isEmpty() ? count : count + ": " + vendors, run.frames());
+  }
+
+  private static List<Figure> figures(Finding finding) {
+    List<Figure> figures = new ArrayList<>();
+    figures.add(new Figure(Words.bytes((double) finding.bytes()), "retained"));
+    figures.add(
+        new Figure(
+            Words.number(finding.count()),
+            (finding.count() == 1 ? "object" : "objects")
+                + (finding.estimated() ? ", estimated" : "")));
+    Finding.Rate rate = Wording.rate(finding);
+    if (rate != null) {
+      if (rate.bytesPerTransaction() != null) {
+        figures.add(new Figure(Words.bytes(rate.bytesPerTransaction()), "for each transaction"));
+      }
+      figures.add(new Figure(Words.bytes(rate.bytesPerHour()), "an hour at this pace"));
+    }
+    String usage = Wording.usage(finding);
+    if (usage != null) {
+      figures.add(new Figure(finding.usage(), usage));
+    }
+    return figures;
+  }
+}

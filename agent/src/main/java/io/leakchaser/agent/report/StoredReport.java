@@ -1,0 +1,89 @@
+package io.leakchaser.agent.report;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonPrimitive;
+import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.report.Report;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a stored report and fills in its optional fields, so that it fits the records. */
+final class StoredReport {
+  private StoredReport() {}
+
+  static JsonObject complete(@Nullable JsonElement json) {
+    JsonObject report = object(json, "the report", "schema", "status");
+    if (!report.get("schema").equals(new JsonPrimitive(Report.SCHEMA))) {
+      throw new JsonParseException(
+          "its schema is " + report.get("schema") + ", and this version reads " + Report.SCHEMA);
+    }
+    report.addProperty("status", status(report.get("status").getAsString()).name());
+    objects(report, "transactions", "name", "mode");
+    objects(report, "warnings", "code", "message");
+    objects(report, "findings", "id", "kind", "class").forEach(StoredReport::completeFinding);
+    for (JsonObject note : objects(report, "notes", "id", "kind", "class")) {
+      completeFinding(note);
+      fill(note, "reason", "no reason was given");
+    }
+    return report;
+  }
+
+  /** A status that we do not know must not pass for complete. */
+  private static Report.Status status(String name) {
+    return Arrays.stream(Report.Status.values())
+        .filter(status -> status.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElse(Report.Status.PARTIAL);
+  }
+
+  private static void completeFinding(JsonObject finding) {
+    fill(finding, "usage", Finding.UNKNOWN);
+    list(finding, "otherHolders");
+    list(finding, "stack");
+    objects(finding, "growth");
+    objects(finding, "path", "via", "type").forEach(step -> fill(step, "name", ""));
+    if (finding.has("rate")) {
+      object(finding.get("rate"), "'rate'");
+    }
+  }
+
+  private static List<JsonObject> objects(JsonObject parent, String name, String... required) {
+    List<JsonObject> objects = new ArrayList<>();
+    for (JsonElement element : list(parent, name)) {
+      objects.add(object(element, "an item of '" + name + "'", required));
+    }
+    return objects;
+  }
+
+  /** Drops null fields, which then count as missing. */
+  private static JsonObject object(@Nullable JsonElement json, String what, String... required) {
+    if (!(json instanceof JsonObject object)) {
+      throw new JsonParseException(what + " is not a JSON object");
+    }
+    object.entrySet().removeIf(field -> field.getValue().isJsonNull());
+    for (String name : required) {
+      if (!(object.get(name) instanceof JsonPrimitive)) {
+        throw new JsonParseException(what + " has no '" + name + "'");
+      }
+    }
+    return object;
+  }
+
+  private static JsonArray list(JsonObject parent, String name) {
+    if (!(parent.asMap().computeIfAbsent(name, missing -> new JsonArray())
+        instanceof JsonArray list)) {
+      throw new JsonParseException("'" + name + "' is not a list");
+    }
+    list.asList().removeIf(JsonElement::isJsonNull);
+    return list;
+  }
+
+  private static void fill(JsonObject object, String name, String value) {
+    object.asMap().putIfAbsent(name, new JsonPrimitive(value));
+  }
+}

@@ -1,0 +1,130 @@
+package io.leakchaser.agent.report;
+
+import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.report.Warning;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A report for a terminal or a log. No text ends in a line break. */
+public final class TextReport {
+  private static final String PREFIX = "LeakChaser: ";
+  private static final int LABEL_WIDTH = 12;
+  private static final int NOTES_SHOWN = 10;
+
+  private TextReport() {}
+
+  /** Each finding in full, a line for each note and warning, and the summary. */
+  public static String render(Report report) {
+    List<String> blocks = new ArrayList<>();
+    report.findings().forEach(finding -> blocks.add(render(finding)));
+    if (!report.notes().isEmpty()) {
+      blocks.add(notes(report.notes()));
+    }
+    blocks.add(
+        Stream.concat(
+                report.warnings().stream().map(TextReport::render), Stream.of(summary(report)))
+            .collect(Collectors.joining("\n")));
+    return String.join("\n\n", blocks);
+  }
+
+  public static String render(Finding finding) {
+    List<String> lines = new ArrayList<>();
+    lines.add(title(finding));
+    lines.add("  " + measures(finding));
+    if (finding.explanation() != null) {
+      lines.add("  " + finding.explanation());
+    }
+    section("message", Stream.ofNullable(finding.message()).toList(), lines);
+    section(
+        "held by",
+        finding.path().isEmpty()
+            ? List.of(Wording.noPath(finding))
+            : PathText.lines(finding.path()),
+        lines);
+    section("also by", finding.otherHolders(), lines);
+    section(Wording.stackLabel(finding), Frames.brief(finding.stack()), lines);
+    if (finding.reason() == null) {
+      section("if intended", List.of(Wording.ifIntended(finding)), lines);
+    } else {
+      section("excused", List.of(finding.reason()), lines);
+    }
+    return join(lines);
+  }
+
+  /** One line. */
+  public static String render(Warning warning) {
+    return Words.inert(PREFIX + "warning: " + warning.message() + " [" + warning.code() + "]");
+  }
+
+  /** One line, which shows any status but complete. */
+  public static String summary(Report report) {
+    StringBuilder line = new StringBuilder(PREFIX).append(Wording.outcome(report));
+    if (!report.notes().isEmpty()) {
+      line.append(", ").append(Words.count(report.notes().size(), "note"));
+    }
+    if (!report.warnings().isEmpty()) {
+      line.append(", ").append(Words.count(report.warnings().size(), "warning"));
+    }
+    long transactions =
+        report.transactions().stream().mapToLong(Report.TransactionCount::count).sum();
+    if (transactions > 0) {
+      line.append(" (").append(Words.count(transactions, "transaction")).append(')');
+    }
+    return line.toString();
+  }
+
+  private static String notes(List<Finding> notes) {
+    List<String> lines = new ArrayList<>();
+    for (Finding note : notes.subList(0, Math.min(notes.size(), NOTES_SHOWN))) {
+      lines.add(title(note) + " (" + Wording.size(note) + "): " + note.reason());
+    }
+    if (notes.size() > NOTES_SHOWN) {
+      lines.add(
+          "... and "
+              + Words.count(notes.size() - NOTES_SHOWN, "more note")
+              + "; report=FOLDER lists all");
+    }
+    return join(lines);
+  }
+
+  private static String title(Finding finding) {
+    return Wording.label(finding) + " " + finding.id() + "  " + Wording.headline(finding);
+  }
+
+  private static String measures(Finding finding) {
+    String usage = Wording.usage(finding);
+    return Wording.size(finding) + pace(finding) + (usage == null ? "" : "; " + usage);
+  }
+
+  private static String pace(Finding finding) {
+    Finding.Rate rate = Wording.rate(finding);
+    String transaction = finding.transaction();
+    if (rate == null) {
+      return transaction == null ? "" : ", from " + transaction;
+    }
+    if (rate.bytesPerTransaction() != null) {
+      return ", "
+          + Words.bytes(rate.bytesPerTransaction())
+          + " for each "
+          + (transaction == null ? "transaction" : transaction);
+    }
+    return ", "
+        + Words.bytes(rate.bytesPerHour())
+        + " an hour"
+        + (transaction == null ? "" : ", from " + transaction);
+  }
+
+  private static void section(String label, List<String> rows, List<String> lines) {
+    for (int i = 0; i < rows.size(); i++) {
+      String margin = i == 0 ? label : "";
+      lines.add("  " + margin + " ".repeat(LABEL_WIDTH - margin.length()) + rows.get(i));
+    }
+  }
+
+  private static String join(List<String> lines) {
+    return lines.stream().map(Words::inert).collect(Collectors.joining("\n"));
+  }
+}

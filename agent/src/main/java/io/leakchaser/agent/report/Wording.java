@@ -1,0 +1,154 @@
+package io.leakchaser.agent.report;
+
+import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.report.Report;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The phrases that the text and the page have in common. */
+final class Wording {
+  private static final String THREADS = "java.lang.Thread";
+
+  private Wording() {}
+
+  static String status(Report report) {
+    return report.status().name().toLowerCase(Locale.ROOT);
+  }
+
+  /** "No findings" is said only of a check that could look. */
+  static String outcome(Report report) {
+    int count = report.findings().size();
+    String findings = count == 0 ? "no findings" : Words.count(count, "finding");
+    return switch (report.status()) {
+      case COMPLETE -> findings;
+      case PARTIAL -> "partial check, " + findings + " in what could be checked";
+      case FAILED -> count == 0 ? "the check failed" : "the check failed after " + findings;
+      case INACTIVE -> "inactive, nothing was checked";
+    };
+  }
+
+  static String label(Finding finding) {
+    return finding.reason() == null ? finding.kind().toUpperCase(Locale.ROOT) : "NOTE";
+  }
+
+  static String headline(Finding finding) {
+    String holder = finding.holder();
+    if (holder == null || isThreads(finding)) {
+      return finding.className() + " " + verb(finding);
+    }
+    return finding.className() + " " + verb(finding) + " in " + holder;
+  }
+
+  private static String verb(Finding finding) {
+    if (finding.reason() != null) {
+      return "is kept";
+    }
+    return switch (finding.kind()) {
+      case Finding.LEAK ->
+          isOneArray(finding)
+              ? "keeps growing"
+              : isThreads(finding) ? "piles up as running threads" : "piles up";
+      case Finding.ESCAPE -> "outlives its transaction";
+      case Finding.ASSERTION -> "is still alive";
+      default -> "is kept";
+    };
+  }
+
+  static String size(Finding finding) {
+    return (finding.estimated() ? "about " : "")
+        + Words.count(finding.count(), "object")
+        + ", "
+        + Words.bytes((double) finding.bytes());
+  }
+
+  /** A rate says nothing about an object or two that do not grow. */
+  static Finding.@Nullable Rate rate(Finding finding) {
+    return finding.count() < 3 && !finding.kind().equals(Finding.LEAK) ? null : finding.rate();
+  }
+
+  static @Nullable String usage(Finding finding) {
+    return switch (finding.usage()) {
+      case Finding.STALE -> "unused for " + Words.count(finding.staleness(), "transaction");
+      case Finding.IN_USE -> "still in use";
+      case Finding.UNKNOWN -> null;
+      default -> finding.usage();
+    };
+  }
+
+  static String stackLabel(Finding finding) {
+    return finding.kind().equals(Finding.ASSERTION) ? "asserted at" : "created at";
+  }
+
+  static String noPath(Finding finding) {
+    return finding.holder() == null ? "unknown, as no snapshot could be taken" : finding.holder();
+  }
+
+  static String ifIntended(Finding finding) {
+    String ignore = "add ignore=" + ignorable(finding);
+    if (finding.kind().equals(Finding.ASSERTION)) {
+      return "remove the assertion, or " + ignore;
+    }
+    return finding.transaction() == null ? ignore : "wrap it in LeakChaser.share(), or " + ignore;
+  }
+
+  /** Ignoring a holder in the JDK, or an assertion's, would hide other bugs with this one. */
+  private static String ignorable(Finding finding) {
+    String holder = finding.holder();
+    return holder == null || Frames.isJdk(holder) || finding.kind().equals(Finding.ASSERTION)
+        ? finding.id()
+        : holder;
+  }
+
+  /** What to try next, the likeliest first. */
+  static List<String> advice(Finding finding) {
+    List<String> advice = new ArrayList<>();
+    advice.add(fix(finding));
+    if (finding.usage().equals(Finding.IN_USE)) {
+      advice.add(
+          "These objects are still used, as listeners that were never removed are. Look for a missing remove, unsubscribe or close.");
+    }
+    if (finding.kind().equals(Finding.LEAK) && !isThreads(finding)) {
+      advice.add("To keep it fixed, repeat the work in a test marked @LeakTest(repeat = 2_000).");
+    }
+    advice.add("If it is intended, " + ifIntended(finding));
+    return advice;
+  }
+
+  private static String fix(Finding finding) {
+    String holder = finding.holder();
+    if (holder == null) {
+      return "Allow a heap dump, so that the holder can be named. The warnings say what prevented one.";
+    }
+    if (isThreads(finding)) {
+      return "Stop each thread, or shut down its executor, when its work is done; or use one pool for all.";
+    }
+    if (holder.equals("java.lang.ClassLoader.classes")) {
+      return "Generate each class once and reuse it, or define it in a loader that can be dropped.";
+    }
+    if (holder.equals("java.lang.Thread.threadLocals")) {
+      return "Call remove() on the thread-local in a finally block, or keep one static ThreadLocal.";
+    }
+    if (!finding.kind().equals(Finding.LEAK)) {
+      return "Clear the reference in "
+          + holder
+          + " when the work is done, or keep a copy of only what is needed.";
+    }
+    return isOneArray(finding)
+        ? "Reset or replace the buffer in "
+            + holder
+            + " once its contents are consumed, or limit its size."
+        : "Remove each object from "
+            + holder
+            + " when it is done with. If that is a cache, bound it, and check that equal keys really are equal.";
+  }
+
+  private static boolean isThreads(Finding finding) {
+    return THREADS.equals(finding.holder());
+  }
+
+  private static boolean isOneArray(Finding finding) {
+    return finding.count() == 1 && finding.className().endsWith("[]");
+  }
+}

@@ -1,0 +1,71 @@
+package io.leakchaser.agent.report;
+
+import static io.leakchaser.agent.report.Samples.leakWith;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.report.Report.Status;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class HtmlReportTest {
+  @Test
+  void thePageShowsEachPartOfAFinding() {
+    assertThat(HtmlReport.render(Samples.report()))
+        .containsPattern("<li class=\"holder\">\\s*<code>com.acme.Audit.recent</code>")
+        .contains(
+            "<title>LeakChaser: 2 findings</title>",
+            "From 0 to 19,950 objects over 20,000 transactions",
+            "<summary>2 library frames: org.example, java.lang</summary>",
+            "Remove each object from com.acme.Audit.recent",
+            "<blockquote>one screen at a time</blockquote>",
+            "it has levelled off",
+            "unmatched-pattern");
+  }
+
+  @Test
+  void thePageFetchesNothingAndRunsNothing() {
+    assertThat(HtmlReport.render(Samples.report()))
+        .doesNotContain("<script", "src=", "url(", "@import")
+        .doesNotContainPattern("href=\"(?!#|data:)");
+  }
+
+  @Test
+  void markupInNamesStaysText() {
+    assertThat(HtmlReport.render(Samples.filledWith("\"><img>{{outcome}}\033")))
+        .doesNotContainIgnoringCase("<img")
+        .doesNotContain("\033")
+        .contains("&quot;&gt;&lt;img&gt;{{outcome}}\\u001b");
+  }
+
+  @Test
+  void onlyACompleteCheckLooksHealthy() {
+    assertThat(HtmlReport.render(Samples.reportOf(Status.COMPLETE)))
+        .contains("<h1 class=\"healthy\">no findings")
+        .doesNotContain("gone unseen");
+    assertThat(HtmlReport.render(Samples.reportOf(Status.FAILED)))
+        .contains("<h1>the check failed", "gone unseen");
+  }
+
+  @Test
+  void theChartIsScaledToRoundNumbers() {
+    GrowthChart chart = GrowthChart.of(leakWith());
+
+    assertThat(chart.line()).isEqualTo("56,176 156,137 256,93 456,12");
+    assertThat(chart.rows())
+        .extracting(GrowthChart.Tick::label)
+        .containsExactly("0", "5,000", "10,000", "15,000", "20,000");
+  }
+
+  @Test
+  void withNoTransactionTheChartRunsByTheClock() {
+    Finding leak =
+        leakWith(
+            "rate",
+            new Finding.Rate(null, null, 1, 1),
+            "growth",
+            List.of(new Finding.Point(0, 0), new Finding.Point(600_000, 7)));
+
+    assertThat(GrowthChart.of(leak).description()).isEqualTo("From 0 to 7 objects over 10 minutes");
+  }
+}
