@@ -27,8 +27,17 @@ public final class LeakChaserHook {
   private LeakChaserHook() {}
 
   @ForceInline
-  public static void allocated(Object object, int site) {
-    if (armed) {
+  public static void allocated(@Nullable Object object, int site) {
+    // An override of clone may return null.
+    if (armed && object != null) {
+      hear(object, site);
+    }
+  }
+
+  /** Every capturing lambda is made by a method handle, but is heard at its own site. */
+  @ForceInline
+  public static void allocatedByHandle(Object object, int site) {
+    if (armed && !object.getClass().isHidden()) {
       hear(object, site);
     }
   }
@@ -52,9 +61,9 @@ public final class LeakChaserHook {
   }
 
   @ForceInline
-  public static void builtString(String string, int site) {
+  public static void builtString(@Nullable String string, int site) {
     // An empty result may be the shared constant rather than a new object.
-    if (!string.isEmpty()) {
+    if (string != null && !string.isEmpty()) {
       allocatedArray(string, string.length(), site);
     }
   }
@@ -78,9 +87,18 @@ public final class LeakChaserHook {
   }
 
   public static void classDefined(@Nullable Class<?> type) {
-    if (type != null) {
+    if (type != null && !(type.isHidden() && isSpunByJdk(type))) {
       listener.classDefined(type);
     }
+  }
+
+  private static boolean isSpunByJdk(Class<?> hidden) {
+    String name = hidden.getName();
+    return hidden.getClassLoader() == null
+        || name.contains("$$Lambda")
+        || name.contains("$$InjectedInvoker")
+        || name.contains("$$StringConcat")
+        || name.contains("$$TypeSwitch");
   }
 
   /** Class loading, a static initialiser or the linking of a call site begins. */

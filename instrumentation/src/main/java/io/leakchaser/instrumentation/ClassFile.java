@@ -1,0 +1,144 @@
+package io.leakchaser.instrumentation;
+
+import static org.objectweb.asm.Opcodes.V1_6;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.objectweb.asm.ClassReader;
+
+/**
+ * A class file's outline, read without decoding any code. It lets the edits turn down most methods
+ * for far less than ASM would take to parse them.
+ */
+final class ClassFile {
+  private static final int UTF8 = 1;
+  private static final int FIELD_REFERENCE = 9;
+
+  /** A method, with the offset and length of its instructions; both are 0 if it has none. */
+  record Method(int access, String name, String descriptor, int code, int length, int maxLocals) {
+    boolean is(int flags) {
+      return (access & flags) != 0;
+    }
+
+    boolean isConstructor() {
+      return name.equals("<init>");
+    }
+
+    boolean isStaticInitializer() {
+      return name.equals("<clinit>");
+    }
+  }
+
+  final ClassReader reader;
+  final String name;
+  final boolean jdk;
+  final List<Method> methods = new ArrayList<>();
+  private final char[] buffer;
+
+  ClassFile(ClassReader reader, boolean jdk) {
+    this.reader = reader;
+    this.jdk = jdk;
+    this.buffer = new char[reader.getMaxStringLength()];
+    this.name = reader.readClass(reader.header + 2, buffer);
+    int offset = reader.header + 8 + 2 * reader.readUnsignedShort(reader.header + 6);
+    readMembers(readMembers(offset, false), true);
+  }
+
+  private int readMembers(int start, boolean areMethods) {
+    int offset = start + 2;
+    for (int members = reader.readUnsignedShort(start); members > 0; members--) {
+      int member = offset;
+      int code = 0;
+      offset += 8;
+      for (int attributes = reader.readUnsignedShort(member + 6); attributes > 0; attributes--) {
+        if (areMethods && text(offset).equals("Code")) {
+          code = offset + 14;
+        }
+        offset += 6 + reader.readInt(offset + 2);
+      }
+      if (areMethods) {
+        int length = code == 0 ? 0 : reader.readInt(code - 4);
+        int maxLocals = code == 0 ? 0 : reader.readUnsignedShort(code - 6);
+        int access = reader.readUnsignedShort(member);
+        methods.add(
+            new Method(access, text(member + 2), text(member + 4), code, length, maxLocals));
+      }
+    }
+    return offset;
+  }
+
+  int version() {
+    return reader.readUnsignedShort(6);
+  }
+
+  boolean hasFrames() {
+    return version() >= V1_6;
+  }
+
+  /** As in {@code com.acme.Api#handle}. */
+  String nameOf(Method method) {
+    return name.replace('/', '.') + "#" + method.name();
+  }
+
+  /** The class of the field or method that the instruction at this offset names. */
+  String ownerAt(int instruction) {
+    return reader.readClass(operand(instruction), buffer);
+  }
+
+  String nameAt(int instruction) {
+    return text(nameAndType(instruction));
+  }
+
+  String descriptorAt(int instruction) {
+    return text(nameAndType(instruction) + 2);
+  }
+
+  private int operand(int instruction) {
+    return reader.getItem(reader.readUnsignedShort(instruction + 1));
+  }
+
+  private int nameAndType(int instruction) {
+    return reader.getItem(reader.readUnsignedShort(operand(instruction) + 2));
+  }
+
+  private String text(int offset) {
+    return reader.readUTF8(offset, buffer);
+  }
+
+  /** Whether the constant pool has a name or descriptor that starts with this ASCII text. */
+  boolean mentions(String prefix) {
+    for (int i = 1; i < reader.getItemCount(); i++) {
+      int item = reader.getItem(i);
+      if (has(item, UTF8) && reader.readUnsignedShort(item) >= prefix.length()) {
+        // Backwards, since names share their beginnings.
+        int last = prefix.length() - 1;
+        while (last >= 0 && reader.readByte(item + 2 + last) == prefix.charAt(last)) {
+          last--;
+        }
+        if (last < 0) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** The classes whose fields this one refers to. */
+  Set<String> fieldOwners() {
+    Set<String> owners = new HashSet<>();
+    for (int i = 1; i < reader.getItemCount(); i++) {
+      int item = reader.getItem(i);
+      if (has(item, FIELD_REFERENCE)) {
+        owners.add(reader.readClass(item, buffer));
+      }
+    }
+    return owners;
+  }
+
+  private boolean has(int item, int tag) {
+    // The slot after a long or a double has no item.
+    return item != 0 && reader.readByte(item - 1) == tag;
+  }
+}

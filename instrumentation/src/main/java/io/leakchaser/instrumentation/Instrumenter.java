@@ -1,0 +1,145 @@
+package io.leakchaser.instrumentation;
+
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.objectweb.asm.Type;
+
+/** Puts the calls to the hook into the classes of a running JVM, and takes them out again. */
+public final class Instrumenter {
+  /** How many of the uses of a class's objects the probes see. */
+  public enum Coverage {
+    /** Every call and field access, reflection and the methods inherited from Object aside. */
+    ALL_USES,
+    SOME_USES,
+    NONE
+  }
+
+  private final Instrumentation instrumentation;
+  private final Monitor monitor;
+  private final Regions regions;
+  private final UseProbes probes = new UseProbes();
+  private final SeenClasses seen = new SeenClasses();
+  private final Transformer transformer;
+  private final LambdaRewriter lambdas;
+  private volatile boolean installed;
+
+  public Instrumenter(
+      Instrumentation instrumentation,
+      List<MethodPattern> transactions,
+      List<MethodPattern> shares,
+      Monitor monitor) {
+    this.instrumentation = instrumentation;
+    this.monitor = monitor;
+    this.regions = new Regions(transactions, shares, monitor);
+    this.transformer = new Transformer(regions, probes, seen, monitor);
+    this.lambdas = new LambdaRewriter(monitor);
+  }
+
+  /** Rewrites the classes that are loaded, and from now on each class as it loads. */
+  public synchronized void install() {
+    if (installed) {
+      return;
+    }
+    regions.warmUpInBackground();
+    transformer.preload();
+    enableShutdownHooks();
+    installed = true;
+    instrumentation.addTransformer(transformer, true);
+    seen.clear();
+    catchUp();
+  }
+
+  /** The JVM calls runHooks only if its class has been initialised, as by adding a hook. */
+  private static void enableShutdownHooks() {
+    try {
+      Class.forName("java.lang.ApplicationShutdownHooks", true, null);
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException("This JDK runs its shutdown hooks in an unknown way", e);
+    }
+  }
+
+  /**
+   * Rewrites the classes that were first loaded inside the transformer, which the JVM does not show
+   * to it. Costs nothing unless a class has loaded since the last call.
+   */
+  public synchronized void catchUp() {
+    // Rewriting may load further classes unseen. What a few rounds leave waits for the next call.
+    for (int round = 0; round < 4 && installed && seen.hasChanged(); round++) {
+      retransform(seen.takeUnseen(rewritableClasses()));
+    }
+  }
+
+  /** Restores every class. Lambda classes cannot be restored, and keep their calls to the hook. */
+  public synchronized void uninstall() {
+    if (!installed) {
+      return;
+    }
+    installed = false;
+    instrumentation.removeTransformer(transformer);
+    probes.replace(Set.of(), List.of());
+    retransform(rewritableClasses());
+    seen.clear();
+  }
+
+  /** Rewrites a class that the JDK has spun for a lambda, and returns any other as it is. */
+  public byte[] rewriteLambda(byte[] classFile) {
+    if (!installed || !monitor.enter()) {
+      return classFile;
+    }
+    try {
+      return lambdas.rewrite(classFile);
+    } finally {
+      monitor.exit();
+    }
+  }
+
+  /** The patterns that have matched no method so far. */
+  public List<MethodPattern> unmatched() {
+    return regions.unmatched();
+  }
+
+  /** Makes the objects of these classes report their use, in place of those probed before. */
+  public synchronized Map<Class<?>, Coverage> probe(Set<Class<?>> classes) {
+    if (installed) {
+      catchUp();
+      retransform(probes.replace(classes, rewritableClasses()));
+    }
+    Map<Class<?>, Coverage> coverage = new HashMap<>();
+    for (Class<?> type : classes) {
+      coverage.put(type, installed ? probes.coverage(type) : Coverage.NONE);
+    }
+    return coverage;
+  }
+
+  private List<Class<?>> rewritableClasses() {
+    List<Class<?>> classes = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (Scope.includes(type) && instrumentation.isModifiableClass(type)) {
+        classes.add(type);
+      }
+    }
+    return classes;
+  }
+
+  /** The JVM takes a batch whole or not at all, so one that fails is halved. */
+  private void retransform(List<Class<?>> classes) {
+    if (classes.isEmpty()) {
+      return;
+    }
+    try {
+      instrumentation.retransformClasses(classes.toArray(new Class<?>[0]));
+    } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
+      if (classes.size() == 1) {
+        transformer.failed(Type.getInternalName(classes.get(0)), e);
+      } else {
+        retransform(classes.subList(0, classes.size() / 2));
+        retransform(classes.subList(classes.size() / 2, classes.size()));
+      }
+    }
+  }
+}

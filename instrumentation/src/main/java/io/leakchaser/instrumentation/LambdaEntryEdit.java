@@ -1,0 +1,102 @@
+package io.leakchaser.instrumentation;
+
+import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
+import static org.objectweb.asm.Opcodes.ACC_STATIC;
+import static org.objectweb.asm.Opcodes.ACONST_NULL;
+import static org.objectweb.asm.Opcodes.ALOAD;
+import static org.objectweb.asm.Opcodes.ASTORE;
+import static org.objectweb.asm.Opcodes.ICONST_0;
+import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
+import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
+import static org.objectweb.asm.Opcodes.TOP;
+
+import java.util.Arrays;
+import java.util.List;
+import org.objectweb.asm.MethodVisitor;
+
+/** Gives a lambda's interface methods their use probe, and their transaction if it is a handler. */
+final class LambdaEntryEdit implements MethodEdit {
+  private final ClassFile file;
+  private final String host;
+  private final boolean probed;
+
+  LambdaEntryEdit(ClassFile file, String host, boolean probed) {
+    this.file = file;
+    this.host = host;
+    this.probed = probed;
+  }
+
+  @Override
+  public boolean appliesTo(ClassFile.Method method) {
+    return method.is(ACC_PUBLIC)
+        && !method.is(ACC_STATIC)
+        && !method.isConstructor()
+        && (probed || isHandler(method));
+  }
+
+  private boolean isHandler(ClassFile.Method method) {
+    List<String> types = EntryPoints.typesDeclaring(method);
+    for (String type : file.reader.getInterfaces()) {
+      if (types.contains(type)) {
+        return !EntryPoints.isFramework(host);
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public MethodVisitor apply(ClassFile.Method method, MethodVisitor next) {
+    MethodVisitor body = isHandler(method) ? inTransaction(method, next) : next;
+    return probed ? new EntryProbe(Hook.USED_LAMBDA, body) : body;
+  }
+
+  /** Not advice: ByteBuddy must not start while a call site links, and here no frame needs care. */
+  private MethodVisitor inTransaction(ClassFile.Method method, MethodVisitor next) {
+    int token = method.maxLocals();
+    return new Bracket(file, next) {
+      @Override
+      void open() {
+        mv.visitLdcInsn(implementation(method));
+        mv.visitInsn(ICONST_0);
+        mv.visitInsn(ACONST_NULL);
+        // Stack: name, check, identifier
+        Hook.ENTER_TRANSACTION.call(mv);
+        mv.visitVarInsn(ASTORE, token);
+      }
+
+      @Override
+      void close() {
+        mv.visitVarInsn(ALOAD, token);
+        Hook.EXIT_REGION.call(mv);
+      }
+
+      @Override
+      Object[] locals() {
+        Object[] locals = new Object[token + 1];
+        Arrays.fill(locals, TOP);
+        locals[token] = "java/lang/Object";
+        return locals;
+      }
+    };
+  }
+
+  /** The name of the method that the lambda forwards to. */
+  private String implementation(ClassFile.Method method) {
+    int code = method.code();
+    int end = code + method.length();
+    for (int offset = code; offset < end; offset = Instructions.next(file.reader, code, offset)) {
+      int opcode = file.reader.readByte(offset);
+      if (opcode >= INVOKEVIRTUAL
+          && opcode <= INVOKEINTERFACE
+          && !file.ownerAt(offset).startsWith("java/")) {
+        return TransactionNameEdit.transactionName(file.ownerAt(offset), file.nameAt(offset));
+      }
+    }
+    return TransactionNameEdit.transactionName(host, method.name());
+  }
+
+  @Override
+  public String loss(ClassFile.Method method) {
+    return "calls of it go unseen";
+  }
+}

@@ -1,0 +1,66 @@
+package io.leakchaser.instrumentation;
+
+import io.leakchaser.hook.LeakChaserListener;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Type;
+
+/** Which classes may be rewritten. */
+final class Scope {
+  static final String BRIDGE = "io/leakchaser/Bridge";
+  private static final String API_PACKAGE = "io/leakchaser/";
+
+  private static final @Nullable ClassLoader AGENT_LOADER = Scope.class.getClassLoader();
+  private static final ClassLoader PLATFORM_LOADER = ClassLoader.getPlatformClassLoader();
+
+  private static final String[] UNTOUCHED_PREFIXES = {
+    Hook.NAME,
+    Type.getInternalName(LeakChaserListener.class),
+    "io/leakchaser/agent/Premain",
+    "sun/instrument/",
+    // The listener is built on these.
+    "java/lang/ThreadLocal",
+    "java/lang/ref/",
+    // These run while a virtual thread is half mounted.
+    "java/lang/VirtualThread",
+    "java/util/concurrent/ForkJoinPool",
+    "java/util/concurrent/ForkJoinWorkerThread",
+    "jdk/internal/misc/CarrierThread",
+    "jdk/internal/vm/Continuation",
+    "jdk/internal/vm/StackChunk",
+  };
+
+  private Scope() {}
+
+  static boolean includes(Class<?> type) {
+    return !type.isArray()
+        && !type.isHidden()
+        && includes(type.getClassLoader())
+        && includes(Type.getInternalName(type));
+  }
+
+  static boolean includes(@Nullable ClassLoader loader) {
+    return loader == null || loader != AGENT_LOADER;
+  }
+
+  static boolean includes(String name) {
+    if (name.startsWith(API_PACKAGE) && name.indexOf('/', API_PACKAGE.length()) < 0) {
+      return name.equals(BRIDGE);
+    }
+    // JDK 17 spins reflection accessors into loaders of their own, and does not verify them.
+    return !startsWithAny(name, UNTOUCHED_PREFIXES)
+        && !name.startsWith("jdk/internal/reflect/Generated");
+  }
+
+  static boolean isJdk(@Nullable ClassLoader loader) {
+    return loader == null || loader == PLATFORM_LOADER;
+  }
+
+  static boolean startsWithAny(String name, String[] prefixes) {
+    for (String prefix : prefixes) {
+      if (name.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

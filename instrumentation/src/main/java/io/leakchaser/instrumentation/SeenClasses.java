@@ -1,0 +1,85 @@
+package io.leakchaser.instrumentation;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers which classes the transformer has seen. It keeps hashes of loader and name, so that no
+ * class stays alive. Forgetting a class is safe: it is only rewritten once more.
+ */
+final class SeenClasses {
+  private static final int MAX_RECENT = 1 << 16;
+
+  /** Seen since the last look at the loaded classes. */
+  private long[] recent = new long[256];
+
+  private int recentCount;
+  private boolean changed = true;
+
+  /** Seen before that look, perhaps while still loading. Sorted. */
+  private long[] earlier = new long[0];
+
+  /** Loaded at that look. Sorted. */
+  private long[] loaded = new long[0];
+
+  synchronized void add(@Nullable ClassLoader loader, String internalName) {
+    changed = true;
+    if (recentCount < MAX_RECENT) {
+      if (recentCount == recent.length) {
+        recent = Arrays.copyOf(recent, 2 * recentCount);
+      }
+      recent[recentCount++] = key(loader, internalName.replace('/', '.'));
+    }
+  }
+
+  /** Notes that a class has been passed over, and waits to be found unseen. */
+  synchronized void putOff() {
+    changed = true;
+  }
+
+  synchronized boolean hasChanged() {
+    return changed;
+  }
+
+  /** Returns those of all loaded classes that were never seen, and forgets the unloaded. */
+  List<Class<?>> takeUnseen(List<Class<?>> classes) {
+    long[] latest = takeRecent();
+    Arrays.sort(latest);
+    List<Class<?>> unseen = new ArrayList<>();
+    long[] keys = new long[classes.size()];
+    for (int i = 0; i < keys.length; i++) {
+      Class<?> type = classes.get(i);
+      keys[i] = key(type.getClassLoader(), type.getName());
+      if (Arrays.binarySearch(loaded, keys[i]) < 0
+          && Arrays.binarySearch(latest, keys[i]) < 0
+          && Arrays.binarySearch(earlier, keys[i]) < 0) {
+        unseen.add(type);
+      }
+    }
+    Arrays.sort(keys);
+    loaded = keys;
+    earlier = latest;
+    return unseen;
+  }
+
+  void clear() {
+    loaded = new long[0];
+    earlier = new long[0];
+    takeRecent();
+    putOff();
+  }
+
+  private synchronized long[] takeRecent() {
+    long[] taken = Arrays.copyOf(recent, recentCount);
+    recent = new long[256];
+    recentCount = 0;
+    changed = false;
+    return taken;
+  }
+
+  private static long key(@Nullable ClassLoader loader, String name) {
+    return ((long) System.identityHashCode(loader) << 32) + name.hashCode();
+  }
+}
