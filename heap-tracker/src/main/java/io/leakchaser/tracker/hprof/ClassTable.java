@@ -28,7 +28,7 @@ final class ClassTable {
       throws IOException {
     this.file = file;
     this.names = names;
-    indexPlusOneById = new LongTable(scratch, 1);
+    indexPlusOneById = new LongTable(scratch);
     Deque<Long> superclassesFirst = new ArrayDeque<>();
     for (long first : positions.keySet()) {
       for (long id = first; positions.containsKey(id) && byId(id) == null; ) {

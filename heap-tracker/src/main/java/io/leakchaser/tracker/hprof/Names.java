@@ -31,11 +31,11 @@ final class Names {
   Names(DumpFile file, Scratch scratch) throws IOException {
     this.file = file;
     idBytes = file.idBytes();
-    strings = new LongTable(scratch, 1);
-    classesById = new LongTable(scratch, 1);
-    classesBySerial = new LongTable(scratch, 1);
-    frames = new LongTable(scratch, 1);
-    traces = new LongTable(scratch, 1);
+    strings = new LongTable(scratch);
+    classesById = new LongTable(scratch);
+    classesBySerial = new LongTable(scratch);
+    frames = new LongTable(scratch);
+    traces = new LongTable(scratch);
     file.forEachRecord(this::index);
   }
 

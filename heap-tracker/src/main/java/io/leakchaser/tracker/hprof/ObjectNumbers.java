@@ -5,52 +5,66 @@ import java.io.IOException;
 /**
  * Numbers the objects' ids densely, in constant time and with no sorting.
  *
- * <p>Ids are addresses, so they cluster. One row describes 512 bytes of the dumped heap: a bit for
- * each address where an object starts, and the number of the first such object. That takes a few
- * bytes for each object, and neighbours in the heap share a cache line.
+ * <p>Ids are addresses, so they cluster. A small hash table finds an id's 64 KB region, which is an
+ * array of blocks. A block describes 512 bytes: a bit for each address where an object starts, and
+ * the number of the first such object. All of it takes 3% of the dumped heap, so much of it stays
+ * in the processor's cache.
  */
 final class ObjectNumbers {
-  /** The bits of an id that choose one of a block's 64 aligned addresses. */
-  private static final long WITHIN_BLOCK = 63 << 3;
+  // An id is: region | block:7 | address:6 | 3 bits that are zero if aligned, and part of the region.
+  private static final int ADDRESS_SHIFT = 3;
+  private static final int BLOCK_SHIFT = 9;
+  private static final int BLOCKS_IN_REGION = 128;
+  private static final long WITHIN_REGION = 0xFFF8;
 
-  private static final int STARTS = 0;
-  private static final int FIRST_NUMBER_PLUS_ONE = 1;
+  // A block is two longs: the starts, then the first number plus one.
+  private static final int BLOCK_BYTES = 2 * Long.BYTES;
+  private static final int FIRST_NUMBER = Long.BYTES;
+  private static final int REGION_BYTES = BLOCKS_IN_REGION * BLOCK_BYTES;
 
-  private final LongTable blocks;
+  private final Scratch scratch;
+  private final LongTable regions;
+  // The region at position zero stays empty, and answers for all that are absent.
+  private MappedBytes blocks;
+  private long nextRegion = REGION_BYTES;
   private int size;
   private int numbered;
 
   ObjectNumbers(Scratch scratch) throws IOException {
-    blocks = new LongTable(scratch, 2);
+    this.scratch = scratch;
+    regions = new LongTable(scratch);
+    blocks = scratch.allocate(16L * REGION_BYTES);
   }
 
   /** All ids are added before any is assigned its number. */
   void add(long id) throws IOException {
-    long starts = blocks.get(block(id));
+    long block = blockOf(id);
+    if (block < REGION_BYTES) {
+      block += addRegion(id);
+    }
+    long starts = blocks.getLong(block);
     if ((starts & bit(id)) == 0) {
       if (size == Integer.MAX_VALUE) {
-        throw new IOException(
-            "The heap dump has more than " + size + " objects, too many to number");
+        throw new IOException("The heap dump has more than " + size + " objects, too many to number");
       }
       size++;
-      blocks.put(block(id), starts | bit(id));
+      blocks.putLong(block, starts | bit(id));
     }
   }
 
   /** Numbers blocks as they come, so that numbers follow the order of the file. */
   int assign(long id) {
-    long row = blocks.row(block(id));
-    if (blocks.column(row, FIRST_NUMBER_PLUS_ONE) == 0) {
-      blocks.setColumn(row, FIRST_NUMBER_PLUS_ONE, numbered + 1L);
-      numbered += Long.bitCount(blocks.column(row, STARTS));
+    long block = blockOf(id);
+    if (blocks.getLong(block + FIRST_NUMBER) == 0) {
+      blocks.putLong(block + FIRST_NUMBER, numbered + 1L);
+      numbered += Long.bitCount(blocks.getLong(block));
     }
-    return numberIn(row, id);
+    return numberIn(block, id);
   }
 
   /** The id's number, or {@link HeapDump#NONE} for null and for what is not in the dump. */
   int numberOf(long id) {
-    long row = id == 0 ? LongTable.ABSENT : blocks.row(block(id));
-    return row == LongTable.ABSENT ? HeapDump.NONE : numberIn(row, id);
+    return id == 0 ? HeapDump.NONE : numberIn(blockOf(id), id);
   }
 
   int size() {
@@ -61,21 +75,33 @@ final class ObjectNumbers {
     blocks.release();
   }
 
-  private int numberIn(long row, long id) {
-    long starts = blocks.column(row, STARTS);
+  private long addRegion(long id) throws IOException {
+    long region = nextRegion;
+    if (region == blocks.size()) {
+      MappedBytes old = blocks;
+      blocks = scratch.allocate(old.size() * 2);
+      for (long at = 0; at < old.size(); at += BLOCK_BYTES) {
+        blocks.putLong(at, old.getLong(at));
+      }
+    }
+    regions.put(id & ~WITHIN_REGION, region);
+    nextRegion += REGION_BYTES;
+    return region;
+  }
+
+  private long blockOf(long id) {
+    return regions.get(id & ~WITHIN_REGION) + ((id & WITHIN_REGION) >>> BLOCK_SHIFT) * BLOCK_BYTES;
+  }
+
+  private int numberIn(long block, long id) {
+    long starts = blocks.getLong(block);
     if ((starts & bit(id)) == 0) {
       return HeapDump.NONE;
     }
-    return (int) blocks.column(row, FIRST_NUMBER_PLUS_ONE)
-        - 1
-        + Long.bitCount(starts & (bit(id) - 1));
-  }
-
-  private static long block(long id) {
-    return id & ~WITHIN_BLOCK;
+    return (int) blocks.getLong(block + FIRST_NUMBER) - 1 + Long.bitCount(starts & (bit(id) - 1));
   }
 
   private static long bit(long id) {
-    return 1L << ((id & WITHIN_BLOCK) >>> 3);
+    return 1L << ((id >>> ADDRESS_SHIFT) & 63);
   }
 }

@@ -39,8 +39,8 @@ final class RootList extends AbstractList<Root> implements RandomAccess {
     Builder(HeapRecords records, Scratch scratch) throws IOException {
       this.records = records;
       this.scratch = scratch;
-      roots = new LongTable(scratch, 1);
-      threads = new LongTable(scratch, 1);
+      roots = new LongTable(scratch);
+      threads = new LongTable(scratch);
     }
 
     void add(int tag, long at) throws IOException {
