@@ -9,4 +9,14 @@
   <artifactId>leakchaser-heap-tracker</artifactId>
   <name>LeakChaser heap-tracker</name>
   <description>Transactions, liveness, snapshots and verdicts.</description>
+
+  <dependencies>
+    <!-- An independent heap dump reader, for the tests to compare ours with. -->
+    <dependency>
+      <groupId>org.netbeans.modules</groupId>
+      <artifactId>org-netbeans-lib-profiler</artifactId>
+      <version>RELEASE250</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

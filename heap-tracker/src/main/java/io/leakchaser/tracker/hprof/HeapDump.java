@@ -255,6 +255,11 @@ public final class HeapDump implements AutoCloseable {
     objects.release();
   }
 
+  /** The object's id in the file, by which other tools know it. */
+  long idOf(int object) {
+    return records.id(objects.positionOf(object));
+  }
+
   private @Nullable HeapField fieldOf(int object, String name) {
     HeapClass self = asClass(object);
     if (self != null) {
@@ -279,7 +284,7 @@ public final class HeapDump implements AutoCloseable {
 
   private void require(boolean condition, int object, String expected) {
     if (!condition) {
-      throw new IllegalArgumentException("Expected " + expected + ", not a " + classOf(object));
+      throw new IllegalArgumentException("Expected " + expected + ", not " + classOf(object));
     }
   }
 }

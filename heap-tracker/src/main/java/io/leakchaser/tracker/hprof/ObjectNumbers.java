@@ -11,7 +11,8 @@ import java.io.IOException;
  * in the processor's cache.
  */
 final class ObjectNumbers {
-  // An id is: region | block:7 | address:6 | 3 bits that are zero if aligned, and part of the region.
+  // An id is: region | block:7 | address:6 | 3 bits that are zero if aligned, and part of the
+  // region.
   private static final int ADDRESS_SHIFT = 3;
   private static final int BLOCK_SHIFT = 9;
   private static final int BLOCKS_IN_REGION = 128;
@@ -45,7 +46,8 @@ final class ObjectNumbers {
     long starts = blocks.getLong(block);
     if ((starts & bit(id)) == 0) {
       if (size == Integer.MAX_VALUE) {
-        throw new IOException("The heap dump has more than " + size + " objects, too many to number");
+        throw new IOException(
+            "The heap dump has more than " + size + " objects, too many to number");
       }
       size++;
       blocks.putLong(block, starts | bit(id));
