@@ -1,0 +1,76 @@
+package io.leakchaser.it;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each module keeps to its own packages and uses only the layers below it. */
+class LayersIT {
+  private static final String API = "io.leakchaser";
+  private static final String TRACKER = "io.leakchaser.tracker..";
+  private static final String HOOK = "io.leakchaser.hook..";
+  private static final String INSTRUMENTATION = "io.leakchaser.instrumentation..";
+  private static final String GSON = "com.google.gson..";
+  private static final String ASM = "org.objectweb.asm..";
+  private static final String BYTE_BUDDY = "net.bytebuddy..";
+  private static final List<String> EVERYWHERE =
+      List.of("java..", "javax..", "jdk..", "sun..", "com.sun..", "org.jspecify..");
+
+  record Layer(String module, List<String> packages, List<String> mayUse) {}
+
+  static Stream<Layer> layers() {
+    return Stream.of(
+        new Layer("api", List.of(API), List.of()),
+        new Layer("heap-tracker", List.of(TRACKER), List.of(API)),
+        new Layer("instrumentation", List.of(HOOK, INSTRUMENTATION), List.of(ASM, BYTE_BUDDY)),
+        new Layer(
+            "agent",
+            List.of("io.leakchaser.agent.."),
+            List.of(API, TRACKER, HOOK, INSTRUMENTATION, ASM, BYTE_BUDDY, GSON, "org.slf4j..")),
+        new Layer("junit", List.of("io.leakchaser.junit.."), List.of(API, "org.junit..")),
+        new Layer("examples", List.of("io.leakchaser.examples.."), List.of(API)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("layers")
+  void aModuleUsesOnlyWhatItMay(Layer layer) {
+    assumeTrue(
+        Files.isDirectory(Project.ROOT.resolve(layer.module() + "/src/main/java")),
+        "The module has no source");
+    String[] allowed =
+        Stream.of(layer.packages(), layer.mayUse(), EVERYWHERE)
+            .flatMap(List::stream)
+            .toArray(String[]::new);
+
+    classes()
+        .should()
+        .resideInAnyPackage(layer.packages().toArray(String[]::new))
+        .andShould()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(allowed)
+        .check(new ClassFileImporter().importPath(classesOf(layer.module())));
+  }
+
+  @Test
+  void theHookUsesOnlyTheJdkAsItIsDefinedInsideIt() {
+    classes()
+        .that()
+        .resideInAPackage(HOOK)
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(HOOK, "java..", "org.jspecify..")
+        .check(new ClassFileImporter().importPath(classesOf("instrumentation")));
+  }
+
+  private static Path classesOf(String module) {
+    return Project.ROOT.resolve(module + "/target/classes");
+  }
+}

@@ -1,0 +1,156 @@
+package io.leakchaser.it.programs;
+
+import io.leakchaser.LeakChaser;
+
+/** The three assertions. */
+public final class Assertions {
+  public static final String MESSAGE = "an item goes with its owner";
+
+  public static void main(String[] args) throws Exception {
+    Scenarios.runOnce(Assertions.class);
+    Checks.last();
+  }
+
+  public static final class DiesBeforeFailsWhenOnlyTheSecondIsDead implements Scenarios.Once {
+    @Reported(count = 1)
+    final Item kept = new Item();
+
+    @Override
+    public void run() {
+      LeakChaser.assertDiesBefore(kept, new Object(), MESSAGE);
+    }
+  }
+
+  static final class DyingTogetherPasses implements Scenarios.Once {
+    @Override
+    public void run() {
+      LeakChaser.assertDiesBefore(new Item(), new Object());
+    }
+  }
+
+  static final class DyingFirstPasses implements Scenarios.Once {
+    final Object owner = new Object();
+
+    @Override
+    public void run() {
+      LeakChaser.assertDiesBefore(new Item(), owner);
+    }
+  }
+
+  static final class LivingTogetherPasses implements Scenarios.Once {
+    final Item kept = new Item();
+    final Object owner = new Object();
+
+    @Override
+    public void run() {
+      LeakChaser.assertDiesBefore(kept, owner);
+    }
+  }
+
+  static final class DiesBeforeAllocFailsOnceAnotherIsMade implements Scenarios.Once {
+    static final class Screen {}
+
+    @Reported(type = Screen.class, count = 1)
+    final Screen kept = new Screen();
+
+    Screen next;
+
+    @Override
+    public void run() {
+      LeakChaser.assertDiesBeforeAlloc(kept, kept);
+      next = new Screen();
+    }
+  }
+
+  static final class DiesBeforeAllocTakesAClass implements Scenarios.Once {
+    static final class Screen {}
+
+    @Reported(count = 1)
+    final Item kept = new Item();
+
+    Screen next;
+
+    @Override
+    public void run() throws InterruptedException {
+      LeakChaser.assertDiesBeforeAlloc(kept, Screen.class);
+      Threads.start(() -> next = new Screen()).join();
+    }
+  }
+
+  static final class DiesBeforeAllocPassesUntilAnotherIsMade implements Scenarios.Once {
+    static final class Screen {}
+
+    final Screen earlier = new Screen();
+    final Screen kept = new Screen();
+
+    @Override
+    public void run() {
+      LeakChaser.assertDiesBeforeAlloc(kept, kept);
+    }
+  }
+
+  static final class DiesBeforeAllocPassesForASubclass implements Scenarios.Once {
+    static class Screen {}
+
+    static final class Dialog extends Screen {}
+
+    final Screen kept = new Screen();
+    Screen next;
+
+    @Override
+    public void run() {
+      LeakChaser.assertDiesBeforeAlloc(kept, kept);
+      next = new Dialog();
+    }
+  }
+
+  static final class OneAtATimePasses implements Scenarios.Once {
+    static final class Screen {}
+
+    Screen current;
+
+    @Override
+    public void run() {
+      for (int i = 0; i < 10; i++) {
+        current = new Screen();
+        LeakChaser.assertDiesBeforeAlloc(current, current);
+      }
+    }
+  }
+
+  static final class DiesFailsWhileAlive implements Scenarios.Once {
+    @Reported(count = 1)
+    final Item kept = new Item();
+
+    @Override
+    public void run() {
+      LeakChaser.assertDies(kept);
+    }
+  }
+
+  static final class DiesPassesOnceDead implements Scenarios.Once {
+    Item kept = new Item();
+
+    @Override
+    public void run() {
+      LeakChaser.assertDies(kept);
+      kept = null;
+    }
+  }
+
+  static final class OneFailureAmongManyAssertionsIsFound implements Scenarios.Once {
+    @Reported(count = 1)
+    Item kept;
+
+    @Override
+    public void run() {
+      for (int i = 0; i < 50_000; i++) {
+        Item item = new Item();
+        LeakChaser.assertDies(item);
+        if (i == 43_210) {
+          kept = item;
+        }
+      }
+    }
+  }
+}
