@@ -4,10 +4,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A class in a dump. Names are not unique: loaders may share one, and HotSpot also dumps the
- * discarded versions of a retransformed class, which have no instances.
- */
+/** A class in a dump. Names are not unique, as several loaders may define the same one. */
 public final class HeapClass {
   private final int index;
   private final String name;
