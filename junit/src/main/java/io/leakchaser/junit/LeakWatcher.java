@@ -1,0 +1,111 @@
+package io.leakchaser.junit;
+
+import io.leakchaser.Mode;
+import java.lang.reflect.Method;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.InvocationInterceptor;
+import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+import org.junit.platform.commons.support.AnnotationSupport;
+
+/**
+ * Watches an existing suite for what piles up from test to test. Each test is an {@code INFER}
+ * transaction, and one check runs after the last.
+ *
+ * <p>Register it with {@code @ExtendWith(LeakWatcher.class)}, or for every test with the
+ * configuration parameter {@code junit.jupiter.extensions.autodetection.enabled=true}. Findings go
+ * to standard error; with {@code junit.leakchaser.failOnFindings=true} they also fail the run, as
+ * does a check that is not complete.
+ */
+public final class LeakWatcher implements InvocationInterceptor {
+  static final String FAIL_ON_FINDINGS = "junit.leakchaser.failOnFindings";
+
+  /** One name for all, since growth shows only over many transactions. */
+  static final String TRANSACTION = "JUnit#test";
+
+  /** For JUnit to call. */
+  public LeakWatcher() {}
+
+  @Override
+  public void interceptTestMethod(
+      Invocation<Void> invocation,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext context)
+      throws Throwable {
+    if (AnnotationSupport.isAnnotated(call.getExecutable(), LeakTest.class)) {
+      invocation.proceed();
+    } else {
+      watch(invocation, context);
+    }
+  }
+
+  @Override
+  public void interceptTestTemplateMethod(
+      Invocation<Void> invocation,
+      ReflectiveInvocationContext<Method> call,
+      ExtensionContext context)
+      throws Throwable {
+    watch(invocation, context);
+  }
+
+  @Override
+  public void interceptDynamicTest(
+      Invocation<Void> invocation, DynamicTestInvocationContext call, ExtensionContext context)
+      throws Throwable {
+    watch(invocation, context);
+  }
+
+  private static void watch(Invocation<Void> invocation, ExtensionContext context)
+      throws Throwable {
+    Optional<Agent> agent = Agent.in(context);
+    context
+        .getRoot()
+        .getStore(Agent.NAMESPACE)
+        .getOrComputeIfAbsent(
+            FinalCheck.class, key -> new FinalCheck(agent, failsOnFindings(context)));
+    if (agent.isPresent()) {
+      agent.get().run(TRANSACTION, Mode.INFER, invocation::proceed);
+    } else {
+      invocation.proceed();
+    }
+  }
+
+  private static boolean failsOnFindings(ExtensionContext context) {
+    String value = context.getConfigurationParameter(FAIL_ON_FINDINGS).orElse("false");
+    return switch (value.strip().toLowerCase(Locale.ROOT)) {
+      case "true", "on", "yes", "" -> true;
+      case "false", "off", "no" -> false;
+      default ->
+          throw new ExtensionConfigurationException(
+              "bad value '" + value + "' for " + FAIL_ON_FINDINGS + ": expected true or false");
+    };
+  }
+
+  /** JUnit closes it after the last test: by the one interface before 5.13, by the other since. */
+  @SuppressWarnings("deprecation")
+  private record FinalCheck(Optional<Agent> agent, boolean fails)
+      implements ExtensionContext.Store.CloseableResource, AutoCloseable {
+    @Override
+    public void close() {
+      if (agent.isPresent()) {
+        // The agent prints the report.
+        Verdict verdict = agent.get().check(null);
+        if (fails) {
+          verdict.assertNoLeaks(Set.of());
+        }
+      } else if (fails) {
+        throw new AssertionError(
+            FAIL_ON_FINDINGS
+                + " needs the LeakChaser agent, which is not running. "
+                + Agent.HOW_TO_ADD);
+      } else {
+        System.err.println(
+            "LeakChaser: the tests were not watched, as the JVM has no -javaagent:leakchaser-agent.jar");
+      }
+    }
+  }
+}

@@ -1,0 +1,201 @@
+package io.leakchaser.junit;
+
+import static io.leakchaser.junit.ScriptedAgent.reportOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.TestInfo;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
+
+/** Runs the nested classes through JUnit, with a script in place of the agent. */
+class ExtensionsTest {
+  private static final String AUTODETECT = "junit.jupiter.extensions.autodetection.enabled";
+  private static final ScriptedAgent agent = new ScriptedAgent();
+
+  abstract static class WithAgent {
+    @RegisterExtension static final ScriptedAgent AGENT = agent;
+    Object kept;
+  }
+
+  static class Once extends WithAgent {
+    @LeakTest
+    void test() {
+      agent.calls.add("body");
+    }
+
+    @AfterEach
+    void tearDown() {
+      agent.calls.add("tearDown");
+    }
+  }
+
+  static class Repeated extends WithAgent {
+    private int count;
+
+    @LeakTest(repeat = 3)
+    void test(TestInfo info) {
+      agent.calls.add(info.getDisplayName() + " " + ++count);
+    }
+  }
+
+  static class FailsLater extends WithAgent {
+    private int count;
+
+    @LeakTest(repeat = 3)
+    void test() {
+      if (++count == 2) {
+        throw new IllegalStateException("its own failure");
+      }
+    }
+  }
+
+  static class Never extends WithAgent {
+    @LeakTest(repeat = 0)
+    void test() {}
+  }
+
+  static class NoAgent {
+    @LeakTest
+    void leakTest() {}
+
+    @Test
+    void plain() {}
+  }
+
+  static class Suite extends WithAgent {
+    @Test
+    void plain() {}
+
+    @RepeatedTest(2)
+    void template() {}
+
+    @TestFactory
+    Stream<DynamicTest> factory() {
+      return Stream.of(DynamicTest.dynamicTest("dynamic", () -> {}));
+    }
+  }
+
+  @BeforeEach
+  void resetTheScript() {
+    agent.calls.clear();
+    agent.report = Map.of("status", "complete");
+  }
+
+  @Test
+  void aLeakTestIsOneCheckTransactionJudgedAsItEnds() {
+    assertThat(failures(Once.class, Map.of())).isEmpty();
+    assertThat(agent.calls)
+        .containsExactly("CHECK Once#test", "body", "check Once#test", "tearDown");
+  }
+
+  @Test
+  void theFindingIsTheFailure() {
+    agent.report = reportOf("escape", "field", "a.Pool.sessions");
+
+    assertThat(failures(Once.class, Map.of())).containsExactly("held by a.Pool.sessions");
+  }
+
+  @Test
+  void anInheritedFieldIsTheTestsOwn() {
+    agent.report = reportOf("escape", "field", WithAgent.class.getName() + ".kept");
+
+    assertThat(failures(Once.class, Map.of())).isEmpty();
+  }
+
+  @Test
+  void repeatsAreInferTransactionsOnOneInstance() {
+    assertThat(failures(Repeated.class, Map.of())).isEmpty();
+    assertThat(agent.calls)
+        .containsExactly(
+            "INFER Repeated#test",
+            "test(TestInfo) 1",
+            "INFER Repeated#test",
+            "test(TestInfo) 2",
+            "INFER Repeated#test",
+            "test(TestInfo) 3",
+            "check Repeated#test");
+  }
+
+  @Test
+  void aTestThatFailsByItselfIsNotChecked() {
+    assertThat(failures(FailsLater.class, Map.of())).containsExactly("its own failure");
+    assertThat(agent.calls).containsExactly("INFER FailsLater#test", "INFER FailsLater#test");
+  }
+
+  @Test
+  void noRepeatsIsAMistake() {
+    assertThat(failures(Never.class, Map.of()))
+        .containsExactly("@LeakTest(repeat = 0): repeat must be at least 1");
+  }
+
+  @Test
+  void withoutTheAgentALeakTestFailsWithTheBuildLines() {
+    assertThat(failures(NoAgent.class, Map.of()))
+        .singleElement()
+        .asString()
+        .contains("<argLine>", "jvmArgs(");
+  }
+
+  @Test
+  void theWatcherMakesEveryKindOfTestATransactionAndChecksOnce() {
+    agent.report = reportOf("leak", "field", "a.Pool.sessions");
+
+    assertThat(failures(Suite.class, Map.of(AUTODETECT, "true"))).isEmpty();
+    assertThat(agent.calls)
+        .hasSize(5)
+        .startsWith(Collections.nCopies(4, "INFER JUnit#test").toArray(String[]::new))
+        .endsWith("check null");
+  }
+
+  @Test
+  void theWatcherFailsTheRunWhenAskedTo() {
+    agent.report = reportOf("leak", "field", "a.Pool.sessions");
+
+    assertThat(
+            failures(
+                Suite.class, Map.of(AUTODETECT, "true", LeakWatcher.FAIL_ON_FINDINGS, " TRUE")))
+        .containsExactly("held by a.Pool.sessions");
+    assertThat(
+            failures(
+                NoAgent.class, Map.of(AUTODETECT, "true", LeakWatcher.FAIL_ON_FINDINGS, "true")))
+        .anyMatch(message -> message.startsWith(LeakWatcher.FAIL_ON_FINDINGS + " needs"));
+  }
+
+  @Test
+  void theWatcherLeavesLeakTestsAlone() {
+    assertThat(failures(Once.class, Map.of(AUTODETECT, "true"))).isEmpty();
+    assertThat(agent.calls).noneMatch(call -> call.startsWith("INFER"));
+  }
+
+  /** Returns the innermost message of each failure. */
+  private static List<String> failures(Class<?> tests, Map<String, String> parameters) {
+    SummaryGeneratingListener listener = new SummaryGeneratingListener();
+    LauncherFactory.create()
+        .execute(
+            LauncherDiscoveryRequestBuilder.request()
+                .selectors(selectClass(tests))
+                .configurationParameters(parameters)
+                .build(),
+            listener);
+    return listener.getSummary().getFailures().stream()
+        .map(failure -> rootMessage(failure.getException()))
+        .toList();
+  }
+
+  private static String rootMessage(Throwable failure) {
+    return failure.getCause() == null ? failure.getMessage() : rootMessage(failure.getCause());
+  }
+}
