@@ -141,7 +141,7 @@ final class Wording {
             + " once its contents are consumed, or limit its size."
         : "Remove each object from "
             + holder
-            + " when it is done with. If that is a cache, bound it, and check that equal keys really are equal.";
+            + " once it is no longer needed. If that is a cache, bound it, and check the equals and hashCode of its keys.";
   }
 
   private static boolean isThreads(Finding finding) {
