@@ -19,6 +19,7 @@ class LayersIT {
   private static final String HOOK = "io.leakchaser.hook..";
   private static final String INSTRUMENTATION = "io.leakchaser.instrumentation..";
   private static final String GSON = "com.google.gson..";
+  private static final String MUSTACHE = "com.samskivert.mustache..";
   private static final String ASM = "org.objectweb.asm..";
   private static final String BYTE_BUDDY = "net.bytebuddy..";
   private static final List<String> EVERYWHERE =
@@ -34,7 +35,16 @@ class LayersIT {
         new Layer(
             "agent",
             List.of("io.leakchaser.agent.."),
-            List.of(API, TRACKER, HOOK, INSTRUMENTATION, ASM, BYTE_BUDDY, GSON, "org.slf4j..")),
+            List.of(
+                API,
+                TRACKER,
+                HOOK,
+                INSTRUMENTATION,
+                ASM,
+                BYTE_BUDDY,
+                GSON,
+                MUSTACHE,
+                "org.slf4j..")),
         new Layer("junit", List.of("io.leakchaser.junit.."), List.of(API, "org.junit..")),
         new Layer("examples", List.of("io.leakchaser.examples.."), List.of(API)));
   }

@@ -152,6 +152,7 @@ public final class AllocationForms {
     }
   }
 
+  @SuppressWarnings("UnnecessaryStringBuilder") // The JIT rewrites this very form.
   static final class StringBuilding implements Scenarios.Repeated {
     @Reported(type = String.class, count = 1)
     Object kept;

@@ -63,25 +63,25 @@ public final class Assertions {
   }
 
   static final class DiesBeforeAllocTakesAClass implements Scenarios.Once {
-    static final class Screen {}
+    static final class Page {}
 
     @Reported(count = 1)
     final Item kept = new Item();
 
-    Screen next;
+    Page next;
 
     @Override
     public void run() throws InterruptedException {
-      LeakChaser.assertDiesBeforeAlloc(kept, Screen.class);
-      Threads.start(() -> next = new Screen()).join();
+      LeakChaser.assertDiesBeforeAlloc(kept, Page.class);
+      Threads.start(() -> next = new Page()).join();
     }
   }
 
   static final class DiesBeforeAllocPassesUntilAnotherIsMade implements Scenarios.Once {
-    static final class Screen {}
+    static final class Panel {}
 
-    final Screen earlier = new Screen();
-    final Screen kept = new Screen();
+    final Panel earlier = new Panel();
+    final Panel kept = new Panel();
 
     @Override
     public void run() {
@@ -90,12 +90,12 @@ public final class Assertions {
   }
 
   static final class DiesBeforeAllocPassesForASubclass implements Scenarios.Once {
-    static class Screen {}
+    static class Window {}
 
-    static final class Dialog extends Screen {}
+    static final class Dialog extends Window {}
 
-    final Screen kept = new Screen();
-    Screen next;
+    final Window kept = new Window();
+    Window next;
 
     @Override
     public void run() {
@@ -105,14 +105,14 @@ public final class Assertions {
   }
 
   static final class OneAtATimePasses implements Scenarios.Once {
-    static final class Screen {}
+    static final class Tab {}
 
-    Screen current;
+    Tab current;
 
     @Override
     public void run() {
       for (int i = 0; i < 10; i++) {
-        current = new Screen();
+        current = new Tab();
         LeakChaser.assertDiesBeforeAlloc(current, current);
       }
     }

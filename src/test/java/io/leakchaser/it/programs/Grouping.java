@@ -1,6 +1,7 @@
 package io.leakchaser.it.programs;
 
 import io.leakchaser.Transaction;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -48,7 +49,7 @@ public final class Grouping {
   }
 
   public static final class PartsOfALeakedObjectAreNoFindings implements Scenarios.Repeated {
-    record Upload(String name, byte[] content) {}
+    record Upload(String name, ByteBuffer content) {}
 
     @Reported(type = Upload.class, count = 1_000)
     final List<Upload> kept = new ArrayList<>();
@@ -57,7 +58,7 @@ public final class Grouping {
     @Transaction
     public void request(int i) {
       if (i % 4 == 0) {
-        kept.add(new Upload("upload " + i, new byte[10_000]));
+        kept.add(new Upload("upload " + i, ByteBuffer.allocate(10_000)));
       }
     }
   }

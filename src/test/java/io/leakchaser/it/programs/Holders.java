@@ -34,8 +34,11 @@ public final class Holders {
         () -> {
           Object local = supplier.get();
           holding.countDown();
-          Threads.waitForEver();
-          Reference.reachabilityFence(local);
+          try {
+            Threads.waitForEver();
+          } finally {
+            Reference.reachabilityFence(local);
+          }
         });
     holding.await();
   }
@@ -155,6 +158,7 @@ public final class Holders {
   @Reported(count = 1, holder = "java.lang.Thread.threadLocals")
   static final class ThreadLocalWithItsKeyInNoFieldIsNamedByTheThread implements Scenarios.Once {
     @Override
+    @SuppressWarnings("ThreadLocalUsage") // Its key must be in no field.
     public void run() throws InterruptedException {
       holdOnAStack(
           () -> {

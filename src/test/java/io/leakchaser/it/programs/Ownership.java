@@ -234,7 +234,7 @@ public final class Ownership {
     @Transaction(mode = Mode.CHECK)
     void serve(int thread) {
       kept[thread] = new Item();
-      Thread.yield();
+      Threads.giveWay();
     }
   }
 }

@@ -25,15 +25,21 @@ public final class Server {
     Threads.start(Server::obeyInput);
     Item local = new Item();
     LeakChaser.assertDies(local);
+    try {
+      work(args.length > 0);
+    } finally {
+      Reference.reachabilityFence(local);
+    }
+  }
 
+  static void work(boolean headStart) throws InterruptedException {
     // After this head start, a leak from the beginning grows by little in each round.
-    serve(leaking ? 100_000 : 0);
+    serve(headStart ? 100_000 : 0);
     for (int round = 0; round < Integer.MAX_VALUE; round++) {
-      serve(leaking && args.length > 0 ? 10 : 500);
+      serve(headStart ? 10 : 500);
       System.out.println("round " + round + " done");
       Thread.sleep(100);
     }
-    Reference.reachabilityFence(local);
   }
 
   static void serve(int requests) {

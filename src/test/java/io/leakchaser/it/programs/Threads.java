@@ -13,6 +13,12 @@ final class Threads {
     return thread;
   }
 
+  /** Mixes the threads up, and unmounts a virtual one. No result depends on it. */
+  @SuppressWarnings("ThreadPriorityCheck")
+  static void giveWay() {
+    Thread.yield();
+  }
+
   static void waitForEver() {
     while (true) {
       LockSupport.park();

@@ -21,7 +21,7 @@ public final class TwoChecks {
   }
 
   static void keep() {
-    Object secret = new StringBuilder(SECRET);
+    Object secret = SECRET.toCharArray();
     kept.put(SECRET, secret);
     LeakChaser.assertDies(secret);
   }

@@ -47,7 +47,7 @@ public final class VirtualThreads {
 
     @Transaction(mode = Mode.CHECK)
     void serve(int i) {
-      Thread.yield();
+      Threads.giveWay();
       kept[i] = new Item();
     }
   }
@@ -63,7 +63,7 @@ public final class VirtualThreads {
     @Transaction(mode = Mode.CHECK)
     void serve(int i) {
       try (Region shared = LeakChaser.share()) {
-        Thread.yield();
+        Threads.giveWay();
         kept[i] = new Item();
       }
     }
