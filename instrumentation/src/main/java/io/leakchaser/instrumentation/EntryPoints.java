@@ -51,6 +51,12 @@ final class EntryPoints {
           "Lorg/springframework/scheduling/annotation/",
           Set.of("Scheduled", "Schedules"));
 
+  /** Classes whose methods inherit those annotations, as from a generated interface. */
+  private static final Set<String> CONTROLLERS =
+      Set.of(
+          "Lorg/springframework/web/bind/annotation/RestController;",
+          "Lorg/springframework/stereotype/Controller;");
+
   /** Their handlers only pass the work on, and would give it a name that says nothing. */
   private static final String[] FRAMEWORK_PREFIXES = {
     "javax/servlet/",
@@ -93,12 +99,20 @@ final class EntryPoints {
   }
 
   static boolean mayHaveAnnotations(ClassFile file) {
-    for (String prefix : ANNOTATIONS.keySet()) {
+    return mentionsAny(file, ANNOTATIONS.keySet()) || mentionsAny(file, CONTROLLERS);
+  }
+
+  private static boolean mentionsAny(ClassFile file, Set<String> prefixes) {
+    for (String prefix : prefixes) {
       if (file.mentions(prefix)) {
         return true;
       }
     }
     return false;
+  }
+
+  static boolean marksController(String annotation) {
+    return CONTROLLERS.contains(annotation);
   }
 
   static boolean marksHandler(String annotation) {

@@ -21,16 +21,18 @@ final class RegionAnnotations extends ClassVisitor {
   private static final String IDENTIFIER = "Lio/leakchaser/TransactionId;";
   private static final String SHARE = "Lio/leakchaser/Share;";
 
+  private record Problem(String code, String message) {}
+
   private final ClassFile file;
-  private final Monitor monitor;
+  private final List<Problem> problems = new ArrayList<>();
   private final Map<Integer, Region> regions = new HashMap<>();
   private final BitSet handlers = new BitSet();
+  private boolean controller;
   private int index = -1;
 
-  RegionAnnotations(ClassFile file, Monitor monitor) {
+  RegionAnnotations(ClassFile file) {
     super(ASM9);
     this.file = file;
-    this.monitor = monitor;
   }
 
   RegionAnnotations read() {
@@ -38,6 +40,23 @@ final class RegionAnnotations extends ClassVisitor {
       file.reader.accept(this, ClassReader.SKIP_CODE);
     }
     return this;
+  }
+
+  void reportMisuse(Monitor monitor) {
+    for (Problem problem : problems) {
+      monitor.warn(problem.code(), problem.message());
+    }
+  }
+
+  /** Whether the class may have handlers whose annotations are on the methods they override. */
+  boolean isController() {
+    return controller;
+  }
+
+  @Override
+  public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
+    controller |= EntryPoints.marksController(descriptor);
+    return null;
   }
 
   /** What our own annotations make of the class's nth method. */
@@ -126,7 +145,7 @@ final class RegionAnnotations extends ClassVisitor {
     }
 
     private void warn(String code, String problem) {
-      monitor.warn(code, file.nameOf(method) + " " + problem);
+      problems.add(new Problem(code, file.nameOf(method) + " " + problem));
     }
   }
 }

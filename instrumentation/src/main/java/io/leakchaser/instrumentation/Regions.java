@@ -110,7 +110,9 @@ final class Regions {
     }
     // A proxy's overrides only pass the call on to the method that is a region already.
     ClassLoader inheritFrom = file.jdk || file.name.contains("CGLIB$$") ? null : loader;
-    RegionAnnotations annotations = new RegionAnnotations(file, monitor).read();
+    RegionAnnotations annotations = new RegionAnnotations(file).read();
+    annotations.reportMisuse(monitor);
+    boolean framework = EntryPoints.isFramework(file.name);
     IdentityHashMap<ClassFile.Method, Region> found = new IdentityHashMap<>();
     for (int i = 0; i < file.methods.size(); i++) {
       ClassFile.Method method = file.methods.get(i);
@@ -121,8 +123,9 @@ final class Regions {
       if (annotations.region(i) != null) {
         region = annotations.region(i);
       } else if (region == null
-          && (annotations.isHandler(i) || overridesHandler(file, method, inheritFrom))
-          && !EntryPoints.isFramework(file.name)) {
+          && !framework
+          && (annotations.isHandler(i)
+              || overridesHandler(file, method, annotations, inheritFrom))) {
         region = Region.INFER;
       }
       if (region != null) {
@@ -155,7 +158,7 @@ final class Regions {
     if (loader == null || method.is(ACC_STATIC | ACC_PRIVATE)) {
       return false;
     }
-    for (String type : supertypes.of(file, loader).keySet()) {
+    for (String type : supertypes.of(file, loader)) {
       if (pattern.matchesClass(type) && supertypes.isOverridden(type, method, loader)) {
         return true;
       }
@@ -164,11 +167,15 @@ final class Regions {
   }
 
   private boolean overridesHandler(
-      ClassFile file, ClassFile.Method method, @Nullable ClassLoader loader) {
+      ClassFile file,
+      ClassFile.Method method,
+      RegionAnnotations annotations,
+      @Nullable ClassLoader loader) {
+    if (loader == null || method.is(ACC_STATIC | ACC_PRIVATE)) {
+      return false;
+    }
     List<String> types = EntryPoints.typesDeclaring(method);
-    return loader != null
-        && !types.isEmpty()
-        && !EntryPoints.isFramework(file.name)
-        && !Collections.disjoint(types, supertypes.of(file, loader).keySet());
+    return (!types.isEmpty() && !Collections.disjoint(types, supertypes.of(file, loader)))
+        || (annotations.isController() && supertypes.inheritsHandler(file, method, loader));
   }
 }

@@ -51,8 +51,15 @@ final class Scope {
         && !name.startsWith("jdk/internal/reflect/Generated");
   }
 
-  static boolean isJdk(@Nullable ClassLoader loader) {
-    return loader == null || loader == PLATFORM_LOADER;
+  static boolean isJdk(Class<?> type) {
+    return isJdk(type.getModule(), type.getClassLoader());
+  }
+
+  static boolean isJdk(Module module, @Nullable ClassLoader loader) {
+    // The JDK's tools, such as the compiler, share the application's loader.
+    return loader == null
+        || loader == PLATFORM_LOADER
+        || (module.getLayer() != null && module.getName().startsWith("jdk."));
   }
 
   static boolean startsWithAny(String name, String[] prefixes) {

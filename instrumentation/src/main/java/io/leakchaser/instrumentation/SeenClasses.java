@@ -25,7 +25,6 @@ final class SeenClasses {
   private long[] loaded = new long[0];
 
   synchronized void add(@Nullable ClassLoader loader, String internalName) {
-    changed = true;
     if (recentCount < MAX_RECENT) {
       if (recentCount == recent.length) {
         recent = Arrays.copyOf(recent, 2 * recentCount);
@@ -34,8 +33,8 @@ final class SeenClasses {
     }
   }
 
-  /** Notes that a class has been passed over, and waits to be found unseen. */
-  synchronized void putOff() {
+  /** The transformer has run, so classes may have loaded unseen. */
+  synchronized void noteChange() {
     changed = true;
   }
 
@@ -68,7 +67,7 @@ final class SeenClasses {
     loaded = new long[0];
     earlier = new long[0];
     takeRecent();
-    putOff();
+    noteChange();
   }
 
   private synchronized long[] takeRecent() {

@@ -23,19 +23,33 @@ import org.objectweb.asm.Type;
 final class Supertypes {
   private static final int MAX_CACHED = 1024;
 
-  /** A type, its direct supertypes, and the methods that a subtype can override. */
-  record Outline(String name, List<String> parents, Set<String> overridable) {}
+  /** A type's direct supertypes, its methods that can be overridden, and the annotated handlers. */
+  private record Outline(List<String> parents, Set<String> overridable, Set<String> handlers) {}
 
   /** Keyed by the loader's hash, which keeps no loader alive. */
   private final Map<String, Outline> cache = new ConcurrentHashMap<>();
 
   /** Leaves out the parameters' types, which differ where a method overrides a generic one. */
-  static String signature(ClassFile.Method method) {
+  private static String signature(ClassFile.Method method) {
     return method.name() + "/" + Type.getArgumentCount(method.descriptor());
   }
 
   /** All supertypes but Object, by name. One with no class file seems to have nothing in it. */
-  Map<String, Outline> of(ClassFile file, ClassLoader loader) {
+  Set<String> of(ClassFile file, ClassLoader loader) {
+    return outlines(file, loader).keySet();
+  }
+
+  /** Whether the method overrides one that a framework's annotation makes a handler. */
+  boolean inheritsHandler(ClassFile file, ClassFile.Method method, ClassLoader loader) {
+    for (Outline outline : outlines(file, loader).values()) {
+      if (outline.handlers().contains(signature(method))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Map<String, Outline> outlines(ClassFile file, ClassLoader loader) {
     Map<String, Outline> found = new HashMap<>();
     for (String parent : parents(file.reader)) {
       collect(parent, loader, found);
@@ -78,15 +92,21 @@ final class Supertypes {
     try (InputStream in = loader.getResourceAsStream(name + ".class")) {
       ClassFile file = new ClassFile(new ClassReader(in), false);
       Set<String> overridable = new HashSet<>();
-      for (ClassFile.Method method : file.methods) {
+      Set<String> handlers = new HashSet<>();
+      RegionAnnotations annotations = new RegionAnnotations(file).read();
+      for (int i = 0; i < file.methods.size(); i++) {
+        ClassFile.Method method = file.methods.get(i);
         if (!method.is(ACC_STATIC | ACC_PRIVATE | ACC_FINAL)) {
           overridable.add(signature(method));
+          if (annotations.isHandler(i)) {
+            handlers.add(signature(method));
+          }
         }
       }
-      return new Outline(name, parents(file.reader), Set.copyOf(overridable));
+      return new Outline(parents(file.reader), Set.copyOf(overridable), Set.copyOf(handlers));
     } catch (IOException | RuntimeException e) {
       // Generated classes have no class file, and the class at hand must still get its hooks.
-      return new Outline(name, List.of(), Set.of());
+      return new Outline(List.of(), Set.of(), Set.of());
     }
   }
 

@@ -39,6 +39,7 @@ final class Transformer implements ClassFileTransformer {
       Scope.includes(file.name);
       seen.add(null, file.name);
       regions.isNamedInJdk(file);
+      EntryPoints.isFramework(file.name);
       new ClassRewriter(file, edits(file, null), monitor).rewrite();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -47,6 +48,7 @@ final class Transformer implements ClassFileTransformer {
 
   @Override
   public byte @Nullable [] transform(
+      Module module,
       @Nullable ClassLoader loader,
       @Nullable String name,
       @Nullable Class<?> redefined,
@@ -58,12 +60,19 @@ final class Transformer implements ClassFileTransformer {
     boolean entered = monitor.enter();
     try {
       return name == null || Scope.includes(name)
-          ? rewrite(loader, name, redefined == null, bytes)
+          ? rewrite(loader, Scope.isJdk(module, loader), name, redefined == null, bytes)
           : null;
     } catch (RuntimeException | Error e) {
-      failed(name == null ? "A class with no name" : name, e);
+      // A class that loads when stack or heap has run out stays unseen, and is caught up with.
+      if (redefined != null || !(e instanceof VirtualMachineError)) {
+        if (name != null) {
+          seen.add(loader, name);
+        }
+        failed(name == null ? "A class with no name" : name, e);
+      }
       return null;
     } finally {
+      seen.noteChange();
       if (entered) {
         monitor.exit();
       }
@@ -71,7 +80,11 @@ final class Transformer implements ClassFileTransformer {
   }
 
   private byte @Nullable [] rewrite(
-      @Nullable ClassLoader loader, @Nullable String name, boolean loading, byte[] bytes) {
+      @Nullable ClassLoader loader,
+      boolean jdk,
+      @Nullable String name,
+      boolean loading,
+      byte[] bytes) {
     ClassReader reader = read(bytes);
     if (reader == null) {
       if (name != null) {
@@ -80,21 +93,20 @@ final class Transformer implements ClassFileTransformer {
       }
       return null;
     }
-    ClassFile file = new ClassFile(reader, Scope.isJdk(loader));
+    ClassFile file = new ClassFile(reader, jdk);
     if (!Scope.includes(file.name)) {
       return null;
     }
     if (loading && regions.isNamedInJdk(file) && !regions.isWarm()) {
       // ByteBuddy may need this very class in order to start.
-      seen.putOff();
       return null;
     }
-    seen.add(loader, file.name);
     ClassRewriter rewriter = new ClassRewriter(file, edits(file, loader), monitor);
     byte[] rewritten = rewriter.rewrite();
     if (rewriter.droppedEdits()) {
       probes.missed(file.name);
     }
+    seen.add(loader, file.name);
     return rewritten;
   }
 

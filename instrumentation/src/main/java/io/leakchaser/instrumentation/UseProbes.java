@@ -83,7 +83,7 @@ final class UseProbes {
   private List<Class<?>> concerned(List<Class<?>> loaded, Set<String> owners) {
     List<Class<?>> concerned = new ArrayList<>();
     for (Class<?> type : loaded) {
-      if (!Scope.isJdk(type.getClassLoader())) {
+      if (!Scope.isJdk(type)) {
         String name = Type.getInternalName(type);
         for (String owner : owners) {
           if (concerns(name, owner)) {
@@ -137,7 +137,7 @@ final class UseProbes {
   }
 
   private static boolean canProbe(Class<?> type) {
-    return !Scope.isJdk(type.getClassLoader()) && Scope.includes(type);
+    return !Scope.isJdk(type) && Scope.includes(type);
   }
 
   /** A class and all its supertypes. */
