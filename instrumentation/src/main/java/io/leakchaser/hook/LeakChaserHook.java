@@ -51,6 +51,16 @@ public final class LeakChaserHook {
     }
   }
 
+  /** The inner arrays that {@code new int[2][3]} makes, down to the given number of dimensions. */
+  public static void allocatedRows(Object array, int dimensions, int site) {
+    if (armed && dimensions > 1) {
+      for (Object row : (Object[]) array) {
+        hear(row, site);
+        allocatedRows(row, dimensions - 1, site);
+      }
+    }
+  }
+
   @ForceInline
   public static void copiedArray(Object source, Object copy, int length, int site) {
     if (length >= LONG_ARRAY) {

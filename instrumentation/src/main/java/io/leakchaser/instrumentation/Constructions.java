@@ -37,7 +37,10 @@ import java.util.List;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Type;
 
-/** Finds out what each constructor call in a method initialises, and where it leaves that. */
+/**
+ * Finds out what each constructor call in a method initialises and where it leaves that, and which
+ * field accesses are on {@code this}.
+ */
 final class Constructions {
   enum Result {
     /** The object is on top of the stack after the call, as after javac's new and dup. */

@@ -12,6 +12,7 @@ enum Hook {
   ALLOCATED("allocated", "(Ljava/lang/Object;I)V"),
   ALLOCATED_BY_HANDLE("allocatedByHandle", "(Ljava/lang/Object;I)V"),
   ALLOCATED_ARRAY("allocatedArray", "(Ljava/lang/Object;II)V"),
+  ALLOCATED_ROWS("allocatedRows", "(Ljava/lang/Object;II)V"),
   COPIED_ARRAY("copiedArray", "(Ljava/lang/Object;Ljava/lang/Object;II)V"),
   BUILT_STRING("builtString", "(Ljava/lang/String;I)V"),
   CLASS_DEFINED("classDefined", "(Ljava/lang/Class;)V"),

@@ -72,6 +72,9 @@ final class SiteHooker extends MethodVisitor {
   @Override
   public void visitMultiANewArrayInsn(String descriptor, int dimensions) {
     super.visitMultiANewArrayInsn(descriptor, dimensions);
+    super.visitInsn(DUP);
+    super.visitLdcInsn(dimensions);
+    hook(Hook.ALLOCATED_ROWS);
     hookArray();
   }
 

@@ -26,6 +26,7 @@ class AllocationTest {
         "primitiveArray",
         "objectArray",
         "multiArray",
+        "rowOfMultiArray",
         "arrayClone",
         "superClone",
         "copyOf",

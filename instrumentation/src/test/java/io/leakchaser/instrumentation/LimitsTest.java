@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ICONST_0;
+import static org.objectweb.asm.Opcodes.IFNE;
 import static org.objectweb.asm.Opcodes.NEWARRAY;
 import static org.objectweb.asm.Opcodes.POP;
 import static org.objectweb.asm.Opcodes.RETURN;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 
 class LimitsTest {
@@ -24,18 +26,23 @@ class LimitsTest {
 
   /** A class with two methods that make arrays: small makes one, and the other 4 bytes for each. */
   private static byte[] classWith(String method, int arrays) {
-    ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+    ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
     writer.visit(V17, ACC_PUBLIC, "Big", null, "java/lang/Object", null);
     Map.of(method, arrays, "small", 1)
         .forEach(
             (name, count) -> {
               MethodVisitor code =
                   writer.visitMethod(ACC_PUBLIC | ACC_STATIC, name, "()V", null, null);
+              // Hooks may stretch this jump past the 32 KB that its instruction can span.
+              Label end = new Label();
+              code.visitInsn(ICONST_0);
+              code.visitJumpInsn(IFNE, end);
               for (int i = 0; i < count; i++) {
                 code.visitInsn(ICONST_0);
                 code.visitIntInsn(NEWARRAY, T_INT);
                 code.visitInsn(POP);
               }
+              code.visitLabel(end);
               code.visitInsn(RETURN);
               code.visitMaxs(0, 0);
             });
@@ -68,7 +75,7 @@ class LimitsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {500, 2_100})
+  @ValueSource(ints = {500, 2_100, 4_000})
   void aMethodThatStaysOnItsSideOfTheJitLimitIsHooked(int arrays) throws Exception {
     run(arrays);
     assertThat(recorder.heard).hasSize(arrays + 1);

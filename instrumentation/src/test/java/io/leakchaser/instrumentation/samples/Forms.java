@@ -53,6 +53,10 @@ public class Forms implements Cloneable {
     return new int[2][3];
   }
 
+  public static Object rowOfMultiArray() {
+    return (new int[2][3][4][])[1][2];
+  }
+
   public static Object arrayClone() {
     return SOURCE.clone();
   }
