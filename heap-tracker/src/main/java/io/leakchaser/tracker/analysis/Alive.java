@@ -1,0 +1,22 @@
+package io.leakchaser.tracker.analysis;
+
+import io.leakchaser.tracker.verdict.Moment;
+import io.leakchaser.tracker.verdict.Survivor;
+
+/**
+ * A suspect that the snapshot shows to be alive.
+ *
+ * @param number its position among the suspects
+ */
+record Alive(int number, Suspect suspect, int object, boolean pastDeadline, Survivor survivor) {
+  Moment birth() {
+    return suspect.birth();
+  }
+
+  /** Equal for the objects of one transaction. */
+  double occasion() {
+    return suspect.type() == Survivor.UNOWNED && birth().transactions() == 0
+        ? -birth().work()
+        : birth().transactions();
+  }
+}

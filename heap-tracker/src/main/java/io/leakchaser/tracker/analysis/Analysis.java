@@ -1,0 +1,165 @@
+package io.leakchaser.tracker.analysis;
+
+import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.paths.Holders;
+import io.leakchaser.tracker.paths.PathSearch;
+import io.leakchaser.tracker.paths.PathTree;
+import io.leakchaser.tracker.paths.Roles;
+import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.verdict.Survivor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** From a snapshot and its suspects to groups. */
+public final class Analysis {
+  private static final int MOST_FINDINGS = 200;
+  private static final int MOST_NOTES = 20;
+
+  private final Question question;
+  private final Roles roles;
+  private final PathTree tree;
+  private final Holders holders;
+  private final Judge judge;
+  private final List<Alive> alive;
+
+  private Analysis(
+      HeapDump dump, Question question, List<Suspect> suspects, Consumer<String> progress) {
+    this.question = question;
+    int marker = Marker.find(dump, question.marker());
+    int[] objects = Marker.referents(dump, marker, "objects");
+    int[] deadlines = Marker.referents(dump, marker, "deadlines");
+    BitSet thatMatter = new BitSet();
+    IntStream.concat(Arrays.stream(objects), Arrays.stream(deadlines))
+        .filter(object -> object != HeapDump.NONE)
+        .forEach(thatMatter::set);
+    progress.accept(String.format(Locale.ROOT, "searching %,d objects", dump.size()));
+    roles = new Roles(dump, question.collections());
+    tree = PathSearch.run(dump, roles, thatMatter);
+    progress.accept("finding holders");
+    holders = new Holders(tree, roles);
+    judge = new Judge(question, tree.descendants());
+    alive = alive(suspects, objects, deadlines);
+  }
+
+  public static Answer of(
+      HeapDump dump, Question question, List<Suspect> suspects, Consumer<String> progress) {
+    return new Analysis(dump, question, suspects, progress).answer();
+  }
+
+  private List<Alive> alive(List<Suspect> suspects, int[] objects, int[] deadlines) {
+    Map<Integer, Float> heaviest = new HashMap<>();
+    suspects.forEach(suspect -> heaviest.merge(suspect.site(), suspect.weight(), Math::max));
+    Set<List<Object>> seen = new HashSet<>();
+    List<Alive> found = new ArrayList<>();
+    for (int number = 0; number < objects.length; number++) {
+      Suspect suspect = suspects.get(number);
+      boolean pastDeadline = !tree.isAlive(deadlines[number]);
+      boolean asserted = suspect.claim() == Suspect.Claim.ASSERTED;
+      // Two hooks may have heard one object, and one line may assert the same thing twice.
+      if (tree.isAlive(objects[number])
+          && (pastDeadline || !asserted)
+          && seen.add(List.of(objects[number], suspect.claim(), asserted ? suspect.origin() : 0))) {
+
+        Survivor survivor = suspect.asSurvivor(heaviest.getOrDefault(suspect.site(), 1f));
+        found.add(new Alive(number, suspect, objects[number], pastDeadline, survivor));
+      }
+    }
+    return found;
+  }
+
+  private Answer answer() {
+    Violations violations = new Violations(tree, roles, holders);
+    List<Pile> assertions = violations.ofAssertions(having(Suspect.Claim.ASSERTED, any -> true));
+    List<Pile> escapes = violations.ofEscapes(having(Suspect.Claim.CHECKED, Alive::pastDeadline));
+
+    List<Alive> inferred =
+        new ArrayList<>(
+            having(Suspect.Claim.INFERRED, one -> !question.strict() || one.pastDeadline()));
+    inferred.addAll(having(Suspect.Claim.CHECKED, one -> !one.pastDeadline()));
+    List<Pile> leaks = new Leaks(tree, holders, judge).of(inferred);
+    new EnlargedArrays(tree.dump(), holders, question.now())
+        .addTo(leaks, having(Suspect.Claim.ENLARGED, any -> true));
+
+    List<Group> groups = new ArrayList<>(groups(assertions, false));
+    groups.addAll(groups(escapes, true));
+    Set<String> reported =
+        groups.stream()
+            .filter(g -> g.excuse() == null)
+            .map(Group::holder)
+            .collect(Collectors.toSet());
+    groups(leaks, true).stream()
+        .filter(group -> !reported.contains(group.holder()))
+        .forEach(groups::add);
+    return new Answer(groups, judge.populations());
+  }
+
+  private List<Alive> having(Suspect.Claim claim, Predicate<Alive> also) {
+    return alive.stream().filter(one -> one.suspect().claim() == claim && also.test(one)).toList();
+  }
+
+  private List<Group> groups(List<Pile> piles, boolean merge) {
+    if (piles.isEmpty()) {
+      return List.of();
+    }
+    Territories territories =
+        new Territories(worthMeasuring(piles), tree, roles, question.layout());
+    Merger merger = new Merger();
+    territories.survey(merger);
+    territories.tallies().forEach(this::excuseOneOffCache);
+    if (merge) {
+      merger.merge(territories);
+    }
+    if (piles.stream().anyMatch(pile -> pile.excuse == null)) {
+      territories.discountShared();
+    }
+    Describer describer = new Describer(tree, roles, territories);
+    return territories.tallies().stream()
+        .filter(tally -> tally.head == tally)
+        .map(describer::describe)
+        .toList();
+  }
+
+  /** A note inside a leak is a part of it, and would take that memory out of the leak's count. */
+  private List<Pile> worthMeasuring(List<Pile> piles) {
+    Comparator<Pile> largestFirst = Comparator.comparingLong(pile -> -judge.population(pile));
+    List<Pile> chosen = new ArrayList<>();
+    piles.stream()
+        .filter(pile -> pile.excuse == null)
+        .sorted(largestFirst)
+        .limit(MOST_FINDINGS)
+        .forEach(chosen::add);
+    Set<Integer> tops =
+        chosen.stream().flatMap(pile -> pile.tops.stream()).collect(Collectors.toSet());
+    piles.stream()
+        .filter(pile -> pile.excuse != null)
+        .sorted(
+            Comparator.comparingLong((Pile pile) -> -pile.occasions()).thenComparing(largestFirst))
+        .limit(question.strict() ? MOST_FINDINGS : MOST_NOTES)
+        .filter(pile -> Arrays.stream(tree.path(pile.holding().target())).noneMatch(tops::contains))
+        .forEach(chosen::add);
+    return chosen;
+  }
+
+  private void excuseOneOffCache(Territories.Tally tally) {
+    Pile pile = tally.pile;
+    if (pile.kind.equals(Finding.ESCAPE)
+        && pile.holding().inJdk()
+        && !tally.keepsApplication
+        && pile.survivors.stream().allMatch(one -> one.suspect().madeByJdk())
+        && !judge.pilesUp(pile)) {
+      pile.excuse = "a one-off cache of the JDK, which keeps nothing of the application";
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package io.leakchaser.tracker.analysis;
+
+import io.leakchaser.tracker.report.Step;
+import io.leakchaser.tracker.verdict.Moment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Survivors that would be one finding.
+ *
+ * @param excuse why they are only a note
+ * @param heldByMethod whether nothing but a running method keeps them
+ * @param members the numbers of some suspects of the class that is named
+ * @param examples the numbers of the suspects whose stacks best tell where the group was made
+ * @param births how many of the objects had been made by each of some moments
+ * @param since when the growth began; null if there is no rate to give
+ */
+public record Group(
+    String kind,
+    @Nullable String excuse,
+    boolean heldByMethod,
+    @Nullable String holder,
+    List<String> otherHolders,
+    Nature nature,
+    String className,
+    long count,
+    long bytes,
+    boolean estimated,
+    List<Step> path,
+    List<Integer> members,
+    List<Integer> examples,
+    List<Births> births,
+    @Nullable Moment since) {
+
+  /** What needs explaining in its own terms. */
+  public enum Nature {
+    PLAIN,
+    ARRAY,
+    THREADS,
+    THREAD_LOCAL,
+    LOADERS,
+    CLASSES
+  }
+
+  /** A point of the growth chart. */
+  public record Births(Moment by, long count) {}
+}

@@ -1,0 +1,181 @@
+package io.leakchaser.tracker.analysis;
+
+import io.leakchaser.tracker.hprof.HeapClass;
+import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.hprof.Root;
+import io.leakchaser.tracker.paths.Holders;
+import io.leakchaser.tracker.paths.Holding;
+import io.leakchaser.tracker.paths.PathTree;
+import io.leakchaser.tracker.report.Finding;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Sorts the survivors that only growth can condemn into piles, and has each judged. */
+final class Leaks {
+  /** A holding with survivors of no more occasions is a part of something, not a pile. */
+  private static final int FEW_OCCASIONS = 3;
+
+  private final PathTree tree;
+  private final HeapDump dump;
+  private final Holders holders;
+  private final Judge judge;
+
+  Leaks(PathTree tree, Holders holders, Judge judge) {
+    this.tree = tree;
+    this.holders = holders;
+    this.judge = judge;
+    dump = tree.dump();
+  }
+
+  List<Pile> of(List<Alive> survivors) {
+    List<Pile> piles = new ArrayList<>();
+    List<Alive> others = takeThreadsAndClasses(survivors, piles);
+    Map<Holding, List<Alive>> holdings = holders.of(others, Alive::object);
+    absorbParts(holdings);
+    Map<String, Pile> byHolder = new LinkedHashMap<>();
+    Map<List<Integer>, String> chains = new HashMap<>();
+    List<Holding> largestFirst = new ArrayList<>(holdings.keySet());
+    largestFirst.sort(Comparator.comparingInt((Holding h) -> -judge.population(h)));
+    for (Holding holding : largestFirst) {
+      String key = holding.holder();
+      // Shortest paths reach the old half of a list from its head and the young half from its tail.
+      if (holding.link() != null && holding.owner() != HeapDump.NONE) {
+        key =
+            chains.computeIfAbsent(
+                List.of(holding.owner(), holding.link().index()), k -> holding.holder());
+      }
+      Pile pile = byHolder.computeIfAbsent(key, k -> new Pile(Finding.LEAK, k));
+      pile.add(holding, holdings.getOrDefault(holding, List.of()));
+      pile.tops.add(holding.target());
+    }
+    byHolder.values().forEach(judge::judge);
+    piles.addAll(byHolder.values());
+    return piles;
+  }
+
+  /** Running threads and loaded classes have no field to blame. Returns the other survivors. */
+  private List<Alive> takeThreadsAndClasses(List<Alive> survivors, List<Pile> piles) {
+    Map<String, Pile> candidates = new LinkedHashMap<>();
+    List<Alive> others = new ArrayList<>();
+    for (Alive alive : survivors) {
+      HeapClass type = dump.asClass(alive.object());
+      Holding holding;
+      String key;
+      if (tree.isRunningThread(alive.object())) {
+        holding =
+            new Holding(
+                Holding.THREADS, HeapDump.NONE, alive.object(), null, Holding.Form.THREAD, false);
+        key = Holding.THREADS + " " + alive.suspect().origin();
+      } else if (type != null) {
+        holding =
+            new Holding(
+                Holding.CLASSES, HeapDump.NONE, alive.object(), null, Holding.Form.CLASSES, false);
+        key = Holding.CLASSES + " " + type.loader();
+      } else {
+        others.add(alive);
+        continue;
+      }
+      Pile pile =
+          candidates.computeIfAbsent(
+              key,
+              k ->
+                  new Pile(
+                      Finding.LEAK, holding.form() == Holding.Form.THREAD ? k : Holding.CLASSES));
+      pile.add(holding, List.of(alive));
+      pile.tops.add(alive.object());
+    }
+    Map<Integer, Pile> leaking = new HashMap<>();
+    for (Pile pile : candidates.values()) {
+      boolean threads = pile.holding().form() == Holding.Form.THREAD;
+      if (threads || pile.occasions() > FEW_OCCASIONS) {
+        if (threads) {
+          addUntrackedSiblings(pile);
+        }
+        judge.judge(pile);
+        piles.add(pile);
+        if (pile.excuse == null) {
+          pile.tops.forEach(top -> leaking.putIfAbsent(top, pile));
+        }
+      }
+    }
+    if (!leaking.isEmpty()) {
+      BitSet below = below(leaking.keySet());
+      others.removeIf(alive -> below.get(alive.object()));
+    }
+    return others;
+  }
+
+  /** While sampling, most threads are not tracked. Those with the same kind of name are alike. */
+  private void addUntrackedSiblings(Pile pile) {
+    if (pile.survivors.stream().anyMatch(alive -> alive.suspect().weight() > 1)) {
+      Set<String> kinds = pile.tops.stream().map(this::kindOfThread).collect(Collectors.toSet());
+      dump.roots().stream()
+          .filter(
+              root ->
+                  root.kind() == Root.Kind.THREAD && kinds.contains(kindOfThread(root.object())))
+          .forEach(root -> pile.tops.add(root.object()));
+    }
+  }
+
+  private String kindOfThread(int thread) {
+    int name = dump.reference(thread, "name");
+    String text = name == HeapDump.NONE ? null : dump.string(name);
+    return dump.classOf(thread).name() + " " + String.valueOf(text).replaceAll("\\d+", "");
+  }
+
+  private BitSet below(Set<Integer> tops) {
+    BitSet below = new BitSet();
+    tops.forEach(below::set);
+    for (int position = 0; position < tree.size(); position++) {
+      int object = tree.at(position);
+      if (tree.parent(object) != HeapDump.NONE && below.get(tree.parent(object))) {
+        below.set(object);
+      }
+    }
+    return below;
+  }
+
+  /**
+   * A path that only one leaked object was sampled on has its anchor inside that object. Such a
+   * holding goes to the nearest pile around it, or else to the outermost of its own sort.
+   */
+  private void absorbParts(Map<Holding, List<Alive>> holdings) {
+    Map<Integer, Holding> byTarget = new HashMap<>();
+    Set<Holding> parts = new LinkedHashSet<>();
+    holdings.forEach(
+        (holding, held) -> {
+          if (held.stream().mapToDouble(Alive::occasion).distinct().count() <= FEW_OCCASIONS) {
+            parts.add(holding);
+            byTarget.putIfAbsent(holding.target(), holding);
+          } else {
+            byTarget.put(holding.target(), holding);
+          }
+        });
+    Map<Holding, Holding> moves = new HashMap<>();
+    for (Holding part : parts) {
+      for (int at = part.target(); at != HeapDump.NONE; at = tree.parent(at)) {
+        Holding around = byTarget.get(at);
+        if (around != null && !around.equals(part)) {
+          moves.put(part, around);
+          if (!parts.contains(around)) {
+            break;
+          }
+        }
+      }
+    }
+    moves.forEach(
+        (part, around) ->
+            Objects.requireNonNull(holdings.get(around))
+                .addAll(holdings.getOrDefault(part, List.of())));
+    holdings.keySet().removeAll(moves.keySet());
+  }
+}

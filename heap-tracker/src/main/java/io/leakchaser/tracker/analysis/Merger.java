@@ -1,0 +1,106 @@
+package io.leakchaser.tracker.analysis;
+
+import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.paths.Holding;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One bug is one finding: merges piles whose holders are in one object or keep the same objects.
+ */
+final class Merger implements Territories.Crossings {
+  private static final int FEWEST_IN_COMMON = 5;
+
+  private record Pair(Territories.Tally from, Territories.Tally to) {}
+
+  private static final class Overlap {
+    int objects;
+    int weakly;
+  }
+
+  private final Map<Pair, Overlap> overlaps = new LinkedHashMap<>();
+  private final Map<Territories.Tally, BitSet> counted = new HashMap<>();
+  private final Set<Territories.Tally> dependent = new HashSet<>();
+
+  @Override
+  public void add(Territories.Tally from, Territories.Tally to, int target, boolean weak) {
+    if (from.pile.excuse == null && to.pile.excuse == null) {
+      BitSet seen = counted.computeIfAbsent(from, k -> new BitSet());
+      if (!seen.get(target)) {
+        seen.set(target);
+        Overlap overlap = overlaps.computeIfAbsent(new Pair(from, to), k -> new Overlap());
+        overlap.objects++;
+        overlap.weakly += weak ? 1 : 0;
+      }
+    }
+  }
+
+  /** Points each tally at the one that names its finding. */
+  void merge(Territories territories) {
+    List<Territories.Tally> findings =
+        territories.tallies().stream().filter(tally -> tally.pile.excuse == null).toList();
+    List<Pair> pairs = new ArrayList<>();
+    overlaps.forEach(
+        (pair, overlap) -> {
+          long fewer = Math.min(size(pair.from()), size(pair.to()));
+          if (overlap.objects
+              >= Math.max(pair.from().pile.isLeak() ? FEWEST_IN_COMMON : 1, 0.3 * fewer)) {
+            pairs.add(pair);
+            // Cleaners and weak side tables grow only because something else keeps the referents.
+            if (2 * overlap.weakly > overlap.objects) {
+              dependent.add(pair.from());
+            }
+          }
+        });
+    Map<Integer, Territories.Tally> byOwner = new HashMap<>();
+    for (Territories.Tally tally : findings) {
+      int owner = tally.pile.holding().owner();
+      if (owner != HeapDump.NONE) {
+        pairs.add(new Pair(tally, byOwner.computeIfAbsent(owner, k -> tally)));
+      }
+      Territories.Tally inner = whereSurvivorsLie(tally, territories);
+      if (inner != null && inner.pile.excuse == null) {
+        pairs.add(new Pair(tally, inner));
+      }
+    }
+    pairs.forEach(pair -> join(pair.from().head, pair.to().head, findings));
+  }
+
+  private static long size(Territories.Tally tally) {
+    return tally.pile.array == null ? tally.memberCount() : Long.MAX_VALUE;
+  }
+
+  private static Territories.@Nullable Tally whereSurvivorsLie(
+      Territories.Tally tally, Territories territories) {
+    Map<Territories.Tally, Integer> counts = new HashMap<>();
+    for (Alive alive : tally.pile.survivors) {
+      Territories.Tally there = territories.of(alive.object());
+      if (there != null && 2 * counts.merge(there, 1, Integer::sum) > tally.pile.survivors.size()) {
+        return there;
+      }
+    }
+    return null;
+  }
+
+  private void join(Territories.Tally one, Territories.Tally other, List<Territories.Tally> all) {
+    Comparator<Territories.Tally> fitness =
+        Comparator.comparing((Territories.Tally tally) -> !dependent.contains(tally))
+            .thenComparing(tally -> tally.pile.holding().form() == Holding.Form.THREAD)
+            .thenComparingLong(tally -> tally.bytes)
+            .thenComparing(tally -> tally.pile.key, Comparator.reverseOrder());
+    Territories.Tally head = fitness.compare(one, other) >= 0 ? one : other;
+    for (Territories.Tally tally : all) {
+      if (tally.head == one || tally.head == other) {
+        tally.head = head;
+      }
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package io.leakchaser.tracker.analysis;
+
+import io.leakchaser.tracker.verdict.Enlargement;
+import io.leakchaser.tracker.verdict.Moment;
+import io.leakchaser.tracker.verdict.Survivor;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What the analysis knows of a tracked object, apart from its place in the snapshot.
+ *
+ * @param type the number of its transaction's type, or {@link Survivor#UNOWNED}
+ * @param origin the same for threads that one method created, and for assertions of one line
+ * @param steps a growing array's earlier lengths
+ */
+public record Suspect(
+    Claim claim,
+    Moment birth,
+    int type,
+    long ordinal,
+    float weight,
+    int site,
+    float siteStart,
+    int origin,
+    boolean madeByJdk,
+    boolean hasStack,
+    List<Enlargement> steps) {
+
+  /** Why the object should not be alive. */
+  public enum Claim {
+    /** Only if such objects pile up. */
+    INFERRED,
+    /** Its CHECK transaction is over. */
+    CHECKED,
+    ASSERTED,
+    /** Only if it keeps growing. */
+    ENLARGED
+  }
+
+  /** The unit is the most that any suspect of its site stands for. */
+  public Survivor asSurvivor(double unit) {
+    return new Survivor(birth, type, ordinal, weight / unit, site, siteStart);
+  }
+
+  /** There can be some hundred thousand, which is too many to send as JSON. */
+  public void writeTo(DataOutput out) throws IOException {
+    out.writeUTF(claim.name());
+    write(birth, out);
+    out.writeInt(type);
+    out.writeLong(ordinal);
+    out.writeFloat(weight);
+    out.writeInt(site);
+    out.writeFloat(siteStart);
+    out.writeInt(origin);
+    out.writeBoolean(madeByJdk);
+    out.writeBoolean(hasStack);
+    out.writeByte(steps.size());
+    for (Enlargement step : steps) {
+      out.writeInt(step.length());
+      write(step.moment(), out);
+    }
+  }
+
+  public static Suspect readFrom(DataInput in) throws IOException {
+    return new Suspect(
+        Claim.valueOf(in.readUTF()),
+        readMoment(in),
+        in.readInt(),
+        in.readLong(),
+        in.readFloat(),
+        in.readInt(),
+        in.readFloat(),
+        in.readInt(),
+        in.readBoolean(),
+        in.readBoolean(),
+        readSteps(in));
+  }
+
+  private static void write(Moment moment, DataOutput out) throws IOException {
+    out.writeLong(moment.transactions());
+    out.writeFloat(moment.work());
+    out.writeFloat(moment.seconds());
+  }
+
+  private static Moment readMoment(DataInput in) throws IOException {
+    return new Moment(in.readLong(), in.readFloat(), in.readFloat());
+  }
+
+  private static List<Enlargement> readSteps(DataInput in) throws IOException {
+    List<Enlargement> steps = new ArrayList<>();
+    for (int left = in.readByte(); left > 0; left--) {
+      steps.add(new Enlargement(in.readInt(), readMoment(in)));
+    }
+    return List.copyOf(steps);
+  }
+}

@@ -1,0 +1,8 @@
+package io.leakchaser.tracker.check;
+
+/** Why a check runs. */
+public enum Trigger {
+  REQUEST,
+  AUTOMATIC,
+  EXIT
+}

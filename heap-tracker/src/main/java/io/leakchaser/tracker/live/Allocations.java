@@ -1,0 +1,202 @@
+package io.leakchaser.tracker.live;
+
+import org.jspecify.annotations.Nullable;
+
+/** Decides which of the objects that the hooks report are tracked. */
+public final class Allocations {
+  /** A short test gets a stack for every object. */
+  private static final int FIRST_CHECKED_STACKS = 20_000;
+
+  private final ThreadStates threads;
+  private final Clock clock;
+  private final Gate gate;
+  private final Sites sites;
+  private final Inbox inbox;
+  private final Assertions assertions;
+  private final Budget budget;
+  private final boolean sampling;
+
+  private int checkedStacks;
+
+  /** Whether objects that should all have been tracked were sampled, for lack of memory. */
+  volatile boolean droppedChecked;
+
+  volatile boolean droppedAny;
+
+  Allocations(
+      ThreadStates threads,
+      Clock clock,
+      Gate gate,
+      Sites sites,
+      Inbox inbox,
+      Assertions assertions,
+      Budget budget,
+      boolean sampling) {
+    this.threads = threads;
+    this.clock = clock;
+    this.gate = gate;
+    this.sites = sites;
+    this.inbox = inbox;
+    this.assertions = assertions;
+    this.budget = budget;
+    this.sampling = sampling;
+  }
+
+  public void allocated(Object object, int key) {
+    if (gate.hearsEverything() && takeUnsampled(object, key)) {
+      return;
+    }
+    Site site = sites.get(key);
+    if (--site.countdown <= 0) {
+      takeSample(object, site);
+    }
+  }
+
+  public void allocatedLong(Object array, int length, @Nullable Object source, int key) {
+    Site site = sites.get(key);
+    int slot = Lineages.slotOfPredecessor(site, length, source);
+    if (slot != Lineages.NONE || length > site.longestArray) {
+      follow(array, length, site, slot);
+    }
+    if (gate.armed) {
+      allocated(array, key);
+    }
+  }
+
+  /**
+   * Classes are few, and one that is generated may leak, so they are tracked even while resting.
+   */
+  public void classDefined(Class<?> type) {
+    ThreadState thread = threads.get();
+    if (thread.enter()) {
+      try {
+        Frame frame = thread.top();
+        boolean checked = frame != null && frame.type != null && frame.type.isCheck();
+        if (thread.linkage == 0 && !checked && (frame == null || !frame.shared)) {
+          track(thread, type, sites.get(Class.class.getName().hashCode()), 1);
+        }
+      } finally {
+        thread.exit();
+      }
+    }
+  }
+
+  public void enterLinkage() {
+    threads.get().linkage++;
+  }
+
+  public void exitLinkage() {
+    ThreadState thread = threads.get();
+    thread.linkage = Math.max(0, thread.linkage - 1);
+  }
+
+  /** Returns false if the object is left to sampling. */
+  private boolean takeUnsampled(Object object, int key) {
+    ThreadState thread = threads.get();
+    if (!thread.enter()) {
+      return true;
+    }
+    try {
+      if (assertions.awaitsAllocations()) {
+        assertions.allocated(object);
+      }
+      Frame frame = thread.top();
+      if (frame == null || frame.type == null || (sampling && !frame.type.isCheck())) {
+        return false;
+      }
+      if (!frame.shared && thread.linkage == 0) {
+        clock.allocated(1);
+        track(thread, object, sites.get(key), 1);
+      }
+      return true;
+    } finally {
+      thread.exit();
+    }
+  }
+
+  private void takeSample(Object object, Site site) {
+    ThreadState thread = threads.get();
+    float weight = site.stride * gate.weight;
+    boolean byApplication = !thread.busy && thread.linkage == 0;
+    sites.restart(site, thread, byApplication);
+    if (byApplication) {
+      thread.enter();
+      try {
+        clock.allocated(weight);
+        Frame frame = thread.top();
+        if (frame == null || !frame.shared) {
+          track(thread, object, site, weight);
+        }
+      } finally {
+        thread.exit();
+      }
+    }
+  }
+
+  private void follow(Object array, int length, Site site, int slot) {
+    ThreadState thread = threads.get();
+    if (thread.linkage > 0 || !thread.enter()) {
+      return;
+    }
+    try {
+      Frame frame = thread.top();
+      if ((frame == null || !frame.shared) && inbox.outstanding() < 2 * budget.records()) {
+        Owner owner = frame == null ? null : frame.owner();
+        GrowingArray before = Lineages.at(site, slot);
+        GrowingArray record = new GrowingArray(array, length, before, site, owner, clock);
+        if (record.isNewStep()) {
+          takeStack(record, true);
+        } else if (before != null && before.hasOwnStack()) {
+          record.stack = before.stack;
+        }
+        Lineages.put(site, slot, record);
+        inbox.add(thread, record);
+      }
+    } finally {
+      thread.exit();
+    }
+  }
+
+  private void track(ThreadState thread, Object object, Site site, float weight) {
+    // Some objects pass two hooks, such as a clone in each of its superclasses.
+    if (thread.lastTracked != null && thread.lastTracked.refersTo(object)) {
+      return;
+    }
+    Frame frame = thread.top();
+    Owner owner = frame == null ? null : frame.owner();
+    boolean checked = owner != null && owner.type().isCheck();
+    int excess = inbox.outstanding() - budget.records();
+    if (excess > 0) {
+      // The ledger has fallen behind. Each further 32nd of the limit halves the sample.
+      int stride = 2 << Math.min(20, excess / (1 + budget.records() / 32));
+      droppedAny = true;
+      droppedChecked |= checked;
+      if (thread.nextInt(stride) != 0) {
+        return;
+      }
+      weight *= stride;
+    }
+    if (site.firstWork < 0) {
+      site.firstWork = clock.work();
+    }
+    Tracked record = new Tracked(object, site, owner, weight, clock);
+    site.samples = Math.min(1 << 30, site.samples + 1);
+    if (site.samples == 1 || object instanceof Thread) {
+      takeStack(record, true);
+    } else if (sites.wantsStack(site, thread)) {
+      takeStack(record, false);
+    } else if (checked && checkedStacks < FIRST_CHECKED_STACKS) {
+      checkedStacks++;
+      takeStack(record, false);
+    }
+    thread.lastTracked = record;
+    inbox.add(thread, record);
+  }
+
+  private void takeStack(Tracked record, boolean needed) {
+    if (inbox.unreadStacks.get() < budget.unreadStacks() * (needed ? 2 : 1)) {
+      inbox.unreadStacks.incrementAndGet();
+      record.stack = new Throwable();
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package io.leakchaser.tracker.live;
+
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Records assertions, and hears the allocations that some of them wait for. */
+public final class Assertions {
+  private static final class Awaited extends WeakReference<Class<?>> {
+    final Queue<Asserted> assertions = new ConcurrentLinkedQueue<>();
+
+    Awaited(Class<?> type) {
+      super(type);
+    }
+  }
+
+  private final Clock clock;
+  private final Gate gate;
+  private final Sites sites;
+  private final Inbox inbox;
+  private volatile Awaited[] awaited = {};
+
+  Assertions(Clock clock, Gate gate, Sites sites, Inbox inbox) {
+    this.clock = clock;
+    this.gate = gate;
+    this.sites = sites;
+    this.inbox = inbox;
+  }
+
+  /** For DIES_BEFORE_ALLOC, {@code other} is the class. */
+  public void add(
+      ThreadState thread,
+      Asserted.Form form,
+      Object object,
+      @Nullable Object other,
+      @Nullable String message) {
+    String[] stack = Stacks.ofApiCall();
+    Site site = sites.get(stack.length == 0 ? 0 : stack[0].hashCode());
+    Frame frame = thread.top();
+    Owner owner = frame == null ? null : frame.owner();
+    Asserted assertion = new Asserted(object, form, other, message, site, owner, clock);
+    assertion.stack = stack;
+    if (form == Asserted.Form.DIES_BEFORE_ALLOC && other instanceof Class<?> type) {
+      awaited(type).assertions.add(assertion);
+      gate.hearEverything();
+    }
+    inbox.add(thread, assertion);
+  }
+
+  void allocated(Object object) {
+    for (Awaited entry : awaited) {
+      if (entry.refersTo(object.getClass())) {
+        for (Iterator<Asserted> waiting = entry.assertions.iterator(); waiting.hasNext(); ) {
+          Asserted assertion = waiting.next();
+          // An object that asserts about itself in its constructor is heard afterwards.
+          if (!assertion.refersTo(object)) {
+            assertion.allocated = true;
+            waiting.remove();
+          }
+        }
+      }
+    }
+  }
+
+  boolean awaitsAllocations() {
+    return awaited.length > 0;
+  }
+
+  synchronized void forgetDead() {
+    List<Awaited> kept = new ArrayList<>();
+    for (Awaited entry : awaited) {
+      entry.assertions.removeIf(Tracked::isCleared);
+      if (!entry.refersTo(null)) {
+        kept.add(entry);
+      }
+    }
+    awaited = kept.toArray(new Awaited[0]);
+  }
+
+  private synchronized Awaited awaited(Class<?> type) {
+    for (Awaited entry : awaited) {
+      if (entry.refersTo(type)) {
+        return entry;
+      }
+    }
+    Awaited[] more = Arrays.copyOf(awaited, awaited.length + 1);
+    more[awaited.length] = new Awaited(type);
+    awaited = more;
+    return more[more.length - 1];
+  }
+}

@@ -1,0 +1,57 @@
+package io.leakchaser.tracker.live;
+
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/** Carries new records from application threads to the ledger, without locks. */
+final class Inbox {
+  private static final int STRIPES = 16;
+
+  /** Keeps the stripes on different cache lines. */
+  private static final int SPACING = 32;
+
+  private static final int BATCH = 64;
+
+  private final AtomicReferenceArray<@Nullable Tracked> heads =
+      new AtomicReferenceArray<>(STRIPES * SPACING);
+
+  /** Counted at random in batches, so that threads rarely meet on it. */
+  private final AtomicInteger waiting = new AtomicInteger();
+
+  /** Stacks taken and not yet read. Each is some kilobytes. */
+  final AtomicInteger unreadStacks = new AtomicInteger();
+
+  /** How many records the ledger holds. */
+  volatile int filed;
+
+  void add(ThreadState thread, Tracked record) {
+    int slot = thread.stripe % STRIPES * SPACING;
+    do {
+      record.next = heads.get(slot);
+    } while (!heads.compareAndSet(slot, record.next, record));
+    if (thread.nextInt(BATCH) == 0) {
+      waiting.addAndGet(BATCH);
+    }
+  }
+
+  /** About how many records exist. */
+  int outstanding() {
+    return filed + waiting.get();
+  }
+
+  void drainTo(List<Tracked> records) {
+    int drained = waiting.get();
+    for (int stripe = 0; stripe < STRIPES; stripe++) {
+      Tracked record = heads.getAndSet(stripe * SPACING, null);
+      while (record != null) {
+        records.add(record);
+        Tracked next = record.next;
+        record.next = null;
+        record = next;
+      }
+    }
+    waiting.addAndGet(-drained);
+  }
+}

@@ -1,0 +1,168 @@
+package io.leakchaser.tracker.live;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+
+/** Every record whose object has not been seen to die. Only agent threads and checks come here. */
+public final class Ledger {
+  public static final String MEMORY_LIMIT = "memory-limit";
+
+  /** A sample larger than this would slow the collector and sharpen no verdict. */
+  private static final int USEFUL_SAMPLE = 100_000;
+
+  private static final int STACKS_OWED_FOR_ONE_SWEEP = 32;
+
+  private final Inbox inbox;
+  private final Budget budget;
+  private final Warnings warnings;
+  private final Allocations allocations;
+  private final boolean sampling;
+  private final SplittableRandom random = new SplittableRandom();
+
+  /** Records that have not outlived a collection yet. */
+  private final List<Tracked> young = new ArrayList<>();
+
+  private final List<Tracked> survivors = new ArrayList<>();
+  private final Deque<Tracked> withUnreadStacks = new ArrayDeque<>();
+  private boolean holdsExact;
+  private boolean lostExact;
+
+  Ledger(Inbox inbox, Budget budget, Warnings warnings, Allocations allocations, boolean sampling) {
+    this.inbox = inbox;
+    this.budget = budget;
+    this.warnings = warnings;
+    this.allocations = allocations;
+    this.sampling = sampling;
+  }
+
+  /** Files the new records. */
+  public synchronized void receive() {
+    int from = young.size();
+    inbox.drainTo(young);
+    count();
+    for (Tracked record : young.subList(from, young.size())) {
+      holdsExact |= record.isExact();
+      if (record.stack instanceof Throwable) {
+        withUnreadStacks.add(record);
+      }
+    }
+    readStacksBeyond(budget.unreadStacks() / 2);
+  }
+
+  /** After a collection, drops the young records that it cleared and promotes the rest. */
+  public synchronized void sweepYoung() {
+    int owed = 0;
+    for (Tracked record : young) {
+      if (!record.isCleared()) {
+        survivors.add(record);
+        if (record.stack == null && owed < STACKS_OWED_FOR_ONE_SWEEP && record.looksOverdue()) {
+          owed += record.site().stacksOwed == 0 ? 1 : 0;
+          record.site().stacksOwed = 1;
+        }
+      }
+    }
+    young.clear();
+    readStacksBeyond(0);
+    receive();
+    young.removeIf(Tracked::isCleared);
+    count();
+  }
+
+  public synchronized void sweepAll() {
+    sweepYoung();
+    sweepSurvivors();
+  }
+
+  public synchronized void sweepSurvivors() {
+    survivors.removeIf(Tracked::isCleared);
+    count();
+  }
+
+  /** All records, with their stacks read, so that none of ours keeps a class alive. */
+  public synchronized List<Tracked> all() {
+    receive();
+    readStacksBeyond(0);
+    List<Tracked> all = new ArrayList<>(survivors);
+    all.addAll(young);
+    return all;
+  }
+
+  public synchronized List<Tracked> survivors() {
+    return new ArrayList<>(survivors);
+  }
+
+  public boolean isCrowded() {
+    return inbox.outstanding() > budget.crowded();
+  }
+
+  /** Whether a check can no longer see every assertion and every object of CHECK transactions. */
+  public synchronized boolean hasLostExactRecords() {
+    return lostExact || allocations.droppedChecked;
+  }
+
+  /**
+   * Keeps the records within the limit. Before exact ones are thinned, {@code collect} is asked to
+   * clear the dead among them, and answers whether it did.
+   */
+  public synchronized void makeRoom(BooleanSupplier collect) {
+    receive();
+    int room =
+        sampling && !holdsExact ? Math.min(USEFUL_SAMPLE, budget.crowded()) : budget.crowded();
+    if (inbox.filed > room) {
+      young.removeIf(Tracked::isCleared);
+      survivors.removeIf(Tracked::isCleared);
+      count();
+      if (inbox.filed > room / 2 && holdsExact && collect.getAsBoolean()) {
+        sweepAll();
+      }
+      if (inbox.filed > room * 3 / 4) {
+        thin(room / 2);
+        if (room == budget.crowded()) {
+          warnOfLimit();
+        }
+      }
+    }
+    if (allocations.droppedAny) {
+      warnOfLimit();
+    }
+  }
+
+  private void thin(int target) {
+    // Apart, so that a flood of young garbage cannot wash out the survivors.
+    int forSurvivors = Math.min(survivors.size(), Math.max(target / 2, target - young.size()));
+    lostExact |= Thinning.thin(survivors, forSurvivors, random);
+    lostExact |= Thinning.thin(young, target - forSurvivors, random);
+    count();
+  }
+
+  private void warnOfLimit() {
+    warnings.add(
+        MEMORY_LIMIT,
+        "The agent reached its memory limit and thinned its sample at the busiest sites, so counts"
+            + " there are estimates. The option memory raises the limit.");
+  }
+
+  private void readStacksBeyond(int kept) {
+    while (withUnreadStacks.size() > kept) {
+      Tracked record = withUnreadStacks.remove();
+      // A dead object's stack is read only to give its site a name, should a later one survive.
+      boolean wanted = !record.isCleared() || record.site().frame == null;
+      if (wanted && record.stack instanceof Throwable taken) {
+        String[] frames = Stacks.read(taken);
+        record.stack = frames;
+        record.site().frame = frames.length == 0 ? null : frames[0];
+      } else {
+        record.stack = null;
+      }
+      inbox.unreadStacks.decrementAndGet();
+    }
+  }
+
+  private void count() {
+    inbox.filed = young.size() + survivors.size();
+  }
+}

@@ -1,0 +1,58 @@
+package io.leakchaser.tracker.live;
+
+import org.jspecify.annotations.Nullable;
+
+/** Follows, for each site, the few longest arrays from one enlargement to the next. */
+final class Lineages {
+  static final int NONE = -1;
+  private static final int SLOTS = 6;
+  private static final int LARGEST_FACTOR = 4;
+
+  private Lineages() {}
+
+  /** The slot of the array that a new one replaces: its source or, unknown, the next shorter. */
+  static int slotOfPredecessor(Site site, int length, @Nullable Object source) {
+    @Nullable GrowingArray[] slots = site.growing;
+    int best = NONE;
+    int bestLength = length / LARGEST_FACTOR - 1;
+    for (int slot = 0; slots != null && slot < slots.length; slot++) {
+      GrowingArray array = slots[slot];
+      if (array != null && array.length < length) {
+        if (source != null && array.refersTo(source)) {
+          return slot;
+        }
+        if (source == null && array.length > bestLength && !array.isCleared()) {
+          best = slot;
+          bestLength = array.length;
+        }
+      }
+    }
+    return best;
+  }
+
+  static @Nullable GrowingArray at(Site site, int slot) {
+    return slot == NONE || site.growing == null ? null : site.growing[slot];
+  }
+
+  /**
+   * Puts an array in its predecessor's slot or, with none, in place of the dead or the shortest.
+   */
+  static void put(Site site, int slot, GrowingArray array) {
+    @Nullable GrowingArray[] slots = site.growing == null ? new GrowingArray[SLOTS] : site.growing;
+    if (slot == NONE) {
+      slot = 0;
+      for (int other = 1; other < SLOTS; other++) {
+        if (worth(slots[other]) < worth(slots[slot])) {
+          slot = other;
+        }
+      }
+    }
+    slots[slot] = array;
+    site.growing = slots;
+    site.longestArray = Math.max(site.longestArray, array.length);
+  }
+
+  private static int worth(@Nullable GrowingArray array) {
+    return array == null || array.isCleared() ? 0 : array.length;
+  }
+}

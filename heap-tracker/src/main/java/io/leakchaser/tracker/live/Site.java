@@ -1,0 +1,54 @@
+package io.leakchaser.tracker.live;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One allocating instruction. Threads update it without synchronisation, since a lost update only
+ * moves a sample.
+ */
+public final class Site {
+  final int key;
+
+  /** Allocations left until the next sample. */
+  int countdown;
+
+  /** The mean of the countdown that is running. */
+  int stride = 1;
+
+  /** Recent allocations. The hotter a site, the sparser its sample. */
+  long heat;
+
+  int samples;
+  int stacksOwed;
+  float firstWork = -1;
+
+  int longestArray;
+  @Nullable GrowingArray @Nullable [] growing;
+
+  /** Whether the site stands for several, because the table is full. */
+  final boolean shared;
+
+  /** The site itself as a stack frame, once a stack has been read here. */
+  volatile @Nullable String frame;
+
+  Site(int key, boolean shared) {
+    this.key = key;
+    this.shared = shared;
+  }
+
+  public int key() {
+    return key;
+  }
+
+  /** The work done when the site first allocated. */
+  public float firstWork() {
+    return firstWork;
+  }
+
+  /** All that is known of the stack of an object that has none of its own. */
+  public List<String> asStack() {
+    String known = frame;
+    return known == null || shared ? List.of() : List.of(known);
+  }
+}

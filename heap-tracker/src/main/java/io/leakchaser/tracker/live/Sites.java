@@ -1,0 +1,109 @@
+package io.leakchaser.tracker.live;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The sites that have run, in a table of fixed size, and how densely each is sampled. */
+final class Sites {
+  private static final int PROBES = 8;
+  private static final int HOT = 64;
+
+  /** Hot sites share these equally, each time that their heat grows by a factor of e. */
+  private static final int SAMPLES = 200_000;
+
+  private static final int STACKS = 2_000;
+
+  private final @Nullable Site[] table;
+  private final Site[] overflow = new Site[256];
+  private int hot;
+
+  /** Allocations heard so far, roughly. */
+  long heard;
+
+  Sites(int capacity) {
+    table = new Site[Integer.highestOneBit(capacity)];
+    for (int i = 0; i < overflow.length; i++) {
+      overflow[i] = new Site(i, true);
+    }
+  }
+
+  Site get(int key) {
+    Site site = table[key & (table.length - 1)];
+    return site != null && site.key == key ? site : find(key);
+  }
+
+  private Site find(int key) {
+    for (int probe = 0; probe < PROBES; probe++) {
+      int slot = (key + probe) & (table.length - 1);
+      Site site = table[slot];
+      if (site == null) {
+        site = new Site(key, false);
+        table[slot] = site;
+      }
+      if (site.key == key) {
+        return site;
+      }
+    }
+    return overflow[(key >>> 16) & (overflow.length - 1)];
+  }
+
+  /** Accounts for the countdown that has run out, and starts the next. */
+  void restart(Site site, ThreadState thread, boolean byApplication) {
+    heard += site.stride;
+    if (byApplication) {
+      if (site.heat < HOT && site.heat + site.stride >= HOT) {
+        hot++;
+      }
+      site.heat += site.stride;
+    }
+    int quota = Math.max(HOT, Math.min(8_192, SAMPLES / Math.max(1, hot)));
+    site.stride = (int) Math.min(1 << 24, 1 + site.heat / quota);
+    // A random length, since a fixed one would alias with the program's own strides.
+    site.countdown = 1 + thread.nextInt(2 * site.stride - 1);
+  }
+
+  /** Whether the site's next tracked object should get a stack. */
+  boolean wantsStack(Site site, ThreadState thread) {
+    if (site.stacksOwed > 0) {
+      site.stacksOwed--;
+      return true;
+    }
+    int quota = Math.max(1, Math.min(256, STACKS / Math.max(1, hot)));
+    return thread.nextInt(Math.max(1, site.samples)) < quota;
+  }
+
+  /** Halves every site's heat, so that a long run keeps yielding samples. */
+  void cool() {
+    int stillHot = 0;
+    for (Site site : all()) {
+      site.heat /= 2;
+      site.longestArray /= 2;
+      stillHot += site.heat >= HOT ? 1 : 0;
+    }
+    hot = stillHot;
+  }
+
+  void forgetHeat() {
+    for (Site site : all()) {
+      site.heat = 0;
+      site.countdown = 0;
+      site.stride = 1;
+      site.samples = 0;
+      site.longestArray = 0;
+      site.firstWork = -1;
+    }
+    hot = 0;
+  }
+
+  private List<Site> all() {
+    List<Site> all = new ArrayList<>(Arrays.asList(overflow));
+    for (Site site : table) {
+      if (site != null) {
+        all.add(site);
+      }
+    }
+    return all;
+  }
+}

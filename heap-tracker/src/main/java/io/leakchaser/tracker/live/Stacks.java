@@ -1,0 +1,57 @@
+package io.leakchaser.tracker.live;
+
+import java.util.Arrays;
+
+/** Turns stacks into text, which keeps no class alive, and leaves our own frames out. */
+final class Stacks {
+  private static final int DEEPEST = 32;
+  private static final int DEEPEST_FOR_ASSERTIONS = 8;
+
+  private Stacks() {}
+
+  static String[] read(Throwable taken) {
+    return Arrays.stream(taken.getStackTrace())
+        .dropWhile(frame -> isOurs(frame.getClassName()))
+        .limit(DEEPEST)
+        .map(Stacks::text)
+        .toArray(String[]::new);
+  }
+
+  static String[] ofApiCall() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .dropWhile(frame -> isOurs(frame.getClassName()))
+                    .limit(DEEPEST_FOR_ASSERTIONS)
+                    .map(frame -> text(frame.toStackTraceElement()))
+                    .toArray(String[]::new));
+  }
+
+  /** The method that called the API, as a transaction's name. */
+  static String caller() {
+    return StackWalker.getInstance()
+        .walk(frames -> frames.dropWhile(frame -> isOurs(frame.getClassName())).findFirst())
+        .map(frame -> frame.getClassName() + "#" + frame.getMethodName())
+        .orElse("(unknown)");
+  }
+
+  private static boolean isOurs(String type) {
+    return type.startsWith("io.leakchaser.tracker.live.")
+        || type.startsWith("io.leakchaser.agent.")
+        || type.equals("java.lang.LeakChaserHook")
+        || type.equals("io.leakchaser.Bridge")
+        || type.equals("io.leakchaser.LeakChaser");
+  }
+
+  private static String text(StackTraceElement frame) {
+    StringBuilder text = new StringBuilder(frame.getClassName());
+    text.append('.').append(frame.getMethodName()).append('(');
+    text.append(frame.getFileName() == null ? "Unknown Source" : frame.getFileName());
+    if (frame.getLineNumber() >= 0) {
+      text.append(':').append(frame.getLineNumber());
+    }
+    // Stacks repeat the same frames.
+    return text.append(')').toString().intern();
+  }
+}

@@ -1,0 +1,62 @@
+package io.leakchaser.tracker.live;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+
+/**
+ * Shrinks a sample and keeps its estimates unbiased. The sites with the most records lose first.
+ */
+final class Thinning {
+  private Thinning() {}
+
+  /** Leaves about {@code target} records, and returns whether an exact one was lost. */
+  static boolean thin(List<Tracked> records, int target, SplittableRandom random) {
+    Map<Site, List<Tracked>> bySite = new IdentityHashMap<>();
+    for (Tracked record : records) {
+      bySite.computeIfAbsent(record.site(), site -> new ArrayList<>()).add(record);
+    }
+    List<List<Tracked>> groups = new ArrayList<>(bySite.values());
+    groups.sort(Comparator.comparingInt(List::size));
+    records.clear();
+    boolean lostExact = false;
+    for (int i = 0; i < groups.size(); i++) {
+      List<Tracked> group = groups.get(i);
+      double share = Math.max(0.5, (double) (target - records.size()) / (groups.size() - i));
+      float threshold = group.size() <= share ? 0 : threshold(group, share);
+      for (Tracked record : group) {
+        boolean spared = record instanceof GrowingArray array && array.isNewStep();
+        if (spared || record.weight >= threshold) {
+          records.add(record);
+        } else if (random.nextDouble() * threshold < record.weight) {
+          record.weight = threshold;
+          records.add(record);
+        } else {
+          lostExact |= record.isExact();
+          record.clear();
+        }
+      }
+    }
+    return lostExact;
+  }
+
+  /** The weight to which light records are raised, at the risk of being dropped. */
+  private static float threshold(List<Tracked> group, double share) {
+    double total = 0;
+    for (Tracked record : group) {
+      total += record.weight;
+    }
+    double threshold = total / share;
+    for (int round = 0; round < 3; round++) {
+      double expected = 0;
+      for (Tracked record : group) {
+        expected += Math.min(1, record.weight / threshold);
+      }
+      threshold *= expected / share;
+    }
+    return (float) threshold;
+  }
+}

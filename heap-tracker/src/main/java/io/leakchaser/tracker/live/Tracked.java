@@ -1,0 +1,72 @@
+package io.leakchaser.tracker.live;
+
+import io.leakchaser.tracker.verdict.Moment;
+import java.lang.ref.WeakReference;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A weak reference to an application's object, with the facts of its birth. */
+public class Tracked extends WeakReference<Object> {
+  private final Site site;
+  private final @Nullable Owner owner;
+  private final long transactions;
+  private final float work;
+  private final float seconds;
+
+  /** How many objects this one stands for. */
+  float weight;
+
+  /** A Throwable until the object has proved worth the cost of reading it, then its frames. */
+  @Nullable Object stack;
+
+  @Nullable Tracked next;
+
+  Tracked(Object object, Site site, @Nullable Owner owner, float weight, Clock clock) {
+    super(object);
+    this.site = site;
+    this.owner = owner;
+    this.weight = weight;
+    transactions = clock.transactions();
+    work = clock.work();
+    seconds = clock.seconds();
+  }
+
+  public final Site site() {
+    return site;
+  }
+
+  public final @Nullable Owner owner() {
+    return owner;
+  }
+
+  public final Moment birth() {
+    return new Moment(transactions, work, seconds);
+  }
+
+  public final float weight() {
+    return weight;
+  }
+
+  public final boolean isCleared() {
+    // get() would keep the referent alive through a concurrent marking cycle.
+    return refersTo(null);
+  }
+
+  /** Whether losing this record could lose a finding that was promised. */
+  public boolean isExact() {
+    return owner != null && owner.type().isCheck();
+  }
+
+  /** Whether a collection, if it could be trusted, has shown the object to be past its deadline. */
+  public boolean looksOverdue() {
+    return owner == null || (owner.ended && owner.refersTo(null));
+  }
+
+  public final boolean hasOwnStack() {
+    return stack instanceof String[];
+  }
+
+  public final List<String> stack() {
+    return stack instanceof String[] frames ? List.of(frames) : site.asStack();
+  }
+}

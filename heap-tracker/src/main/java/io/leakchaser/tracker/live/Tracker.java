@@ -1,0 +1,96 @@
+package io.leakchaser.tracker.live;
+
+import java.util.Objects;
+
+/** The parts that follow the application's objects, put together. */
+public final class Tracker {
+  private final Clock clock = new Clock();
+  private final ThreadStates threads;
+  private final Warnings warnings;
+  private final Gate gate;
+  private final Sites sites;
+  private final Regions regions;
+  private final Assertions assertions;
+  private final Allocations allocations;
+  private final Ledger ledger;
+
+  /** With sampling off, every object of INFER transactions is tracked too. */
+  public Tracker(
+      ThreadStates threads, Warnings warnings, Gate.Switch hooks, long memory, boolean sampling) {
+    this.threads = threads;
+    this.warnings = warnings;
+    Budget budget = Budget.of(memory);
+    Inbox inbox = new Inbox();
+    gate = new Gate(hooks);
+    sites = new Sites(budget.sites());
+    regions = new Regions(clock, gate, sites, warnings, sampling);
+    assertions = new Assertions(clock, gate, sites, inbox);
+    allocations = new Allocations(threads, clock, gate, sites, inbox, assertions, budget, sampling);
+    ledger = new Ledger(inbox, budget, warnings, allocations, sampling);
+  }
+
+  /**
+   * Runs what hooks can reach once, on a tracker of its own. A hook that had to load a class could
+   * deadlock with the class loading that it interrupts.
+   */
+  @SuppressWarnings("ReturnValueIgnored")
+  public static void preload() {
+    ThreadStates threads = new ThreadStates();
+    Gate.Switch nothing =
+        new Gate.Switch() {
+          @Override
+          public void set(boolean armed) {}
+        };
+    Tracker tracker = new Tracker(threads, new Warnings(), nothing, 1 << 20, true);
+    Object region = tracker.regions.enterTransaction(threads.get(), "", true, tracker);
+    tracker.allocations.allocated(tracker, 1);
+    tracker.allocations.allocatedLong(tracker, 1, null, 2);
+    tracker.allocations.allocatedLong(threads, 2, tracker, 2);
+    tracker.regions.exit(threads.get(), Objects.requireNonNull(region));
+    tracker.allocations.allocated(nothing, 3);
+    tracker.warnings.add("", "");
+    threads.remove();
+  }
+
+  public Pacer newPacer() {
+    return new Pacer(gate, sites, clock);
+  }
+
+  /** Lets the past fade. To be called about twice a minute. */
+  public void age() {
+    sites.cool();
+    assertions.forgetDead();
+  }
+
+  public ThreadStates threads() {
+    return threads;
+  }
+
+  public Warnings warnings() {
+    return warnings;
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  public Gate gate() {
+    return gate;
+  }
+
+  public Regions regions() {
+    return regions;
+  }
+
+  public Assertions assertions() {
+    return assertions;
+  }
+
+  public Allocations allocations() {
+    return allocations;
+  }
+
+  public Ledger ledger() {
+    return ledger;
+  }
+}

@@ -1,0 +1,61 @@
+package io.leakchaser.tracker.live;
+
+import java.lang.ref.WeakReference;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** All transactions of one name and mode. */
+public final class TransactionType {
+  private static final int FEWEST_WITNESSES = 3;
+
+  private final String name;
+  private final boolean check;
+  private final LongAdder ended = new LongAdder();
+
+  /** The identifiers of the 1st, 2nd, 4th, 8th... transaction, to tell whether any of them die. */
+  private final Queue<WeakReference<Object>> witnesses = new ConcurrentLinkedQueue<>();
+
+  private static final int MOST_WITNESSES = 12;
+  private volatile int witnessed;
+  private volatile boolean immortal;
+
+  TransactionType(String name, boolean check) {
+    this.name = name;
+    this.check = check;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public boolean isCheck() {
+    return check;
+  }
+
+  public long count() {
+    return ended.sum();
+  }
+
+  /** Only meaningful after a whole-heap collection. */
+  public boolean identifiersStayAlive() {
+    int alive = 0;
+    for (WeakReference<Object> witness : witnesses) {
+      alive += witness.refersTo(null) ? 0 : 1;
+    }
+    return immortal || (alive >= FEWEST_WITNESSES && alive >= witnessed - 1);
+  }
+
+  void ended(@Nullable Object identifier) {
+    ended.increment();
+    int seen = witnessed;
+    if (identifier != null && seen < MOST_WITNESSES && count() >= 1L << seen) {
+      witnessed = seen + 1;
+      witnesses.add(new WeakReference<>(identifier));
+      if (identifier instanceof Enum || identifier instanceof Class) {
+        immortal = true;
+      }
+    }
+  }
+}

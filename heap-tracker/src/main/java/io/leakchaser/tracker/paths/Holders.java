@@ -1,0 +1,220 @@
+package io.leakchaser.tracker.paths;
+
+import io.leakchaser.tracker.hprof.HeapClass;
+import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.hprof.HeapField;
+import io.leakchaser.tracker.hprof.IntTable;
+import io.leakchaser.tracker.hprof.Root;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The holder rule: groups objects by their paths, and finds each group's anchor and holder. */
+public final class Holders {
+  /** With fewer repeated links than this below the anchor, a group is no chain. */
+  private static final int SHORTEST_CHAIN = 2;
+
+  private static final double OVERWHELMING = 0.9;
+  private static final int FEWEST_TO_OVERWHELM = 24;
+  private static final int LONGEST_DETOUR = 200;
+
+  private final PathTree tree;
+  private final HeapDump dump;
+  private final Roles roles;
+  private final Signatures signatures;
+  private final IntTable visits;
+  private int visit;
+
+  public Holders(PathTree tree, Roles roles) {
+    this.tree = tree;
+    this.roles = roles;
+    dump = tree.dump();
+    signatures = new Signatures(tree, roles);
+    visits = dump.newTable();
+  }
+
+  /** Sorts items by where their objects, which must be alive, are held. */
+  public <T> Map<Holding, List<T>> of(List<T> items, ToIntFunction<T> objectOf) {
+    Map<Integer, List<T>> groups = new LinkedHashMap<>();
+    for (T item : items) {
+      groups
+          .computeIfAbsent(signatures.of(objectOf.applyAsInt(item)), k -> new ArrayList<>())
+          .add(item);
+    }
+    Map<Holding, List<T>> holdings = new LinkedHashMap<>();
+    Deque<List<T>> open = new ArrayDeque<>(groups.values());
+    while (!open.isEmpty()) {
+      List<T> group = open.remove();
+      int[] objects = group.stream().mapToInt(objectOf).toArray();
+      BitSet fieldsBelow = new BitSet();
+      int anchor = lastCommon(objects, fieldsBelow);
+      int repeats = Arrays.stream(objects).map(signatures::repeats).max().orElse(0);
+      boolean chain = repeats - signatures.repeats(anchor) >= SHORTEST_CHAIN;
+      int crowded = chain || fieldsBelow.isEmpty() ? HeapDump.NONE : overwhelming(objects, anchor);
+      if (crowded == HeapDump.NONE) {
+        Holding holding = holding(anchor, objects[0], chain ? fieldsBelow : new BitSet());
+        holdings.computeIfAbsent(holding, k -> new ArrayList<>()).addAll(group);
+      } else {
+        open.addAll(
+            group.stream()
+                .collect(
+                    Collectors.partitioningBy(
+                        item -> firstOwnerBelow(anchor, objectOf.applyAsInt(item)) == crowded))
+                .values());
+      }
+    }
+    return holdings;
+  }
+
+  /** The last object common to all paths. It also collects the fields that the paths use below. */
+  private int lastCommon(int[] objects, BitSet fieldsBelow) {
+    visit++;
+    int common = objects[0];
+    visits.set(common, visit);
+    for (int object : objects) {
+      int at = object;
+      while (at != common && visits.get(at) != visit) {
+        if (tree.rank(at) > tree.rank(common)) {
+          at = climb(at, fieldsBelow);
+        } else {
+          common = climb(common, fieldsBelow);
+        }
+      }
+      visits.set(common, visit);
+    }
+    return common;
+  }
+
+  private int climb(int object, BitSet fieldsBelow) {
+    visits.set(object, visit);
+    int field = signatures.field(object);
+    if (field != Signatures.NO_FIELD) {
+      fieldsBelow.set(field);
+    }
+    return tree.parent(object);
+  }
+
+  /**
+   * The one object below the anchor whose field leads to nearly all of the group, or NONE. A few
+   * strays in its siblings must not drag the anchor up to what holds them all.
+   */
+  private int overwhelming(int[] objects, int anchor) {
+    Map<Integer, Integer> counts = new HashMap<>();
+    for (int object : objects) {
+      counts.merge(firstOwnerBelow(anchor, object), 1, Integer::sum);
+    }
+    Map.Entry<Integer, Integer> most =
+        Collections.max(counts.entrySet(), Map.Entry.comparingByValue());
+    boolean overwhelms =
+        most.getValue() >= Math.max(FEWEST_TO_OVERWHELM, OVERWHELMING * objects.length);
+    return overwhelms && counts.size() > 1 ? most.getKey() : HeapDump.NONE;
+  }
+
+  private int firstOwnerBelow(int anchor, int object) {
+    int owner = HeapDump.NONE;
+    int steps = 0;
+    for (int at = object; at != anchor; at = tree.parent(at)) {
+      if (++steps > LONGEST_DETOUR) {
+        return HeapDump.NONE;
+      }
+      if (signatures.field(at) != Signatures.NO_FIELD) {
+        owner = tree.parent(at);
+      }
+    }
+    return owner;
+  }
+
+  private Holding holding(int anchor, int example, BitSet chainFields) {
+    int[] path = tree.path(anchor);
+    int end = path.length - 1;
+    for (int i = end; i > 0; i--) {
+      // The anchor may lie some way down the chain, where the sample happens to start.
+      if (isLink(path[i], chainFields)) {
+        end = i - 1;
+      }
+    }
+    while (end > 0 && end < path.length - 1 && !declaresAny(path[end], chainFields)) {
+      end--;
+    }
+    HeapClass link = declaresAny(path[end], chainFields) ? dump.classOf(path[end]) : null;
+    Holding ofManyKeys = threadLocalBelow(anchor, example);
+    if (ofManyKeys != null) {
+      return ofManyKeys;
+    }
+    for (int i = end; i > 0 && tree.edge(path[i]) != PathTree.LOCAL; i--) {
+      int field = signatures.field(path[i]);
+      if (field != Signatures.NO_FIELD) {
+        boolean threadLocal = roles.isThreadLocalValue(tree.edge(path[i]));
+        int owner = threadLocal || tree.isStatic(path[i]) ? HeapDump.NONE : path[i - 1];
+        return ofField(field, owner, path[i], link, threadLocal);
+      }
+    }
+    return ofRoot(path, link);
+  }
+
+  private boolean isLink(int object, BitSet chainFields) {
+    return tree.edge(object) >= 0 && chainFields.get(tree.edge(object)) && !tree.isStatic(object);
+  }
+
+  private boolean declaresAny(int object, BitSet fields) {
+    HeapClass type = dump.classOf(object);
+    return fields.stream().anyMatch(field -> type.isOrExtends(dump.field(field).declarer().name()));
+  }
+
+  /** Where each survivor hangs from a thread-local of its own, the anchor is the thread's table. */
+  private @Nullable Holding threadLocalBelow(int anchor, int example) {
+    if (!dump.classOf(anchor).name().equals("java.lang.ThreadLocal$ThreadLocalMap$Entry[]")) {
+      return null;
+    }
+    int[] path = tree.path(example);
+    int value = tree.path(anchor).length + 1;
+    boolean found = value < path.length && roles.isThreadLocalValue(tree.edge(path[value]));
+    return found ? ofField(signatures.field(path[value]), HeapDump.NONE, anchor, null, true) : null;
+  }
+
+  private Holding ofField(
+      int number, int owner, int target, @Nullable HeapClass link, boolean threadLocal) {
+    HeapField field = dump.field(number);
+    Holding.Form form = threadLocal ? Holding.Form.THREAD_LOCAL : Holding.Form.FIELD;
+    return new Holding(
+        StableNames.of(field), owner, target, link, form, roles.isJdk(field.declarer()));
+  }
+
+  /** No field on the path can be a holder, so the root has to do. */
+  private Holding ofRoot(int[] path, @Nullable HeapClass link) {
+    int top = path.length > 1 && tree.edge(path[1]) == PathTree.LOCAL ? path[1] : path[0];
+    Root root = tree.root(top);
+    if (tree.isRunningThread(top) && path.length == 1) {
+      return new Holding(Holding.THREADS, HeapDump.NONE, top, null, Holding.Form.THREAD, false);
+    }
+    if (tree.isRunningThread(top) && tree.edge(path[1]) >= 0) {
+      return ofField(tree.edge(path[1]), HeapDump.NONE, path[1], link, false);
+    }
+    String name;
+    boolean inJdk = false;
+    if (dump.asClass(top) != null) {
+      name = "java.lang.Class";
+      inJdk = true;
+    } else if (root == null) {
+      name = "java.lang.Class.classValueMap";
+      inJdk = true;
+    } else if (root.kind() == Root.Kind.LOCAL) {
+      name =
+          "a local variable"
+              + (root.method() == null ? "" : " of " + StableNames.method(root.method()));
+    } else {
+      name = root.kind() == Root.Kind.JNI_GLOBAL ? "a JNI global reference" : "the JVM";
+    }
+    return new Holding(name, HeapDump.NONE, top, link, Holding.Form.ROOT, inJdk);
+  }
+}

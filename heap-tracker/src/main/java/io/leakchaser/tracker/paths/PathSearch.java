@@ -1,0 +1,191 @@
+package io.leakchaser.tracker.paths;
+
+import io.leakchaser.tracker.hprof.HeapClass;
+import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.hprof.HeapField;
+import io.leakchaser.tracker.hprof.ReferenceVisitor;
+import io.leakchaser.tracker.hprof.Root;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** Searches breadth first from statics, then from threads' fields, then from stacks and JNI. */
+public final class PathSearch {
+  /** Weak entries that keep each other's keys die one round after another. */
+  private static final int MOST_ROUNDS = 8;
+
+  private final HeapDump dump;
+  private final Roles roles;
+  private final PathTree tree;
+
+  /** References whose referent an earlier round did not reach. */
+  private final BitSet orphaned = new BitSet();
+
+  private final BitSet threads = new BitSet();
+  private final BitSet references = new BitSet();
+  private final ReferenceVisitor follow = this::follow;
+  private int expanded;
+  private int current;
+  private boolean currentIsDead;
+
+  private PathSearch(HeapDump dump, Roles roles) {
+    this.dump = dump;
+    this.roles = roles;
+    tree = new PathTree(dump);
+  }
+
+  /** The search goes on until nothing more could change for the objects that matter. */
+  public static PathTree run(HeapDump dump, Roles roles, BitSet thatMatter) {
+    PathSearch search = new PathSearch(dump, roles);
+    int round = 0;
+    do {
+      search.search();
+    } while (++round < MOST_ROUNDS && search.findOrphans(thatMatter));
+    return search.tree;
+  }
+
+  private void search() {
+    tree.clear();
+    references.clear();
+    expanded = 0;
+    List<Root> roots = dump.roots();
+    // A running thread is a root of its own, although its group refers to it too.
+    roots.stream().filter(r -> r.kind() == Root.Kind.THREAD).forEach(r -> threads.set(r.object()));
+
+    // The application's classes go first, to win ties.
+    dump.classes().stream()
+        .filter(roles::isPermanent)
+        .sorted(Comparator.comparing(roles::isJdk))
+        .forEach(type -> addRoot(type.object()));
+    expand();
+    addRoots(roots, Set.of(Root.Kind.THREAD));
+    addClassValues();
+    addRoots(roots, Set.of(Root.Kind.SYSTEM_CLASS, Root.Kind.JNI_GLOBAL));
+    addRoots(roots, Set.of(Root.Kind.LOCAL));
+    addRoots(roots, Set.of(Root.Kind.MONITOR, Root.Kind.OTHER));
+  }
+
+  private void addRoots(List<Root> roots, Set<Root.Kind> kinds) {
+    for (Root root : roots) {
+      if (kinds.contains(root.kind()) && !tree.isReached(root.object())) {
+        tree.roots.put(root.object(), root);
+        if (root.kind() == Root.Kind.LOCAL) {
+          int thread = tree.isReached(root.thread()) ? root.thread() : HeapDump.NONE;
+          tree.add(root.object(), thread, PathTree.LOCAL);
+        } else {
+          addRoot(root.object());
+        }
+      }
+    }
+    expand();
+  }
+
+  /** A dump has no edge from a class to its ClassValue map. */
+  private void addClassValues() {
+    BitSet maps = new BitSet();
+    dump.classes().stream()
+        .filter(type -> type.name().equals("java.lang.ClassValue$ClassValueMap"))
+        .forEach(type -> maps.set(type.index()));
+    for (int object = 0; !maps.isEmpty() && object < dump.size(); object++) {
+      if (!tree.isReached(object) && maps.get(dump.classOf(object).index())) {
+        addRoot(object);
+      }
+    }
+    expand();
+  }
+
+  private void addRoot(int object) {
+    if (!tree.isReached(object)) {
+      tree.add(object, HeapDump.NONE, PathTree.NO_EDGE);
+    }
+  }
+
+  private void expand() {
+    while (expanded < tree.size()) {
+      current = tree.at(expanded++);
+      if (!roles.isRecordOfOurs(current)) {
+        currentIsDead = isDead(current);
+        if (currentIsDead) {
+          tree.dead.set(current);
+        } else if (roles.isReference(current)) {
+          references.set(current);
+        }
+        dump.forEachReference(current, follow);
+      }
+    }
+  }
+
+  private void follow(int field, int target) {
+    if (tree.isReached(target) || roles.isWeak(field) || threads.get(target)) {
+      return;
+    }
+    if (!currentIsDead || isLinkToNeighbour(field, target)) {
+      tree.add(target, current, field);
+    }
+  }
+
+  private boolean isLinkToNeighbour(int field, int target) {
+    return !roles.isKeyOrValue(field)
+        && (roles.isReference(target) || roles.hasKeyAndValue(target));
+  }
+
+  private boolean isDead(int object) {
+    if (roles.isReference(object)) {
+      return isDeadReference(object);
+    }
+    return roles.hasKeyAndValue(object)
+        && (awaitsPurge(dump.reference(object, "key"))
+            || awaitsPurge(dump.reference(object, "value"))
+            || awaitsPurge(dump.reference(object, "val")));
+  }
+
+  private boolean isDeadReference(int reference) {
+    return orphaned.get(reference) || referent(reference) == HeapDump.NONE;
+  }
+
+  /** With no queue, nothing will tell the map to drop the entry, which is then a leak like any. */
+  private boolean awaitsPurge(int object) {
+    if (object == HeapDump.NONE || !roles.isReference(object) || !isDeadReference(object)) {
+      return false;
+    }
+    int queue = dump.reference(object, "queue");
+    if (queue == HeapDump.NONE || !dump.classOf(queue).name().endsWith("ReferenceQueue$Null")) {
+      return true;
+    }
+    HeapClass queues = Objects.requireNonNull(dump.classOf(queue).superclass());
+    HeapField enqueued = queues.field("ENQUEUED");
+    return enqueued != null && dump.reference(queues.object(), enqueued) == queue;
+  }
+
+  private int referent(int reference) {
+    return dump.reference(reference, "referent");
+  }
+
+  /** Notes the references whose referent is not alive, and tells whether that changes anything. */
+  private boolean findOrphans(BitSet thatMatter) {
+    BitSet doomed = new BitSet();
+    BitSet referents = new BitSet();
+    references.stream()
+        .forEach(
+            reference -> {
+              referents.set(referent(reference));
+              if (!tree.isReached(referent(reference))) {
+                orphaned.set(reference);
+                doomed.set(reference);
+                int parent = tree.parent(reference);
+                if (parent != HeapDump.NONE && isDead(parent) && !tree.dead.get(parent)) {
+                  doomed.set(parent);
+                }
+              }
+            });
+    for (int position = 0; !doomed.isEmpty() && position < tree.size(); position++) {
+      int object = tree.at(position);
+      if (tree.parent(object) != HeapDump.NONE && doomed.get(tree.parent(object))) {
+        doomed.set(object);
+      }
+    }
+    return doomed.intersects(thatMatter) || doomed.intersects(referents);
+  }
+}

@@ -1,0 +1,123 @@
+package io.leakchaser.tracker.paths;
+
+import io.leakchaser.tracker.hprof.HeapClass;
+import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.hprof.HeapField;
+import java.util.BitSet;
+import java.util.Set;
+
+/** What the path rules need to know about classes and fields, in one place. */
+public final class Roles {
+  private static final int JDK = 1;
+  private static final int CONTAINER = 2;
+  private static final int PLUMBING = 4;
+  private static final int REFERENCE = 8;
+  private static final int KEYED = 16;
+  private static final int RECORD_OF_OURS = 32;
+  private static final int LOADER = 64;
+
+  private final HeapDump dump;
+  private final byte[] flags;
+  private final BitSet holders = new BitSet();
+  private final BitSet weak = new BitSet();
+  private final BitSet payload = new BitSet();
+  private final BitSet threadLocalValues = new BitSet();
+
+  /** A dump records no interfaces, so the classes that are a Map or Collection come by name. */
+  public Roles(HeapDump dump, Set<String> collections) {
+    this.dump = dump;
+    flags = new byte[dump.classes().size()];
+    for (HeapClass type : dump.classes()) {
+      flags[type.index()] = (byte) classify(type, collections);
+    }
+    for (int number = 0; number < dump.fieldCount(); number++) {
+      HeapField field = dump.field(number);
+      String declarer = field.declarer().name();
+      holders.set(number, field.isStatic() || !has(field.declarer(), CONTAINER));
+      payload.set(number, Set.of("key", "value", "val").contains(field.name()));
+      if (declarer.equals("java.lang.ref.Reference")) {
+        weak.set(number, Set.of("referent", "discovered").contains(field.name()));
+      } else if (declarer.equals("java.lang.ThreadLocal$ThreadLocalMap$Entry")) {
+        threadLocalValues.set(number);
+      }
+    }
+  }
+
+  private int classify(HeapClass type, Set<String> collections) {
+    String name = type.name();
+    boolean jdk = type.loader() == HeapDump.NONE || isLoadedBy(type, "$PlatformClassLoader");
+    boolean nested = false;
+    for (int end = name.indexOf('$'); end > 0; end = name.indexOf('$', end + 1)) {
+      nested |= collections.contains(name.substring(0, end));
+    }
+    boolean keyed =
+        type.field("key") != null && (type.field("value") != null || type.field("val") != null);
+    boolean entry = name.endsWith("$Entry") || name.endsWith("$Node");
+    boolean plumbing =
+        type.isObjectArray()
+            || (entry && (keyed || jdk))
+            || (nested && !name.contains("$$Lambda") && !collections.contains(name));
+    return (jdk ? JDK : 0)
+        | (jdk || nested || type.isArray() || collections.contains(name) ? CONTAINER : 0)
+        | (plumbing ? PLUMBING : 0)
+        | (type.isOrExtends("java.lang.ref.Reference") ? REFERENCE : 0)
+        | (keyed ? KEYED : 0)
+        | (type.isOrExtends("java.lang.ClassLoader") ? LOADER : 0)
+        | (type.isOrExtends("io.leakchaser.tracker.live.Tracked") ? RECORD_OF_OURS : 0);
+  }
+
+  /** Whether a class's loader lives as long as the JVM. */
+  boolean isPermanent(HeapClass type) {
+    return isJdk(type) || isLoadedBy(type, "$AppClassLoader");
+  }
+
+  private boolean isLoadedBy(HeapClass type, String builtIn) {
+    return dump.classOf(type.loader()).name().equals("jdk.internal.loader.ClassLoaders" + builtIn);
+  }
+
+  public boolean isJdk(HeapClass type) {
+    return has(type, JDK);
+  }
+
+  /** Whether an object is a container's own machinery, as opposed to what it was given. */
+  public boolean isPlumbing(int object) {
+    return has(dump.classOf(object), PLUMBING);
+  }
+
+  public boolean isLoader(int object) {
+    return has(dump.classOf(object), LOADER);
+  }
+
+  boolean isReference(int object) {
+    return has(dump.classOf(object), REFERENCE);
+  }
+
+  boolean hasKeyAndValue(int object) {
+    return has(dump.classOf(object), KEYED);
+  }
+
+  boolean isRecordOfOurs(int object) {
+    return has(dump.classOf(object), RECORD_OF_OURS);
+  }
+
+  /** Whether a field is static or declared outside a container. */
+  boolean canHold(int field) {
+    return field >= 0 && holders.get(field);
+  }
+
+  public boolean isWeak(int field) {
+    return field >= 0 && weak.get(field);
+  }
+
+  boolean isKeyOrValue(int field) {
+    return field >= 0 && payload.get(field);
+  }
+
+  boolean isThreadLocalValue(int field) {
+    return field >= 0 && threadLocalValues.get(field);
+  }
+
+  private boolean has(HeapClass type, int flag) {
+    return (flags[type.index()] & flag) != 0;
+  }
+}

@@ -1,0 +1,62 @@
+package io.leakchaser.tracker.verdict;
+
+/**
+ * Judges one stretch of the run by when its survivors were born. A leak has survivors from every
+ * period at about the same rate. A cache has only young ones, and lazy initialisation only old.
+ *
+ * @param steadyWeight the weight of the survivors that a constant leak would explain
+ */
+record Shape(Verdict verdict, double steadyWeight) {
+  private static final int FEWEST_BIRTHS = 12;
+  private static final int FEWEST_BIRTHS_AMONG_HEALTHY = 36;
+  private static final double FAR_BELOW = 0.45;
+  private static final double BELOW = 0.7;
+
+  static Shape of(Periods periods) {
+    Periods.Rate warmUp = periods.rate(0, 3);
+    Periods.Rate old = periods.rate(3, 10);
+    Periods.Rate middle = periods.rate(10, 17);
+    Periods.Rate recent = periods.rate(17, 24);
+    Periods.Rate newest = periods.rate(24, 30);
+    Periods.Rate steady = periods.rate(3, 24);
+
+    if (steady.births() < FEWEST_BIRTHS) {
+      return new Shape(sparse(warmUp, steady, newest), 0);
+    }
+    if (recent.isBelow(old, FAR_BELOW, BELOW)
+        || middle.isBelow(old, FAR_BELOW, BELOW)
+        || newest.isBelow(steady, 0.25, 0.6)) {
+      return new Shape(Verdict.LEVELS_OFF, 0);
+    }
+    if (old.isBelow(middle, FAR_BELOW, BELOW)) {
+      return new Shape(Verdict.TURNS_OVER, 0);
+    }
+    if (newest.mean() > 2.5 * steady.mean() || old.isBelow(recent, FAR_BELOW, BELOW)) {
+      // Healthy young entries on top. The old ones are a leak only if they form a level floor, and
+      // not the long tail of the healthy ones' lifetimes.
+      if (steady.births() >= FEWEST_BIRTHS_AMONG_HEALTHY && !old.isBelow(recent, 0.65, 0.8)) {
+        return piling(steady, warmUp);
+      }
+      return old.surelyReaches(middle, 0.8)
+          ? piling(periods.rate(3, 17), warmUp)
+          : new Shape(Verdict.TURNS_OVER, 0);
+    }
+    // Batches that are far apart are the phases of a program, not repeated work.
+    return periods.longestGap() > 6 ? new Shape(Verdict.TOO_FEW, 0) : piling(steady, warmUp);
+  }
+
+  private static Shape piling(Periods.Rate floor, Periods.Rate warmUp) {
+    double steadyWeight = floor.mean() * Periods.COUNT;
+    // A full cache that now and then replaces an old entry looks just like this.
+    boolean mostlyWarmUp = (warmUp.mean() - floor.mean()) * 3 > 2 * steadyWeight;
+    return new Shape(mostlyWarmUp ? Verdict.FILLED_EARLY : Verdict.PILES_UP, steadyWeight);
+  }
+
+  private static Verdict sparse(Periods.Rate warmUp, Periods.Rate steady, Periods.Rate newest) {
+    if (warmUp.mean() > 3 * Math.max(steady.mean(), newest.mean())) {
+      return Verdict.LEVELS_OFF;
+    }
+    boolean young = newest.births() >= FEWEST_BIRTHS && newest.mean() > 3 * steady.mean();
+    return young ? Verdict.TURNS_OVER : Verdict.TOO_FEW;
+  }
+}
