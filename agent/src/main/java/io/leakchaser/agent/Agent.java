@@ -1,0 +1,141 @@
+package io.leakchaser.agent;
+
+import io.leakchaser.agent.jvm.JdkAccess;
+import io.leakchaser.agent.jvm.JvmHeap;
+import io.leakchaser.agent.jvm.Log;
+import io.leakchaser.agent.options.Options;
+import io.leakchaser.hook.LeakChaserHook;
+import io.leakchaser.hook.LeakChaserListener;
+import io.leakchaser.tracker.check.AutomaticChecks;
+import io.leakchaser.tracker.check.Checker;
+import io.leakchaser.tracker.check.Heap;
+import io.leakchaser.tracker.check.Rules;
+import io.leakchaser.tracker.check.Trigger;
+import io.leakchaser.tracker.check.UseWatch;
+import io.leakchaser.tracker.live.ThreadState;
+import io.leakchaser.tracker.live.ThreadStates;
+import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.live.Warnings;
+import io.leakchaser.tracker.report.Report;
+import java.lang.instrument.Instrumentation;
+import org.jspecify.annotations.Nullable;
+
+/** One running agent: its parts, their start, and the check at exit. */
+final class Agent {
+  /** Up to this much heap in use, a collection is cheap enough to try on young suspects. */
+  private static final long SMALL_HEAP = 256L << 20;
+
+  private final Options options;
+  private final JdkAccess jdk;
+  private final Log log;
+  private final Tracker tracker;
+  private final Rewriting rewriting;
+  private final UseWatch useWatch;
+  private final Publisher publisher;
+  private final Checks checks;
+  private final AutomaticChecks automaticChecks;
+  private final Relief relief;
+  private final TrackingListener listener;
+  private volatile boolean exiting;
+
+  private Agent(Options options, Instrumentation instrumentation, JdkAccess jdk) {
+    this.options = options;
+    this.jdk = jdk;
+    log = new Log(options.debug());
+    ThreadStates threads = new ThreadStates();
+    Warnings warnings = new Warnings();
+    rewriting = new Rewriting(options, instrumentation, threads, warnings);
+    tracker =
+        new Tracker(
+            threads,
+            warnings,
+            armed -> LeakChaserHook.armed = armed,
+            options.memory(),
+            options.sampling());
+    Heap heap = new JvmHeap(options, instrumentation, jdk, log);
+    useWatch = new UseWatch(tracker.clock(), rewriting, options.staleness());
+    Rules rules = new Rules(options.ignores(), options.staleness(), options.strict());
+    Checker checker = new Checker(tracker, heap, useWatch, rules, rewriting::unmatchedPatterns);
+    publisher = new Publisher(warnings, options.report());
+    checks = new Checks(checker, publisher, tracker, options.timeout(), log, this::reportFailure);
+    automaticChecks = new AutomaticChecks(tracker, checker, options.interval());
+    relief = new Relief(tracker.ledger(), heap);
+    listener = new TrackingListener(this, tracker, useWatch, relief, rewriting.instrumenter);
+  }
+
+  static void start(Options options, Instrumentation instrumentation, JdkAccess jdk) {
+    if (LeakChaserHook.isActive()) {
+      System.err.println("LeakChaser: already running in this JVM, so these options are not used.");
+    } else {
+      new Agent(options, instrumentation, jdk).start();
+    }
+  }
+
+  private void start() {
+    ThreadState thread = tracker.threads().get();
+    thread.enter();
+    try {
+      Tracker.preload();
+      // The JDK runs no shutdown hooks, and so no check at exit, unless one was ever added.
+      Runtime.getRuntime().removeShutdownHook(new Thread(null, null, "", 0, false));
+      rewriting.instrumenter.install();
+      if (!SelfTest.passes()) {
+        LeakChaserHook.listener = new LeakChaserListener();
+        rewriting.instrumenter.uninstall();
+        publisher.announceWarnings();
+        throw new IllegalStateException("the self-test heard no allocation from the JDK's classes");
+      }
+      LeakChaserHook.listener = listener;
+      tracker.gate().open(1);
+      tracker.threads().start("LeakChaser pacer", tracker.newPacer());
+      tracker
+          .threads()
+          .start("LeakChaser housekeeper", new Housekeeper(tracker, relief, log, this::chores));
+      log.debug("Started");
+      rewriting.instrumenter.catchUp();
+    } finally {
+      thread.exit();
+    }
+  }
+
+  private void chores(float secondsSinceCollection) {
+    reportFailure();
+    publisher.announceWarnings();
+    rewriting.instrumenter.catchUp();
+    useWatch.stopWhenSettled();
+    if (options.autoCheck() && !exiting) {
+      long used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+      boolean uncollected = secondsSinceCollection * 1000 >= options.interval().toMillis();
+      checks.startIfDue(automaticChecks, uncollected && used < SMALL_HEAP);
+    }
+  }
+
+  private void reportFailure() {
+    Throwable failure = listener.takeFailure();
+    // These two are the application's own condition, and cost us a sample at most.
+    if (failure != null
+        && !(failure instanceof StackOverflowError || failure instanceof OutOfMemoryError)) {
+      log.debug("A hook failed", failure);
+      tracker
+          .warnings()
+          .add("internal-error", "A hook failed, and the application went on: " + failure);
+    }
+  }
+
+  Report check(@Nullable Object scope) {
+    Report report = checks.run(Trigger.REQUEST, scope);
+    rewriting.instrumenter.catchUp();
+    return report;
+  }
+
+  void checkAtExit() throws ReflectiveOperationException {
+    exiting = true;
+    checks.abandonAutomatic();
+    if (options.exitCheck()) {
+      Report report = checks.run(Trigger.EXIT, null);
+      if (options.exitCode() != 0 && !report.findings().isEmpty()) {
+        jdk.runLastAtExit(() -> Runtime.getRuntime().halt(options.exitCode()));
+      }
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package io.leakchaser.agent;
+
+import io.leakchaser.agent.jvm.Log;
+import io.leakchaser.tracker.live.Tracker;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.concurrent.locks.LockSupport;
+
+/** The agent's background work: sweeping the ledger after collections, and starting checks. */
+final class Housekeeper implements Runnable {
+  private static final long TICK_MILLIS = 50;
+  private static final float SECONDS_BETWEEN_CHORES = 1;
+  private static final float SECONDS_BETWEEN_AGEINGS = 30;
+
+  private final Tracker tracker;
+  private final Relief relief;
+  private final Log log;
+  private final Chores chores;
+
+  /** What is done about once a second. */
+  interface Chores {
+    void run(float secondsSinceCollection);
+  }
+
+  private final ReferenceQueue<Object> collections = new ReferenceQueue<>();
+
+  /** Cleared by the next collection of any kind. */
+  private WeakReference<Object> sentinel = new WeakReference<>(new Object(), collections);
+
+  private float lastCollection;
+  private float lastChores;
+  private float lastAgeing;
+
+  Housekeeper(Tracker tracker, Relief relief, Log log, Chores chores) {
+    this.tracker = tracker;
+    this.relief = relief;
+    this.log = log;
+    this.chores = chores;
+  }
+
+  @Override
+  public void run() {
+    while (!Thread.currentThread().isInterrupted()) {
+      try {
+        collections.remove(TICK_MILLIS);
+        tick();
+      } catch (InterruptedException e) {
+        return;
+      } catch (OutOfMemoryError e) {
+        // The application is short of memory too, and even a warning would need some.
+        LockSupport.parkNanos(TICK_MILLIS * 1_000_000);
+      } catch (RuntimeException | Error e) {
+        log.debug("Housekeeping failed", e);
+        tracker.warnings().add("internal-error", "Housekeeping failed: " + e);
+      }
+    }
+  }
+
+  private void tick() {
+    float now = tracker.clock().now().seconds();
+    if (sentinel.refersTo(null)) {
+      sentinel = new WeakReference<>(new Object(), collections);
+      lastCollection = now;
+      tracker.ledger().sweepYoung();
+    }
+    relief.makeRoom();
+    if (now - lastChores >= SECONDS_BETWEEN_CHORES) {
+      if (lastCollection > lastChores) {
+        tracker.ledger().sweepSurvivors();
+      }
+      lastChores = now;
+      chores.run(now - lastCollection);
+    }
+    if (now - lastAgeing >= SECONDS_BETWEEN_AGEINGS) {
+      lastAgeing = now;
+      tracker.age();
+    }
+  }
+}

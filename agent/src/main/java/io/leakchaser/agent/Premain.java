@@ -1,0 +1,38 @@
+package io.leakchaser.agent;
+
+import java.lang.instrument.Instrumentation;
+import java.lang.reflect.InvocationTargetException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The JVM's way in. It must never throw, which would abort the JVM, and must name no other class of
+ * ours: they belong in a loader of their own, to which the JDK's internals can be opened without
+ * opening them to the application.
+ */
+public final class Premain {
+  private Premain() {}
+
+  public static void premain(@Nullable String arguments, Instrumentation instrumentation) {
+    start(arguments, instrumentation, false);
+  }
+
+  public static void agentmain(@Nullable String arguments, Instrumentation instrumentation) {
+    start(arguments, instrumentation, true);
+  }
+
+  private static void start(
+      @Nullable String arguments, Instrumentation instrumentation, boolean attached) {
+    try {
+      URL jar = Premain.class.getProtectionDomain().getCodeSource().getLocation();
+      new URLClassLoader("leakchaser", new URL[] {jar}, ClassLoader.getPlatformClassLoader())
+          .loadClass("io.leakchaser.agent.Launcher")
+          .getMethod("launch", String.class, Instrumentation.class, boolean.class)
+          .invoke(null, arguments, instrumentation, attached);
+    } catch (Throwable e) {
+      Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
+      System.err.println("LeakChaser: could not start, and stands aside: " + cause);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package io.leakchaser.agent;
+
+import io.leakchaser.agent.report.ReportFolder;
+import io.leakchaser.agent.report.TextReport;
+import io.leakchaser.tracker.check.Trigger;
+import io.leakchaser.tracker.live.Warnings;
+import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.report.Warning;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Sends reports and warnings to standard error and to the report folder. */
+final class Publisher {
+  private final Warnings warnings;
+  private final @Nullable Path folder;
+
+  /** The size of each finding when it was last printed. */
+  private final Map<String, Long> printed = new HashMap<>();
+
+  private final Set<Warning> announced = new HashSet<>();
+
+  Publisher(Warnings warnings, @Nullable Path folder) {
+    this.warnings = warnings;
+    this.folder = folder;
+  }
+
+  synchronized void publish(Report report, Trigger trigger) {
+    write(report);
+    announceWarnings();
+    // A long run must not repeat itself, so it hears of a finding again only once that has doubled.
+    List<Finding> news =
+        report.findings().stream()
+            .filter(
+                f ->
+                    trigger != Trigger.AUTOMATIC
+                        || f.bytes() >= 2 * printed.getOrDefault(f.id(), 0L))
+            .toList();
+    news.forEach(finding -> printed.put(finding.id(), Math.max(1, finding.bytes())));
+    news.forEach(
+        finding -> System.err.println(TextReport.render(finding) + System.lineSeparator()));
+    report.warnings().forEach(this::announce);
+    if (!news.isEmpty() || trigger == Trigger.EXIT) {
+      System.err.println(TextReport.summary(report));
+    }
+  }
+
+  synchronized void announceWarnings() {
+    for (Warning warning; (warning = warnings.nextToAnnounce()) != null; ) {
+      announce(warning);
+    }
+  }
+
+  private void announce(Warning warning) {
+    if (announced.size() < 1_000 && announced.add(warning)) {
+      System.err.println(TextReport.render(warning));
+    }
+  }
+
+  private void write(Report report) {
+    try {
+      if (folder != null) {
+        new ReportFolder(folder).write(report);
+      }
+    } catch (IOException e) {
+      warnings.add("report-not-written", "The report could not be written in " + folder + ": " + e);
+    }
+  }
+}

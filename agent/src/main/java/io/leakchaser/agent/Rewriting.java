@@ -1,0 +1,86 @@
+package io.leakchaser.agent;
+
+import io.leakchaser.agent.options.OptionException;
+import io.leakchaser.agent.options.Options;
+import io.leakchaser.instrumentation.Instrumenter;
+import io.leakchaser.instrumentation.MethodPattern;
+import io.leakchaser.instrumentation.Monitor;
+import io.leakchaser.tracker.check.UseWatch;
+import io.leakchaser.tracker.live.ThreadStates;
+import io.leakchaser.tracker.live.Warnings;
+import io.leakchaser.tracker.report.Warning;
+import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Connects the instrumenter to the tracker. */
+final class Rewriting implements Monitor, UseWatch.Probes {
+  private final ThreadStates threads;
+  private final Warnings warnings;
+  final Instrumenter instrumenter;
+
+  Rewriting(
+      Options options, Instrumentation instrumentation, ThreadStates threads, Warnings warnings) {
+    this.threads = threads;
+    this.warnings = warnings;
+    instrumenter =
+        new Instrumenter(
+            instrumentation,
+            patterns("transaction", options.transactions()),
+            patterns("share", options.shares()),
+            this);
+  }
+
+  private static List<MethodPattern> patterns(String option, List<String> texts) {
+    List<MethodPattern> patterns = new ArrayList<>();
+    for (String text : texts) {
+      try {
+        patterns.add(MethodPattern.parse(text));
+      } catch (IllegalArgumentException e) {
+        throw new OptionException("bad value for " + option + ": " + e.getMessage());
+      }
+    }
+    return patterns;
+  }
+
+  List<Warning> unmatchedPatterns() {
+    return instrumenter.unmatched().stream()
+        .map(
+            pattern ->
+                new Warning(
+                    "unmatched-pattern", pattern + " has matched no method of a loaded class."))
+        .toList();
+  }
+
+  @Override
+  public boolean enter() {
+    return threads.get().enter();
+  }
+
+  @Override
+  public void exit() {
+    threads.get().exit();
+  }
+
+  @Override
+  public void warn(String code, String message) {
+    warnings.add(code, message);
+  }
+
+  @Override
+  public Map<Class<?>, Boolean> putOn(Set<Class<?>> classes) {
+    Map<Class<?>, Boolean> seesEveryUse = new HashMap<>();
+    instrumenter
+        .probe(classes)
+        .forEach(
+            (type, coverage) -> {
+              if (coverage != Instrumenter.Coverage.NONE) {
+                seesEveryUse.put(type, coverage == Instrumenter.Coverage.ALL_USES);
+              }
+            });
+    return seesEveryUse;
+  }
+}

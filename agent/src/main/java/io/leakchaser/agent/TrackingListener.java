@@ -1,0 +1,235 @@
+package io.leakchaser.agent;
+
+import io.leakchaser.agent.report.ReportJson;
+import io.leakchaser.hook.LeakChaserListener;
+import io.leakchaser.instrumentation.Instrumenter;
+import io.leakchaser.tracker.check.UseWatch;
+import io.leakchaser.tracker.live.Allocations;
+import io.leakchaser.tracker.live.Asserted;
+import io.leakchaser.tracker.live.Assertions;
+import io.leakchaser.tracker.live.Regions;
+import io.leakchaser.tracker.live.ThreadState;
+import io.leakchaser.tracker.live.ThreadStates;
+import io.leakchaser.tracker.live.Tracker;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** Passes what the hook hears to the tracker, and lets no failure of ours reach the application. */
+final class TrackingListener extends LeakChaserListener {
+  private final Agent agent;
+  private final ThreadStates threads;
+  private final Allocations allocations;
+  private final Regions regions;
+  private final Assertions assertions;
+  private final UseWatch useWatch;
+  private final Relief relief;
+  private final Instrumenter instrumenter;
+
+  /** Kept for the housekeeper, since a hook is no place to build a message. */
+  private volatile @Nullable Throwable failure;
+
+  TrackingListener(
+      Agent agent, Tracker tracker, UseWatch useWatch, Relief relief, Instrumenter instrumenter) {
+    this.agent = agent;
+    this.useWatch = useWatch;
+    this.relief = relief;
+    this.instrumenter = instrumenter;
+    threads = tracker.threads();
+    allocations = tracker.allocations();
+    regions = tracker.regions();
+    assertions = tracker.assertions();
+  }
+
+  @Nullable Throwable takeFailure() {
+    Throwable taken = failure;
+    failure = null;
+    return taken;
+  }
+
+  @Override
+  public boolean isActive() {
+    return true;
+  }
+
+  @Override
+  public void allocated(Object object, int site) {
+    try {
+      allocations.allocated(object, site);
+    } catch (Throwable e) {
+      failure = e;
+    }
+  }
+
+  @Override
+  public void allocatedLong(Object array, int length, @Nullable Object source, int site) {
+    try {
+      allocations.allocatedLong(array, length, source, site);
+    } catch (Throwable e) {
+      failure = e;
+    }
+  }
+
+  @Override
+  public void classDefined(Class<?> type) {
+    try {
+      allocations.classDefined(type);
+    } catch (Throwable e) {
+      failure = e;
+    }
+  }
+
+  @Override
+  public void enterLinkage() {
+    try {
+      allocations.enterLinkage();
+    } catch (Throwable e) {
+      failure = e;
+    }
+  }
+
+  @Override
+  public void exitLinkage() {
+    try {
+      allocations.exitLinkage();
+    } catch (Throwable e) {
+      failure = e;
+    }
+  }
+
+  @Override
+  public void nameTransaction(String name) {
+    try {
+      regions.nameNext(threads.get(), name);
+    } catch (Throwable e) {
+      failure = e;
+    }
+  }
+
+  @Override
+  public @Nullable Object enterTransaction(
+      @Nullable String name, boolean check, @Nullable Object identifier) {
+    try {
+      ThreadState thread = threads.get();
+      if (thread.enter()) {
+        try {
+          return regions.enterTransaction(thread, name, check, identifier);
+        } finally {
+          thread.exit();
+        }
+      }
+    } catch (Throwable e) {
+      failure = e;
+    }
+    return null;
+  }
+
+  @Override
+  public @Nullable Object enterShare() {
+    try {
+      ThreadState thread = threads.get();
+      if (thread.enter()) {
+        try {
+          return regions.enterShare(thread);
+        } finally {
+          thread.exit();
+        }
+      }
+    } catch (Throwable e) {
+      failure = e;
+    }
+    return null;
+  }
+
+  @Override
+  public void exitRegion(Object token) {
+    try {
+      ThreadState thread = threads.get();
+      if (thread.enter()) {
+        try {
+          if (regions.exit(thread, token)) {
+            relief.ifCrowded();
+          }
+        } finally {
+          thread.exit();
+        }
+      }
+    } catch (Throwable e) {
+      failure = e;
+    }
+  }
+
+  @Override
+  public void assertDies(Object object, @Nullable String message) {
+    record(Asserted.Form.DIES, object, null, message);
+  }
+
+  @Override
+  public void assertDiesBefore(Object first, Object second, @Nullable String message) {
+    record(Asserted.Form.DIES_BEFORE, first, second, message);
+  }
+
+  @Override
+  public void assertDiesBeforeAlloc(Object object, Class<?> type, @Nullable String message) {
+    record(Asserted.Form.DIES_BEFORE_ALLOC, object, type, message);
+  }
+
+  private void record(
+      Asserted.Form form, Object object, @Nullable Object other, @Nullable String message) {
+    untracked(
+        () -> {
+          assertions.add(threads.get(), form, object, other, message);
+          relief.ifCrowded();
+          return null;
+        });
+  }
+
+  @Override
+  public @Nullable Map<String, Object> check(@Nullable Object transaction) {
+    return untracked(() -> ReportJson.tree(agent.check(transaction)));
+  }
+
+  @Override
+  public void used(Object object) {
+    try {
+      useWatch.used(object);
+    } catch (Throwable e) {
+      failure = e;
+    }
+  }
+
+  @Override
+  public byte[] rewriteLambda(byte[] classFile) {
+    try {
+      return instrumenter.rewriteLambda(classFile);
+    } catch (Throwable e) {
+      failure = e;
+      return classFile;
+    }
+  }
+
+  @Override
+  public void exiting() {
+    untracked(
+        () -> {
+          agent.checkAtExit();
+          return null;
+        });
+  }
+
+  /** For the rare calls, which can afford a lambda. */
+  private <T> @Nullable T untracked(Callable<@Nullable T> work) {
+    ThreadState thread = threads.get();
+    boolean entered = thread.enter();
+    try {
+      return work.call();
+    } catch (Throwable e) {
+      failure = e;
+      return null;
+    } finally {
+      if (entered) {
+        thread.exit();
+      }
+    }
+  }
+}

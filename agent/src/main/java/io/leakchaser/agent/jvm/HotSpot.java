@@ -1,0 +1,57 @@
+package io.leakchaser.agent.jvm;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.io.IOException;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+
+/** The management beans, which a linked runtime may lack. Never to be used during premain. */
+final class HotSpot {
+  private static final Set<String> WHOLE_HEAP_COLLECTORS =
+      Set.of("G1 Old Generation", "PS MarkSweep", "MarkSweepCompact");
+
+  private HotSpot() {}
+
+  static boolean isManageable() {
+    return ModuleLayer.boot().findModule("jdk.management").isPresent();
+  }
+
+  /** False for a flag that this JVM lacks. */
+  static boolean isOn(String flag) {
+    try {
+      return isManageable() && Beans.flag(flag).equals("true");
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  /** Empty for the concurrent collectors, whose counts prove nothing. */
+  static Optional<Long> wholeHeapCollections() {
+    return isManageable() ? Beans.wholeHeapCollections() : Optional.empty();
+  }
+
+  static void dumpHeap(Path file) throws IOException {
+    Beans.diagnostics().dumpHeap(file.toString(), true);
+  }
+
+  /** Apart, so that asking whether the modules are there does not link them. */
+  private static final class Beans {
+    static HotSpotDiagnosticMXBean diagnostics() {
+      return ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+    }
+
+    static String flag(String name) {
+      return diagnostics().getVMOption(name).getValue();
+    }
+
+    static Optional<Long> wholeHeapCollections() {
+      return ManagementFactory.getGarbageCollectorMXBeans().stream()
+          .filter(collector -> WHOLE_HEAP_COLLECTORS.contains(collector.getName()))
+          .map(GarbageCollectorMXBean::getCollectionCount)
+          .findAny();
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package io.leakchaser.agent.jvm;
+
+import io.leakchaser.agent.options.Options;
+import io.leakchaser.tracker.analysis.Answer;
+import io.leakchaser.tracker.analysis.Question;
+import io.leakchaser.tracker.analysis.Suspect;
+import io.leakchaser.tracker.check.Heap;
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** Dumps the heap, has a child JVM analyse the dump, and deletes it whatever happens. */
+final class Snapshots {
+  private static final String NO_DUMP = "no-dump";
+  private static final String FAILED = "analysis-failed";
+  private static final long MB = 1 << 20;
+
+  /** A dump's references and headers are wider than the heap's, and the child adds its tables. */
+  private static final int DISK_FOR_EACH_HEAP_BYTE = 4;
+
+  /** Below this, the child is done before its optimising compiler would have paid off. */
+  private static final long SMALL_HEAP = 64 * MB;
+
+  private static final int QUIET_SECONDS = 3;
+
+  private final Options options;
+  private final Log log;
+
+  Snapshots(Options options, Log log) {
+    this.options = options;
+    this.log = log;
+  }
+
+  Answer analyse(Question question, List<Suspect> suspects) throws Heap.NoSnapshot {
+    // The rest of the limit is for judging without a snapshot, should this fail.
+    long deadline = System.nanoTime() + options.timeout().toNanos() / 10 * 8;
+    long used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    refuseIfImpossible(used);
+    try (SnapshotFolder folder = SnapshotFolder.createIn(options.dumpDir())) {
+      folder.writeQuestion(question, suspects);
+      Process child = startChild(folder, used, suspects.size());
+      try {
+        log.debug("Dumping the heap for " + suspects.size() + " suspects");
+        HotSpot.dumpHeap(folder.dump());
+        await(child, folder, deadline);
+        log.debug("The snapshot has been analysed");
+        return folder.readAnswer();
+      } finally {
+        child.destroyForcibly().onExit().join();
+      }
+    } catch (IOException | URISyntaxException e) {
+      throw new Heap.NoSnapshot(
+          NO_DUMP,
+          "No holder can be named, as the heap could not be dumped in "
+              + options.dumpDir()
+              + ": "
+              + e);
+    }
+  }
+
+  private void refuseIfImpossible(long used) throws Heap.NoSnapshot {
+    long free = options.dumpDir().toFile().getUsableSpace();
+    String cause = null;
+    if (!options.dump()) {
+      cause = "dump=off forbids a heap dump.";
+    } else if (!HotSpot.isManageable()) {
+      cause = "this runtime lacks the module jdk.management, which dumps the heap.";
+    } else if (!Files.isExecutable(launcher())) {
+      cause = "there is no " + launcher() + " to read a heap dump with.";
+    } else if (used > options.maxDump()) {
+      cause =
+          "the heap holds "
+              + used / MB
+              + " MB. The option maxDump raises the limit of "
+              + options.maxDump() / MB
+              + " MB.";
+    } else if (free < used * DISK_FOR_EACH_HEAP_BYTE) {
+      cause =
+          "a heap dump needs "
+              + used * DISK_FOR_EACH_HEAP_BYTE / MB
+              + " MB and "
+              + options.dumpDir()
+              + " has "
+              + free / MB
+              + " MB free. The option dumpDir chooses another folder.";
+    }
+    if (cause != null) {
+      throw new Heap.NoSnapshot(NO_DUMP, "No holder can be named, as " + cause);
+    }
+  }
+
+  private static Path launcher() {
+    return Path.of(
+        System.getProperty("java.home"), "bin", File.separatorChar == '\\' ? "java.exe" : "java");
+  }
+
+  private static Process startChild(SnapshotFolder folder, long used, int suspects)
+      throws IOException, URISyntaxException {
+    Path jar = Path.of(Snapshots.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            launcher().toString(),
+            "-Xms32m",
+            // Its tables are mapped files, so only the suspects count, and only if memory was
+            // raised.
+            "-Xmx" + Math.max(256, suspects / 1024) + "m",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-XX:TieredStopAtLevel=" + (used < SMALL_HEAP ? 1 : 4),
+            "-cp",
+            jar.toString(),
+            AnalysisMain.class.getName(),
+            folder.path().toString());
+    // They may name this very agent.
+    builder
+        .environment()
+        .keySet()
+        .removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+    return builder.redirectErrorStream(true).redirectOutput(folder.output().toFile()).start();
+  }
+
+  private void await(Process child, SnapshotFolder folder, long deadline)
+      throws IOException, Heap.NoSnapshot {
+    try {
+      child.getOutputStream().write('\n');
+      child.getOutputStream().flush();
+    } catch (IOException e) {
+      log.debug("The child has already ended", e);
+    }
+    try {
+      String shown = "";
+      for (int seconds = 1; !child.waitFor(1, TimeUnit.SECONDS); seconds++) {
+        if (System.nanoTime() - deadline > 0) {
+          throw new Heap.NoSnapshot(
+              FAILED,
+              "Reading the heap dump took too long. The option timeout raises the limit of "
+                  + options.timeout().toSeconds()
+                  + " s.");
+        }
+        if (seconds >= QUIET_SECONDS
+            && System.console() != null
+            && !shown.equals(lastLine(folder))) {
+          shown = lastLine(folder);
+          System.err.println("LeakChaser: checking, " + shown);
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Heap.NoSnapshot(FAILED, "The check was cut short while the heap dump was read.");
+    }
+    if (child.exitValue() != 0) {
+      log.debug(output(folder));
+      throw new Heap.NoSnapshot(
+          FAILED,
+          "The JVM that reads the heap dump ended with code "
+              + child.exitValue()
+              + ": "
+              + lastLine(folder));
+    }
+  }
+
+  private static String lastLine(SnapshotFolder folder) throws IOException {
+    return output(folder).lines().reduce("", (earlier, later) -> later);
+  }
+
+  private static String output(SnapshotFolder folder) throws IOException {
+    return new String(Files.readAllBytes(folder.output()), StandardCharsets.UTF_8);
+  }
+}
