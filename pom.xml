@@ -23,6 +23,7 @@
     <module>junit</module>
     <module>examples</module>
     <module>src/test</module>
+    <module>src/compatibility</module>
   </modules>
 
   <properties>
