@@ -98,6 +98,12 @@ final class EntryPoints {
     return List.of();
   }
 
+  /** A lambda that is given an exchange last, and returns nothing, is an HttpHandler's body. */
+  static boolean isHandlerLambda(ClassFile.Method method) {
+    return method.name().startsWith("lambda$")
+        && method.descriptor().endsWith("Lcom/sun/net/httpserver/HttpExchange;)V");
+  }
+
   static boolean mayHaveAnnotations(ClassFile file) {
     return mentionsAny(file, ANNOTATIONS.keySet()) || mentionsAny(file, CONTROLLERS);
   }
