@@ -3,6 +3,7 @@ package io.leakchaser.agent;
 import io.leakchaser.agent.jvm.JdkAccess;
 import io.leakchaser.agent.jvm.JvmHeap;
 import io.leakchaser.agent.jvm.Log;
+import io.leakchaser.agent.offheap.NativeSupport;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.hook.LeakChaserListener;
@@ -36,6 +37,7 @@ final class Agent {
   private final AutomaticChecks automaticChecks;
   private final Relief relief;
   private final TrackingListener listener;
+  private @Nullable NativeSupport nativeSupport;
   private volatile boolean exiting;
 
   private Agent(Options options, Instrumentation instrumentation, JdkAccess jdk) {
@@ -67,20 +69,26 @@ final class Agent {
     if (LeakChaserHook.isActive()) {
       System.err.println("LeakChaser: already running in this JVM, so these options are not used.");
     } else {
-      new Agent(options, instrumentation, jdk).start();
+      new Agent(options, instrumentation, jdk).start(instrumentation);
     }
   }
 
-  private void start() {
+  private void start(Instrumentation instrumentation) {
     ThreadState thread = tracker.threads().get();
     thread.enter();
     try {
       Tracker.preload();
       // The JDK runs no shutdown hooks, and so no check at exit, unless one was ever added.
       Runtime.getRuntime().removeShutdownHook(new Thread(null, null, "", 0, false));
+      if (options.beyondHeap() != null && options.beyondHeap().isOn()) {
+        nativeSupport = NativeSupport.start(options, instrumentation, tracker);
+      }
       rewriting.instrumenter.install();
       if (!SelfTest.passes()) {
         LeakChaserHook.listener = new LeakChaserListener();
+        if (nativeSupport != null) {
+          nativeSupport.close();
+        }
         rewriting.instrumenter.uninstall();
         publisher.announceWarnings();
         throw new IllegalStateException("the self-test heard no allocation from the JDK's classes");

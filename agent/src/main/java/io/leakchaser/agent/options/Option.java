@@ -24,6 +24,13 @@ enum Option {
   REPORT("report", "leak-reports"),
   EXIT_CODE("exitCode", "1"),
   JMX("jmx", "on"),
+  NATIVE("native", "leaks"),
+  GUARD_ZONE("guardZone", "256"),
+  GUARD_EVERY("guardEvery", "1000"),
+  GUARD_STACKS("guardStacks", "all"),
+  QUARANTINE("quarantine", "16m"),
+  MODELS("models", "target/models"),
+  PEERS("peers", "target/peers"),
   DEBUG("debug", "on");
 
   final String label;

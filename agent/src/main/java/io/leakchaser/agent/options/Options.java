@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxDump the largest live heap to dump, in bytes
  * @param timeout the limit of one check
  * @param exitCode for when the check at exit has findings; 0 leaves the application's own
+ * @param beyondHeap null unless one of its options was given
  */
 public record Options(
     List<String> transactions,
@@ -41,7 +42,8 @@ public record Options(
     int exitCode,
     boolean entryPoints,
     boolean jmx,
-    boolean debug) {
+    boolean debug,
+    @Nullable NativeOptions beyondHeap) {
 
   /**
    * Reads the agent string and the leakchaser.* properties, without touching the disk.
@@ -69,7 +71,8 @@ public record Options(
         (int) given.number(Option.EXIT_CODE, 0, 255, 0),
         given.isOn(Option.ENTRY_POINTS, true),
         given.isOn(Option.JMX, false),
-        given.isOn(Option.DEBUG, false));
+        given.isOn(Option.DEBUG, false),
+        given.goesBeyondHeap() ? NativeOptions.of(given) : null);
   }
 
   /**

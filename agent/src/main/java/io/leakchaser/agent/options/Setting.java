@@ -29,6 +29,15 @@ record Setting(Option option, String name, String value) {
     throw wrong("on or off; did you mean " + option.label + "=" + nearest + "?");
   }
 
+  String asOneOf(List<String> words) {
+    String word = value.toLowerCase(Locale.ROOT);
+    if (words.contains(word)) {
+      return word;
+    }
+    String nearest = option.label + "=" + Spelling.nearest(word, words);
+    throw wrong("one of " + String.join(", ", words) + "; did you mean " + nearest + "?");
+  }
+
   List<String> asList() {
     List<String> items = Splitter.split(value, ';');
     if (items.isEmpty()) {

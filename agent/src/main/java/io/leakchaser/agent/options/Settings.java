@@ -3,7 +3,9 @@ package io.leakchaser.agent.options;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +58,28 @@ final class Settings {
   @Nullable Path folder(Option option) {
     Setting setting = last(option);
     return setting == null ? null : setting.asFolder(home);
+  }
+
+  List<Path> paths(Option option) {
+    List<Path> paths = new ArrayList<>();
+    for (String item : list(option)) {
+      paths.add(new Setting(option, option.label, item).asFolder(home));
+    }
+    return List.copyOf(paths);
+  }
+
+  /** The first of the words is the default. */
+  String choice(Option option, List<String> words) {
+    Setting setting = last(option);
+    return setting == null ? words.get(0) : setting.asOneOf(words);
+  }
+
+  boolean has(Option option) {
+    return given.containsKey(option);
+  }
+
+  boolean goesBeyondHeap() {
+    return !Collections.disjoint(given.keySet(), EnumSet.range(Option.NATIVE, Option.PEERS));
   }
 
   private @Nullable Setting last(Option option) {

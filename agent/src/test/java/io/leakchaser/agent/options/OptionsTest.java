@@ -41,7 +41,8 @@ class OptionsTest {
                 0,
                 true,
                 false,
-                false));
+                false,
+                null));
   }
 
   @Test
@@ -69,7 +70,8 @@ class OptionsTest {
                 3,
                 false,
                 true,
-                true));
+                true,
+                null));
   }
 
   @Test
