@@ -73,7 +73,8 @@ final class Describer {
         spread(members),
         examples(pile, members),
         pile.array == null ? births(pile.survivors, count) : enlargements(pile.array),
-        growing ? since(pile) : null);
+        growing ? since(pile) : null,
+        growing && parts.size() == 1 ? SlotSearch.of(pile, tree) : null);
   }
 
   /** The snapshot counts exactly, but cannot tell the leak from what the holder keeps rightly. */

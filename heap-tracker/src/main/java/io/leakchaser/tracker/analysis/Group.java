@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param members the numbers of some suspects of the class that is named
  * @param examples the numbers of the suspects whose stacks best tell where the group was made
  * @param births how many of the objects had been made by each of some moments
+ * @param slots the one array that has room for all of them, if they do not link to one another
  * @param since when the growth began; null if there is no rate to give
  */
 public record Group(
@@ -30,7 +31,8 @@ public record Group(
     List<Integer> members,
     List<Integer> examples,
     List<Births> births,
-    @Nullable Moment since) {
+    @Nullable Moment since,
+    @Nullable Slots slots) {
 
   /** What needs explaining in its own terms. */
   public enum Nature {
@@ -41,6 +43,9 @@ public record Group(
     LOADERS,
     CLASSES
   }
+
+  /** An array, by the field that refers to it. If that is final, the array bounds the group. */
+  public record Slots(String className, String field, int length) {}
 
   /** A point of the growth chart. */
   public record Births(Moment by, long count) {}

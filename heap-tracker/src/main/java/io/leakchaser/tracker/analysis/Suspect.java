@@ -24,6 +24,7 @@ public record Suspect(
     float weight,
     int site,
     float siteStart,
+    float siteBirths,
     int origin,
     boolean madeByJdk,
     boolean hasStack,
@@ -42,7 +43,12 @@ public record Suspect(
 
   /** The unit is the most that any suspect of its site stands for. */
   public Survivor asSurvivor(double unit) {
-    return new Survivor(birth, type, ordinal, weight / unit, site, siteStart);
+    return new Survivor(
+        birth,
+        type,
+        ordinal,
+        weight / unit,
+        new Survivor.Origin(site, siteStart, siteBirths, weight));
   }
 
   /** There can be some hundred thousand, which is too many to send as JSON. */
@@ -54,6 +60,7 @@ public record Suspect(
     out.writeFloat(weight);
     out.writeInt(site);
     out.writeFloat(siteStart);
+    out.writeFloat(siteBirths);
     out.writeInt(origin);
     out.writeBoolean(madeByJdk);
     out.writeBoolean(hasStack);
@@ -72,6 +79,7 @@ public record Suspect(
         in.readLong(),
         in.readFloat(),
         in.readInt(),
+        in.readFloat(),
         in.readFloat(),
         in.readInt(),
         in.readBoolean(),

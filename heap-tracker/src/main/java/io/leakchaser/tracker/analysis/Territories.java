@@ -96,7 +96,7 @@ final class Territories {
     int parent = tree.parent(object);
     if (label == 0 && parent != HeapDump.NONE) {
       int above = labels.get(parent);
-      label = (above & MEMBER) == 0 ? above : above & ~MEMBER | IN_MEMBER;
+      label = (above & MEMBER) == 0 ? above : (above & ~MEMBER) | IN_MEMBER;
     }
     if (label != 0) {
       Tally tally = tallies.get((label >> FLAG_BITS) - 1);
@@ -104,7 +104,7 @@ final class Territories {
       if (type == tally.members.type()
           && (tally.members.chain() || (label & IN_MEMBER) == 0)
           && tree.isAlive(object)) {
-        label = label & ~IN_MEMBER | MEMBER;
+        label = (label & ~IN_MEMBER) | MEMBER;
         tally.membersByEdge.merge(tree.edge(object), 1L, Long::sum);
       }
       tally.bytes += dump.shallowSize(object, layout);

@@ -172,6 +172,11 @@ final class FindingWriter {
             "strict=true reports only what is stale, and their use has not been watched for long enough, or cannot be";
       };
     }
+    Group.Slots slots = group.slots();
+    Object nearby = suspects.records().get(group.examples().get(0)).get();
+    if (slots != null && FinalFields.isFinal(slots.className(), slots.field(), nearby)) {
+      return "they fill a fixed table of " + slots.length() + " slots, which bounds them";
+    }
     boolean small = group.count() < FEWEST_BY_THE_CLOCK && group.bytes() < LEAST_BYTES_BY_THE_CLOCK;
     if (leak
         && byTheClock

@@ -131,6 +131,7 @@ final class Suspects {
         record.weight(),
         record.site().key(),
         record.site().firstWork(),
+        record.siteBirths(),
         origin(record),
         !site.isEmpty() && Frames.isJdk(site.get(0)),
         record.hasOwnStack(),

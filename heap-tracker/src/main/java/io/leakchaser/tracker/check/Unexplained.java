@@ -85,6 +85,7 @@ final class Unexplained {
             examples,
             examples,
             List.of(),
-            kind.equals(Finding.LEAK) ? growth.since() : null));
+            kind.equals(Finding.LEAK) ? growth.since() : null,
+            null));
   }
 }

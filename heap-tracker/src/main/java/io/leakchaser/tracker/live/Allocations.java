@@ -180,6 +180,7 @@ public final class Allocations {
       site.firstWork = clock.work();
     }
     Tracked record = new Tracked(object, site, owner, weight, clock);
+    site.births += weight;
     site.samples = Math.min(1 << 30, site.samples + 1);
     if (site.samples == 1 || object instanceof Thread) {
       takeStack(record, true);

@@ -5,8 +5,8 @@ package io.leakchaser.tracker.live;
  * and the rest to read stacks and to what a check needs.
  */
 record Budget(int records, int sites, int unreadStacks) {
-  private static final int RECORD_BYTES = 72;
-  private static final int SITE_BYTES = 64;
+  private static final int RECORD_BYTES = 80;
+  private static final int SITE_BYTES = 72;
   private static final int UNREAD_STACK_BYTES = 1_500;
 
   static Budget of(long bytes) {

@@ -95,6 +95,11 @@ public final class Ledger {
     return new ArrayList<>(survivors);
   }
 
+  /** How many records it holds. */
+  public int size() {
+    return inbox.filed;
+  }
+
   public boolean isCrowded() {
     return inbox.outstanding() > budget.crowded();
   }

@@ -19,6 +19,9 @@ public final class Site {
   /** Recent allocations. The hotter a site, the sparser its sample. */
   long heat;
 
+  /** About how many objects it has made, in all. */
+  double births;
+
   int samples;
   int stacksOwed;
   float firstWork = -1;

@@ -12,6 +12,7 @@ public class Tracked extends WeakReference<Object> {
   private final long transactions;
   private final float work;
   private final float seconds;
+  private final float siteBirths;
 
   /** How many objects this one stands for. */
   float weight;
@@ -29,6 +30,7 @@ public class Tracked extends WeakReference<Object> {
     transactions = clock.transactions();
     work = clock.work();
     seconds = clock.seconds();
+    siteBirths = (float) site.births;
   }
 
   public final Site site() {
@@ -41,6 +43,11 @@ public class Tracked extends WeakReference<Object> {
 
   public final Moment birth() {
     return new Moment(transactions, work, seconds);
+  }
+
+  /** About how many objects its site had made before it. */
+  public final float siteBirths() {
+    return siteBirths;
   }
 
   public final float weight() {

@@ -96,12 +96,13 @@ final class Evidence {
   /** When the last of the sites that matter here began to allocate. */
   private float startOfSites() {
     Map<Integer, Long> counts =
-        survivors.stream().collect(Collectors.groupingBy(Survivor::site, Collectors.counting()));
+        survivors.stream()
+            .collect(Collectors.groupingBy(s -> s.origin().site(), Collectors.counting()));
     long most = Collections.max(counts.values());
     return (float)
         survivors.stream()
-            .filter(s -> counts.getOrDefault(s.site(), 0L) * 2 >= most)
-            .mapToDouble(Survivor::siteStart)
+            .filter(s -> counts.getOrDefault(s.origin().site(), 0L) * 2 >= most)
+            .mapToDouble(s -> s.origin().siteStart())
             .max()
             .orElse(0);
   }

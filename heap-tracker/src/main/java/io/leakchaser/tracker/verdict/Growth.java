@@ -35,6 +35,9 @@ public record Growth(Verdict verdict, Moment since, double share) {
     }
     Evidence evidence = new Evidence(repeated, now.moment());
     Growth growth = evidence.fromOneCheck(typeCounts);
+    if (growth.isLeak() && Mortality.risesWithAge(repeated)) {
+      growth = new Growth(Verdict.TURNS_OVER, Moment.START, 1);
+    }
     if (growth.isLeak()) {
       return rose(growth, now, earlier, 0.5)
           ? growth

@@ -7,9 +7,16 @@ package io.leakchaser.tracker.verdict;
  * @param ordinal how many transactions of that type came before its own
  * @param weight how many objects it stands for, in units of the most that any of its site does.
  *     Otherwise one lucky sample of a hot site would outweigh all the others.
- * @param siteStart the work done when its site first allocated
  */
-public record Survivor(
-    Moment birth, int type, long ordinal, double weight, int site, float siteStart) {
+public record Survivor(Moment birth, int type, long ordinal, double weight, Origin origin) {
   public static final int UNOWNED = -1;
+
+  /**
+   * Its place among all that its site has made, living or dead.
+   *
+   * @param siteStart the work done when the site first allocated
+   * @param earlier how many objects the site had made before
+   * @param objects how many of the site's objects it stands for
+   */
+  public record Origin(int site, float siteStart, float earlier, float objects) {}
 }
