@@ -8,16 +8,24 @@ import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Warning;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each check on a thread of ours, within the time limit, and publishes its report. */
 final class Checks {
+  /** For a check that is past its limit to delete its dump, and to have that reported. */
+  private static final Duration GRACE = Duration.ofSeconds(2);
+
+  private static final Warning CUT_SHORT =
+      new Warning("cut-short", "The check was cut short, as the JVM or the agent was stopped.");
+
   private final Checker checker;
   private final Publisher publisher;
   private final Tracker tracker;
@@ -28,7 +36,9 @@ final class Checks {
   /** Keeps a report from overwriting a newer one. */
   private final ReentrantLock oneAtATime = new ReentrantLock(true);
 
+  private final Set<Thread> running = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Thread automatic;
+  private volatile BiConsumer<Report, Duration> observer = (report, took) -> {};
 
   Checks(
       Checker checker,
@@ -45,104 +55,152 @@ final class Checks {
     this.prepare = prepare;
   }
 
+  /** The observer hears of each published report, and how long its check took. */
+  void observe(BiConsumer<Report, Duration> observer) {
+    this.observer = observer;
+  }
+
   /**
    * Always gives a report, if only one that says why it failed. One with a scope is not published.
    */
   Report run(Trigger trigger, @Nullable Object scope) {
-    CompletableFuture<Report> result = new CompletableFuture<>();
-    Thread thread =
-        tracker
-            .threads()
-            .start(
-                "LeakChaser check",
-                () ->
-                    result.complete(
-                        guarded(() -> checker.check(trigger, scope), trigger, scope == null)));
-    Report report = await(result);
-    if (report == null) {
-      thread.interrupt();
-      report =
-          checker.failed(
-              new Warning(
-                  "timeout",
-                  "The check did not end within "
-                      + timeout.toSeconds()
-                      + " s. The option timeout raises the limit."));
-      if (scope == null) {
-        publisher.publish(report, trigger);
+    Check check = new Check(() -> checker.check(trigger, scope), trigger, scope == null);
+    try {
+      Thread thread = start("LeakChaser check", check);
+      if (!awaitEnd(thread, timeout)) {
+        Report late = checker.failed(timedOut());
+        boolean givenUp = check.result.compareAndSet(null, late);
+        thread.interrupt();
+        if (givenUp) {
+          // Not on the caller's thread, since standard error may be what has blocked.
+          awaitEnd(start("LeakChaser report", () -> check.publish(late, timeout)), GRACE);
+          awaitEnd(thread, GRACE);
+        }
       }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      check.result.compareAndSet(null, brokeDown(e));
     }
-    return report;
+    Report report = check.result.get();
+    return report == null ? brokeDown(new OutOfMemoryError("no room for a report")) : report;
   }
 
   void startIfDue(AutomaticChecks checks, boolean includeYoung) {
-    Thread running = automatic;
-    if ((running == null || !running.isAlive()) && checks.isDue(includeYoung)) {
+    Thread last = automatic;
+    if ((last == null || !last.isAlive()) && checks.isDue(includeYoung)) {
       automatic =
-          tracker
-              .threads()
-              .start(
-                  "LeakChaser automatic check",
-                  () -> guarded(checks::run, Trigger.AUTOMATIC, true));
+          start("LeakChaser automatic check", new Check(checks::run, Trigger.AUTOMATIC, true));
     }
   }
 
-  /** Ends an automatic check early, and waits until it has deleted its dump. */
+  /** Ends the checks that are under way, and waits until they have deleted their dumps. */
+  void abandonAll() {
+    List<Thread> threads = List.copyOf(running);
+    threads.forEach(Thread::interrupt);
+    long deadline = System.nanoTime() + timeout.toNanos();
+    threads.forEach(thread -> awaitEnd(thread, Duration.ofNanos(deadline - System.nanoTime())));
+  }
+
   void abandonAutomatic() {
-    Thread running = automatic;
-    if (running != null) {
-      running.interrupt();
-      try {
-        running.join(timeout.toMillis());
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-      }
-    }
+    abandonAll();
   }
 
-  private @Nullable Report guarded(
-      Supplier<@Nullable Report> check, Trigger trigger, boolean publish) {
-    oneAtATime.lock();
-    try {
-      Report report;
-      try {
-        prepare.run();
-        report = check.get();
-      } catch (RuntimeException | Error e) {
-        log.debug("The check failed", e);
-        report = checker.failed(new Warning("internal-error", "The check failed: " + e));
-      }
-      // An interrupted check has been given up, and must not replace the last good report.
-      if (report != null && publish && !Thread.interrupted()) {
-        publisher.publish(report, trigger);
-      }
-      return report;
-    } catch (RuntimeException | Error e) {
-      log.debug("The report could not be published", e);
-      return checker.failed(
-          new Warning("internal-error", "The report could not be published: " + e));
-    } finally {
-      oneAtATime.unlock();
-    }
+  private Thread start(String name, Runnable work) {
+    running.removeIf(thread -> !thread.isAlive());
+    Thread thread = tracker.threads().start(name, work);
+    running.add(thread);
+    return thread;
+  }
+
+  private Warning timedOut() {
+    return new Warning(
+        "timeout",
+        "The check did not end within "
+            + timeout.toMillis() / 1000.0
+            + " s. The option timeout raises the limit.");
+  }
+
+  private Report brokeDown(Throwable cause) {
+    log.debug("The check failed", cause);
+    return checker.failed(
+        new Warning(
+            cause instanceof OutOfMemoryError ? "out-of-memory" : "internal-error",
+            "The check failed: " + cause));
   }
 
   /** An interrupt is the application's business, so it is kept for later. */
-  private @Nullable Report await(CompletableFuture<Report> result) {
-    long deadline = System.nanoTime() + timeout.toNanos();
+  private static boolean awaitEnd(Thread thread, Duration limit) {
+    long deadline = System.nanoTime() + limit.toNanos();
     boolean interrupted = false;
-    try {
-      while (true) {
+    while (thread.isAlive() && deadline - System.nanoTime() > 0) {
+      try {
+        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return !thread.isAlive();
+  }
+
+  private final class Check implements Runnable {
+    /** Set once, by the check or by a caller that has given it up. That one publishes it. */
+    final AtomicReference<@Nullable Report> result = new AtomicReference<>();
+
+    private final Supplier<@Nullable Report> work;
+    private final Trigger trigger;
+    private final boolean published;
+
+    Check(Supplier<@Nullable Report> work, Trigger trigger, boolean published) {
+      this.work = work;
+      this.trigger = trigger;
+      this.published = published;
+    }
+
+    @Override
+    public void run() {
+      try {
+        oneAtATime.lockInterruptibly();
         try {
-          return result.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-          interrupted = true;
-        } catch (ExecutionException | TimeoutException e) {
-          return null;
+          check();
+        } finally {
+          oneAtATime.unlock();
+        }
+      } catch (InterruptedException e) {
+        Report report = checker.failed(CUT_SHORT);
+        if (result.compareAndSet(null, report) && published) {
+          publisher.writeIfFirst(report);
         }
       }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
+    }
+
+    private void check() throws InterruptedException {
+      long started = System.nanoTime();
+      Report report;
+      try {
+        prepare.run();
+        report = work.get();
+      } catch (RuntimeException | Error e) {
+        report = brokeDown(e);
+      }
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      if (report != null && result.compareAndSet(null, report)) {
+        publish(report, Duration.ofNanos(System.nanoTime() - started));
+      }
+    }
+
+    void publish(Report report, Duration took) {
+      try {
+        if (published) {
+          publisher.publish(report, trigger);
+          observer.accept(report, took);
+        }
+      } catch (RuntimeException | Error e) {
+        log.debug("The report could not be published", e);
+        tracker.warnings().add("report-not-written", "A report could not be published: " + e);
       }
     }
   }

@@ -1,6 +1,5 @@
 package io.leakchaser.agent;
 
-import io.leakchaser.agent.report.ReportFolder;
 import io.leakchaser.agent.report.TextReport;
 import io.leakchaser.tracker.check.Trigger;
 import io.leakchaser.tracker.live.Warnings;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends reports and warnings to standard error and to the report folder. */
 final class Publisher {
   private final Warnings warnings;
-  private final @Nullable Path folder;
+  private final @Nullable ReportFiles files;
 
   /** The size of each finding when it was last printed. */
   private final Map<String, Long> printed = new HashMap<>();
@@ -28,11 +27,34 @@ final class Publisher {
 
   Publisher(Warnings warnings, @Nullable Path folder) {
     this.warnings = warnings;
-    this.folder = folder;
+    files = folder == null ? null : new ReportFiles(folder);
   }
 
-  synchronized void publish(Report report, Trigger trigger) {
+  /** Leaves a report of a start that failed, so that no earlier run's is taken for this one's. */
+  static void standAside(@Nullable Path folder, Throwable cause) {
+    Warning warning =
+        new Warning("not-started", "The agent could not start, and checked nothing: " + cause);
+    List<Warning> warnings = List.of(warning);
+    new Publisher(new Warnings(), folder)
+        .write(
+            new Report(
+                Report.SCHEMA, Report.Status.FAILED, List.of(), List.of(), List.of(), warnings));
+  }
+
+  /** The files come first and have a lock of their own, since printing may block. */
+  void publish(Report report, Trigger trigger) {
     write(report);
+    print(report, trigger);
+  }
+
+  /** For a check that was cut short, which says more than no report and less than any other. */
+  void writeIfFirst(Report report) {
+    if (files != null && !files.hasWritten()) {
+      write(report);
+    }
+  }
+
+  private synchronized void print(Report report, Trigger trigger) {
     announceWarnings();
     // A long run must not repeat itself, so it hears of a finding again only once that has doubled.
     List<Finding> news =
@@ -65,11 +87,11 @@ final class Publisher {
 
   private void write(Report report) {
     try {
-      if (folder != null) {
-        new ReportFolder(folder).write(report);
+      if (files != null) {
+        files.write(report);
       }
     } catch (IOException e) {
-      warnings.add("report-not-written", "The report could not be written in " + folder + ": " + e);
+      warnings.add("report-not-written", "The report could not be written in " + files + ": " + e);
     }
   }
 }

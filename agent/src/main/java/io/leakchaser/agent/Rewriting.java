@@ -31,6 +31,7 @@ final class Rewriting implements Monitor, UseWatch.Probes {
             instrumentation,
             patterns("transaction", options.transactions()),
             patterns("share", options.shares()),
+            options.entryPoints(),
             this);
   }
 

@@ -11,6 +11,7 @@ import io.leakchaser.tracker.live.Regions;
 import io.leakchaser.tracker.live.ThreadState;
 import io.leakchaser.tracker.live.ThreadStates;
 import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.live.Warnings;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ final class TrackingListener extends LeakChaserListener {
   private final Regions regions;
   private final Assertions assertions;
   private final UseWatch useWatch;
+  private final Warnings warnings;
   private final Relief relief;
   private final Instrumenter instrumenter;
 
@@ -36,6 +38,7 @@ final class TrackingListener extends LeakChaserListener {
     this.relief = relief;
     this.instrumenter = instrumenter;
     threads = tracker.threads();
+    warnings = tracker.warnings();
     allocations = tracker.allocations();
     regions = tracker.regions();
     assertions = tracker.assertions();
@@ -44,6 +47,13 @@ final class TrackingListener extends LeakChaserListener {
   @Nullable Throwable takeFailure() {
     Throwable taken = failure;
     failure = null;
+    if (taken instanceof StackOverflowError || taken instanceof OutOfMemoryError) {
+      warnings.add(
+          "hook-skipped",
+          "The application ran out of "
+              + (taken instanceof StackOverflowError ? "stack" : "memory")
+              + ", and some of what it created or asserted just then is not tracked.");
+    }
     return taken;
   }
 
@@ -176,12 +186,21 @@ final class TrackingListener extends LeakChaserListener {
 
   private void record(
       Asserted.Form form, Object object, @Nullable Object other, @Nullable String message) {
-    untracked(
-        () -> {
-          assertions.add(threads.get(), form, object, other, message);
-          relief.ifCrowded();
-          return null;
-        });
+    // No lambda: the first assertion may come at the edge of the stack, where linking one fails.
+    try {
+      ThreadState thread = threads.get();
+      boolean entered = thread.enter();
+      try {
+        assertions.add(thread, form, object, other, message);
+        relief.ifCrowded();
+      } finally {
+        if (entered) {
+          thread.exit();
+        }
+      }
+    } catch (Throwable e) {
+      failure = e;
+    }
   }
 
   @Override

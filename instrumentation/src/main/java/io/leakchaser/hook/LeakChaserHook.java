@@ -82,8 +82,8 @@ public final class LeakChaserHook {
   private static void hear(Object object, int site) {
     try {
       listener.allocated(object, site);
-    } catch (StackOverflowError e) {
-      // The application's own frame did fit, so the error is ours to swallow.
+    } catch (VirtualMachineError e) {
+      // Stack or heap ran out in our code and not the application's, so it is ours to swallow.
     }
   }
 
@@ -91,14 +91,18 @@ public final class LeakChaserHook {
   private static void hearLong(Object array, int length, @Nullable Object source, int site) {
     try {
       listener.allocatedLong(array, length, source, site);
-    } catch (StackOverflowError e) {
+    } catch (VirtualMachineError e) {
       // As in hear.
     }
   }
 
   public static void classDefined(@Nullable Class<?> type) {
-    if (type != null && !(type.isHidden() && isSpunByJdk(type))) {
-      listener.classDefined(type);
+    try {
+      if (type != null && !(type.isHidden() && isSpunByJdk(type))) {
+        listener.classDefined(type);
+      }
+    } catch (VirtualMachineError e) {
+      // As in hear.
     }
   }
 
@@ -113,40 +117,69 @@ public final class LeakChaserHook {
 
   /** Class loading, a static initialiser or the linking of a call site begins. */
   public static void enterLinkage() {
-    listener.enterLinkage();
+    try {
+      listener.enterLinkage();
+    } catch (VirtualMachineError e) {
+      // As in hear.
+    }
   }
 
   public static void exitLinkage() {
-    listener.exitLinkage();
+    try {
+      listener.exitLinkage();
+    } catch (VirtualMachineError e) {
+      // As in hear.
+    }
   }
 
   public static void nameTransaction(String name) {
-    listener.nameTransaction(name);
+    try {
+      listener.nameTransaction(name);
+    } catch (VirtualMachineError e) {
+      // As in hear.
+    }
   }
 
   public static void used(@Nullable Object object) {
     if (object != null) {
-      listener.used(object);
+      try {
+        listener.used(object);
+      } catch (VirtualMachineError e) {
+        // As in hear.
+      }
     }
   }
 
   @ForceInline
   public static void usedLambda(Object lambda) {
     if (probingLambdas) {
-      listener.used(lambda);
+      used(lambda);
     }
   }
 
   public static byte[] rewriteLambda(byte[] classFile) {
-    return listener.rewriteLambda(classFile);
+    try {
+      return listener.rewriteLambda(classFile);
+    } catch (VirtualMachineError e) {
+      // As in hear.
+      return classFile;
+    }
   }
 
   public static void exiting() {
-    listener.exiting();
+    try {
+      listener.exiting();
+    } catch (VirtualMachineError e) {
+      // As in hear.
+    }
   }
 
   public static void exited() {
-    listener.exited();
+    try {
+      listener.exited();
+    } catch (VirtualMachineError e) {
+      // As in hear.
+    }
   }
 
   // The rest become the bodies of their namesakes in the API's Bridge.
@@ -157,29 +190,55 @@ public final class LeakChaserHook {
 
   public static @Nullable Object enterTransaction(
       @Nullable String name, boolean check, @Nullable Object identifier) {
-    return listener.enterTransaction(name, check, identifier);
+    try {
+      return listener.enterTransaction(name, check, identifier);
+    } catch (VirtualMachineError e) {
+      // As in hear.
+      return null;
+    }
   }
 
   public static @Nullable Object enterShare() {
-    return listener.enterShare();
+    try {
+      return listener.enterShare();
+    } catch (VirtualMachineError e) {
+      // As in hear.
+      return null;
+    }
   }
 
   public static void exitRegion(@Nullable Object token) {
     if (token != null) {
-      listener.exitRegion(token);
+      try {
+        listener.exitRegion(token);
+      } catch (VirtualMachineError e) {
+        // As in hear.
+      }
     }
   }
 
   public static void assertDies(Object object, @Nullable String message) {
-    listener.assertDies(object, message);
+    try {
+      listener.assertDies(object, message);
+    } catch (VirtualMachineError e) {
+      // As in hear.
+    }
   }
 
   public static void assertDiesBefore(Object first, Object second, @Nullable String message) {
-    listener.assertDiesBefore(first, second, message);
+    try {
+      listener.assertDiesBefore(first, second, message);
+    } catch (VirtualMachineError e) {
+      // As in hear.
+    }
   }
 
   public static void assertDiesBeforeAlloc(Object object, Class<?> type, @Nullable String message) {
-    listener.assertDiesBeforeAlloc(object, type, message);
+    try {
+      listener.assertDiesBeforeAlloc(object, type, message);
+    } catch (VirtualMachineError e) {
+      // As in hear.
+    }
   }
 
   public static @Nullable Map<String, Object> check(@Nullable Object transaction) {

@@ -32,10 +32,11 @@ public final class Instrumenter {
       Instrumentation instrumentation,
       List<MethodPattern> transactions,
       List<MethodPattern> shares,
+      boolean entryPoints,
       Monitor monitor) {
     this.instrumentation = instrumentation;
     this.monitor = monitor;
-    this.regions = new Regions(transactions, shares, monitor);
+    this.regions = new Regions(transactions, shares, entryPoints, monitor);
     this.transformer = new Transformer(regions, probes, seen, monitor);
     this.lambdas = new LambdaRewriter(monitor);
   }

@@ -33,10 +33,16 @@ final class Regions {
   private final List<Rule> rules = new ArrayList<>();
 
   private final Supertypes supertypes = new Supertypes();
+  private final boolean entryPoints;
   private final Monitor monitor;
   private volatile @Nullable RegionAdvice advice;
 
-  Regions(List<MethodPattern> transactions, List<MethodPattern> shares, Monitor monitor) {
+  Regions(
+      List<MethodPattern> transactions,
+      List<MethodPattern> shares,
+      boolean entryPoints,
+      Monitor monitor) {
+    this.entryPoints = entryPoints;
     this.monitor = monitor;
     for (MethodPattern pattern : transactions) {
       rules.add(new Rule(pattern, Region.INFER));
@@ -112,7 +118,7 @@ final class Regions {
     ClassLoader inheritFrom = file.jdk || file.name.contains("CGLIB$$") ? null : loader;
     RegionAnnotations annotations = new RegionAnnotations(file).read();
     annotations.reportMisuse(monitor);
-    boolean framework = EntryPoints.isFramework(file.name);
+    boolean mayHandle = entryPoints && !EntryPoints.isFramework(file.name);
     IdentityHashMap<ClassFile.Method, Region> found = new IdentityHashMap<>();
     for (int i = 0; i < file.methods.size(); i++) {
       ClassFile.Method method = file.methods.get(i);
@@ -123,8 +129,9 @@ final class Regions {
       if (annotations.region(i) != null) {
         region = annotations.region(i);
       } else if (region == null
-          && !framework
+          && mayHandle
           && (annotations.isHandler(i)
+              || (!file.jdk && EntryPoints.isHandlerLambda(method))
               || overridesHandler(file, method, annotations, inheritFrom))) {
         region = Region.INFER;
       }

@@ -31,7 +31,7 @@ class FuzzTest {
         new SampleLoader(null).define(RandomClass.NAME, new RandomClass(0).generate());
     probes.replace(Set.of(generated), List.of());
     Regions regions =
-        new Regions(List.of(MethodPattern.parse("Generated#run")), List.of(), recorder);
+        new Regions(List.of(MethodPattern.parse("Generated#run")), List.of(), true, recorder);
     Transformer withEverything = new Transformer(regions, probes, new SeenClasses(), recorder);
     Transformer plain = SampleLoader.transformer(recorder);
 

@@ -51,6 +51,7 @@ public final class LiveJvm {
             instrumentation,
             List.of(MethodPattern.parse("*.Work.Api#handle")),
             List.of(MethodPattern.parse("java.util.StringTokenizer#countTokens")),
+            true,
             recorder);
   }
 

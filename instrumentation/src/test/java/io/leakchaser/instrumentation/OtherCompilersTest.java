@@ -34,7 +34,7 @@ class OtherCompilersTest {
 
     UseProbes probes = new UseProbes();
     probes.replace(sound, List.of());
-    Regions regions = new Regions(List.of(MethodPattern.parse("*#*")), List.of(), recorder);
+    Regions regions = new Regions(List.of(MethodPattern.parse("*#*")), List.of(), true, recorder);
     List<LinkageError> errors = new ArrayList<>();
     Set<Class<?>> rewritten =
         link(names, new Transformer(regions, probes, new SeenClasses(), recorder), errors);

@@ -79,6 +79,7 @@ class RegionTest {
         new Regions(
             List.of(MethodPattern.parse("*Impl#*e*"), typo),
             List.of(MethodPattern.parse("*Impl#other")),
+            true,
             recorder);
     new SampleLoader(new Transformer(regions, new UseProbes(), new SeenClasses(), recorder))
         .call("Work$Impl", "run");

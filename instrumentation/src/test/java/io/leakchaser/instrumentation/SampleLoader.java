@@ -27,7 +27,8 @@ class SampleLoader extends ClassLoader {
 
   static Transformer transformer(Monitor monitor, String... transactions) {
     Regions regions =
-        new Regions(Stream.of(transactions).map(MethodPattern::parse).toList(), List.of(), monitor);
+        new Regions(
+            Stream.of(transactions).map(MethodPattern::parse).toList(), List.of(), true, monitor);
     return new Transformer(regions, new UseProbes(), new SeenClasses(), monitor);
   }
 

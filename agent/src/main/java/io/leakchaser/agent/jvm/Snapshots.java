@@ -29,6 +29,11 @@ final class Snapshots {
 
   private static final int QUIET_SECONDS = 3;
 
+  /** The exit code after SIGKILL, which leaves no message. */
+  private static final int KILLED = 137;
+
+  private static final int SECONDS_TO_DIE = 5;
+
   private final Options options;
   private final Log log;
 
@@ -46,13 +51,16 @@ final class Snapshots {
       folder.writeQuestion(question, suspects);
       Process child = startChild(folder, used, suspects.size());
       try {
+        if (Thread.currentThread().isInterrupted()) {
+          throw new Heap.NoSnapshot(FAILED, "The check was cut short before the heap was dumped.");
+        }
         log.debug("Dumping the heap for " + suspects.size() + " suspects");
         HotSpot.dumpHeap(folder.dump());
         await(child, folder, deadline);
         log.debug("The snapshot has been analysed");
         return folder.readAnswer();
       } finally {
-        child.destroyForcibly().onExit().join();
+        end(child);
       }
     } catch (IOException | URISyntaxException e) {
       throw new Heap.NoSnapshot(
@@ -64,7 +72,24 @@ final class Snapshots {
     }
   }
 
+  /** Not by onExit, which would start threads in the application's common pool. */
+  private static void end(Process child) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      child.destroyForcibly().waitFor(SECONDS_TO_DIE, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   private void refuseIfImpossible(long used) throws Heap.NoSnapshot {
+    if (options.dump()) {
+      // A cleaning job may have removed the folder since the start.
+      options.dumpDir().toFile().mkdirs();
+    }
     long free = options.dumpDir().toFile().getUsableSpace();
     String cause = null;
     if (!options.dump()) {
@@ -156,12 +181,13 @@ final class Snapshots {
     }
     if (child.exitValue() != 0) {
       log.debug(output(folder));
+      String cause =
+          child.exitValue() == KILLED
+              ? "it was killed, perhaps for lack of memory."
+              : lastLine(folder);
       throw new Heap.NoSnapshot(
           FAILED,
-          "The JVM that reads the heap dump ended with code "
-              + child.exitValue()
-              + ": "
-              + lastLine(folder));
+          "The JVM that reads the heap dump ended with code " + child.exitValue() + ": " + cause);
     }
   }
 
