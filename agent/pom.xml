@@ -37,6 +37,11 @@
       <version>1.16</version>
     </dependency>
     <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>${slf4j.version}</version>
@@ -97,6 +102,10 @@
                   <shadedPattern>io.leakchaser.shaded.mustache</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>picocli</pattern>
+                  <shadedPattern>io.leakchaser.shaded.picocli</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>codes.rafael.asmjdkbridge</pattern>
                   <shadedPattern>io.leakchaser.shaded.asmjdkbridge</shadedPattern>
                 </relocation>
@@ -121,6 +130,7 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <manifestEntries>
+                    <Main-Class>io.leakchaser.agent.cli.Main</Main-Class>
                     <Premain-Class>io.leakchaser.agent.Premain</Premain-Class>
                     <Agent-Class>io.leakchaser.agent.Premain</Agent-Class>
                     <Can-Retransform-Classes>true</Can-Retransform-Classes>

@@ -3,6 +3,7 @@ package io.leakchaser.agent;
 import io.leakchaser.agent.jvm.JdkAccess;
 import io.leakchaser.agent.jvm.JvmHeap;
 import io.leakchaser.agent.jvm.Log;
+import io.leakchaser.agent.monitoring.Monitoring;
 import io.leakchaser.agent.offheap.NativeSupport;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.hook.LeakChaserHook;
@@ -19,9 +20,11 @@ import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.live.Warnings;
 import io.leakchaser.tracker.report.Report;
 import java.lang.instrument.Instrumentation;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** One running agent: its parts, their start, and the check at exit. */
+/** One running agent: its parts, their start and stop, and the check at exit. */
 final class Agent {
   /** Up to this much heap in use, a collection is cheap enough to try on young suspects. */
   private static final long SMALL_HEAP = 256L << 20;
@@ -37,6 +40,8 @@ final class Agent {
   private final AutomaticChecks automaticChecks;
   private final Relief relief;
   private final TrackingListener listener;
+  private final Monitoring monitoring;
+  private final List<Thread> lasting = new CopyOnWriteArrayList<>();
   private @Nullable NativeSupport nativeSupport;
   private volatile boolean exiting;
 
@@ -63,14 +68,19 @@ final class Agent {
     automaticChecks = new AutomaticChecks(tracker, checker, options.interval());
     relief = new Relief(tracker.ledger(), heap);
     listener = new TrackingListener(this, tracker, useWatch, relief, rewriting.instrumenter);
+    monitoring = new Monitoring(options.jmx(), tracker, lasting, this::checkFromOutside);
   }
 
-  static void start(Options options, Instrumentation instrumentation, JdkAccess jdk) {
-    if (LeakChaserHook.isActive()) {
-      System.err.println("LeakChaser: already running in this JVM, so these options are not used.");
-    } else {
-      new Agent(options, instrumentation, jdk).start(instrumentation);
+  static Agent start(Options options, Instrumentation instrumentation, JdkAccess jdk) {
+    Agent agent = new Agent(options, instrumentation, jdk);
+    try {
+      agent.start(instrumentation);
+    } catch (RuntimeException | Error e) {
+      agent.publisher.announceWarnings();
+      agent.stop();
+      throw e;
     }
+    return agent;
   }
 
   private void start(Instrumentation instrumentation) {
@@ -78,31 +88,50 @@ final class Agent {
     thread.enter();
     try {
       Tracker.preload();
-      // The JDK runs no shutdown hooks, and so no check at exit, unless one was ever added.
-      Runtime.getRuntime().removeShutdownHook(new Thread(null, null, "", 0, false));
       if (options.beyondHeap() != null && options.beyondHeap().isOn()) {
         nativeSupport = NativeSupport.start(options, instrumentation, tracker);
       }
       rewriting.instrumenter.install();
       if (!SelfTest.passes()) {
-        LeakChaserHook.listener = new LeakChaserListener();
-        if (nativeSupport != null) {
-          nativeSupport.close();
-        }
-        rewriting.instrumenter.uninstall();
-        publisher.announceWarnings();
         throw new IllegalStateException("the self-test heard no allocation from the JDK's classes");
       }
       LeakChaserHook.listener = listener;
       tracker.gate().open(1);
-      tracker.threads().start("LeakChaser pacer", tracker.newPacer());
-      tracker
-          .threads()
-          .start("LeakChaser housekeeper", new Housekeeper(tracker, relief, log, this::chores));
+      checks.observe(monitoring::checked);
+      Housekeeper housekeeper = new Housekeeper(tracker, relief, log, this::chores);
+      lasting.add(tracker.threads().start("LeakChaser pacer", tracker.newPacer()));
+      lasting.add(tracker.threads().start("LeakChaser housekeeper", housekeeper));
       log.debug("Started");
       rewriting.instrumenter.catchUp();
     } finally {
       thread.exit();
+    }
+  }
+
+  /** Leaves nothing in the JVM that refers to the agent, whose loader can then be collected. */
+  void stop() {
+    exiting = true;
+    tracker.gate().shutForGood();
+    LeakChaserHook.listener = new LeakChaserListener();
+    // The housekeeper goes first, as it starts checks.
+    lasting.forEach(Thread::interrupt);
+    try {
+      for (Thread thread : lasting) {
+        thread.join(options.timeout().toMillis());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    checks.abandonAll();
+    monitoring.stop();
+    if (nativeSupport != null) {
+      nativeSupport.close();
+    }
+    rewriting.instrumenter.uninstall();
+    try {
+      ThreadLocals.removeEverywhere(tracker.threads());
+    } catch (ReflectiveOperationException e) {
+      log.debug("The threads keep their state", e);
     }
   }
 
@@ -111,6 +140,7 @@ final class Agent {
     publisher.announceWarnings();
     rewriting.instrumenter.catchUp();
     useWatch.stopWhenSettled();
+    monitoring.poll();
     if (options.autoCheck() && !exiting) {
       long used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
       boolean uncollected = secondsSinceCollection * 1000 >= options.interval().toMillis();
@@ -136,9 +166,22 @@ final class Agent {
     return report;
   }
 
+  /** For the command line and JMX, whose threads come by no hook. */
+  Report checkFromOutside() {
+    ThreadState thread = tracker.threads().get();
+    boolean entered = thread.enter();
+    try {
+      return check(null);
+    } finally {
+      if (entered) {
+        thread.exit();
+      }
+    }
+  }
+
   void checkAtExit() throws ReflectiveOperationException {
     exiting = true;
-    checks.abandonAutomatic();
+    checks.abandonAll();
     if (options.exitCheck()) {
       Report report = checks.run(Trigger.EXIT, null);
       if (options.exitCode() != 0 && !report.findings().isEmpty()) {

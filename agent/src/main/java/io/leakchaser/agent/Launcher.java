@@ -3,30 +3,136 @@ package io.leakchaser.agent;
 import io.leakchaser.agent.jvm.JdkAccess;
 import io.leakchaser.agent.options.OptionException;
 import io.leakchaser.agent.options.Options;
+import io.leakchaser.agent.remote.Mailbox;
+import io.leakchaser.agent.remote.Reply;
+import io.leakchaser.agent.remote.Request;
+import io.leakchaser.agent.report.ReportJson;
+import io.leakchaser.hook.LeakChaserHook;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the options and defines the hook, which has to exist before any class that names it. */
-public final class Launcher {
+/** Starts the agent, with the JVM or later, and answers the command line. */
+public final class Launcher implements Consumer<@Nullable String> {
   private static final int BAD_OPTION = 2;
 
-  private Launcher() {}
+  private final Instrumentation instrumentation;
+  private final AtomicReference<@Nullable Consumer<@Nullable String>> running;
+  private @Nullable Agent agent;
 
+  private Launcher(
+      Instrumentation instrumentation,
+      AtomicReference<@Nullable Consumer<@Nullable String>> running) {
+    this.instrumentation = instrumentation;
+    this.running = running;
+  }
+
+  /** While its agent runs, the launcher is in {@code running}, to be given later requests. */
   public static void launch(
-      @Nullable String arguments, Instrumentation instrumentation, boolean attached)
+      @Nullable String arguments,
+      Instrumentation instrumentation,
+      boolean attached,
+      AtomicReference<@Nullable Consumer<@Nullable String>> running)
       throws IOException, ReflectiveOperationException {
-    JdkAccess jdk = new JdkAccess(instrumentation);
-    jdk.defineHook();
+    Launcher launcher = new Launcher(instrumentation, running);
+    if (attached) {
+      launcher.accept(arguments);
+      return;
+    }
     try {
-      Options options = Options.parse(arguments, System.getProperties());
-      options.prepareFolders();
-      Agent.start(options, instrumentation, jdk);
+      if (launcher.start(arguments) == null) {
+        System.err.println(
+            "LeakChaser: already running in this JVM, so these options are not used.");
+      }
     } catch (OptionException e) {
       System.err.println("LeakChaser: " + e.getMessage());
-      if (!attached) {
-        System.exit(BAD_OPTION);
-      }
+      System.exit(BAD_OPTION);
     }
+  }
+
+  /** Returns the options in force, or null if an agent runs already. */
+  private @Nullable Options start(@Nullable String arguments)
+      throws IOException, ReflectiveOperationException {
+    JdkAccess jdk = new JdkAccess(instrumentation);
+    // The hook has to exist before any class that names it.
+    jdk.defineHook();
+    Options options = Options.parse(arguments, System.getProperties());
+    if (LeakChaserHook.isActive()) {
+      return null;
+    }
+    options.prepareFolders();
+    try {
+      agent = Agent.start(options, instrumentation, jdk);
+    } catch (OptionException e) {
+      throw e;
+    } catch (RuntimeException | Error e) {
+      Publisher.standAside(options.report(), e);
+      throw e;
+    }
+    running.set(this);
+    return options;
+  }
+
+  /** Takes the argument of agentmain. The JVM serves one attach at a time. */
+  @Override
+  public void accept(@Nullable String argument) {
+    Request request = Request.decode(argument);
+    try {
+      Mailbox mailbox = new Mailbox(instrumentation);
+      mailbox.clear(request.verb());
+      Reply reply = answer(request);
+      if (request.verb() == Request.Verb.STOP) {
+        mailbox.clear(Request.Verb.CHECK);
+      }
+      mailbox.post(request.verb(), reply);
+      if (!reply.done() && !request.encode().equals(argument)) {
+        // Another tool has loaded the agent, and will not read the reply.
+        System.err.println("LeakChaser: " + reply.text());
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("This JDK keeps its agent properties in an unknown way", e);
+    }
+  }
+
+  private Reply answer(Request request) {
+    String jvm = "JVM " + ProcessHandle.current().pid();
+    try {
+      if (request.verb() == Request.Verb.ATTACH) {
+        return attach(request.options(), jvm);
+      }
+      Agent current = agent;
+      if (current == null) {
+        return Reply.refused(
+            "the agent is not running in " + jvm + ". The command attach starts it.");
+      }
+      if (request.verb() == Request.Verb.CHECK) {
+        return Reply.done(ReportJson.write(current.checkFromOutside()));
+      }
+      running.set(null);
+      current.stop();
+      return Reply.done("LeakChaser has stopped in " + jvm + ".");
+    } catch (OptionException e) {
+      return Reply.refused(String.valueOf(e.getMessage()));
+    } catch (Exception | LinkageError e) {
+      return Reply.refused("the agent failed in " + jvm + ": " + e);
+    }
+  }
+
+  private Reply attach(String arguments, String jvm)
+      throws IOException, ReflectiveOperationException {
+    Options options = start(arguments);
+    if (options == null) {
+      return Reply.refused(
+          "the agent is already running in " + jvm + ". To change its options, stop it first.");
+    }
+    Path folder = options.report();
+    return Reply.done(
+        "LeakChaser is watching what "
+            + jvm
+            + " creates from now on. Let it work for a while, then run check."
+            + (folder == null ? "" : "\nReports go to " + folder.toAbsolutePath()));
   }
 }

@@ -4,6 +4,8 @@ import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,10 @@ import org.jspecify.annotations.Nullable;
  * opening them to the application.
  */
 public final class Premain {
+  /** How a later attach finds the agent that is running. Empty, it lets that agent's loader go. */
+  private static final AtomicReference<@Nullable Consumer<@Nullable String>> RUNNING =
+      new AtomicReference<>();
+
   private Premain() {}
 
   public static void premain(@Nullable String arguments, Instrumentation instrumentation) {
@@ -25,11 +31,17 @@ public final class Premain {
   private static void start(
       @Nullable String arguments, Instrumentation instrumentation, boolean attached) {
     try {
+      Consumer<@Nullable String> running = RUNNING.get();
+      if (attached && running != null) {
+        running.accept(arguments);
+        return;
+      }
       URL jar = Premain.class.getProtectionDomain().getCodeSource().getLocation();
       new URLClassLoader("leakchaser", new URL[] {jar}, ClassLoader.getPlatformClassLoader())
           .loadClass("io.leakchaser.agent.Launcher")
-          .getMethod("launch", String.class, Instrumentation.class, boolean.class)
-          .invoke(null, arguments, instrumentation, attached);
+          .getMethod(
+              "launch", String.class, Instrumentation.class, boolean.class, AtomicReference.class)
+          .invoke(null, arguments, instrumentation, attached, RUNNING);
     } catch (Throwable e) {
       Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
       System.err.println("LeakChaser: could not start, and stands aside: " + cause);

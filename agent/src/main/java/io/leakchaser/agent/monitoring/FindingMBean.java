@@ -1,0 +1,12 @@
+package io.leakchaser.agent.monitoring;
+
+/** The MBean of one finding of the last check. Its name has the id, kind, class and holder. */
+public interface FindingMBean {
+  long getCount();
+
+  long getBytes();
+
+  double getBytesPerHour();
+
+  String getText();
+}

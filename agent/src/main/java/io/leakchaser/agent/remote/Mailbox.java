@@ -1,0 +1,34 @@
+package io.leakchaser.agent.remote;
+
+import java.lang.instrument.Instrumentation;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+
+/**
+ * Leaves replies in the JVM's agent properties. The command line reads those over the attach
+ * connection and the application never sees them, so a reply needs no port and no shared file.
+ */
+public final class Mailbox {
+  private static final String PACKAGE = "jdk.internal.vm";
+
+  private final Properties properties;
+
+  public Mailbox(Instrumentation instrumentation) throws ReflectiveOperationException {
+    Map<String, Set<Module>> exports = Map.of(PACKAGE, Set.of(Mailbox.class.getModule()));
+    instrumentation.redefineModule(
+        Object.class.getModule(), Set.of(), exports, Map.of(), Set.of(), Map.of());
+    properties =
+        (Properties)
+            Class.forName(PACKAGE + ".VMSupport").getMethod("getAgentProperties").invoke(null);
+  }
+
+  /** Keeps an earlier reply from passing for the next. */
+  public void clear(Request.Verb verb) {
+    properties.remove(verb.answerKey());
+  }
+
+  public void post(Request.Verb verb, Reply reply) {
+    properties.setProperty(verb.answerKey(), reply.encode());
+  }
+}
