@@ -15,6 +15,12 @@
     </license>
   </licenses>
 
+  <developers>
+    <developer>
+      <name>The LeakChaser contributors</name>
+    </developer>
+  </developers>
+
   <modules>
     <module>api</module>
     <module>heap-tracker</module>
@@ -23,7 +29,6 @@
     <module>junit</module>
     <module>examples</module>
     <module>src/test</module>
-    <module>src/compatibility</module>
   </modules>
 
   <properties>
@@ -141,6 +146,64 @@
   </build>
 
   <profiles>
+    <!-- These download whole frameworks, which a build of the jars alone should not wait for. -->
+    <profile>
+      <id>third-party-tests</id>
+      <activation>
+        <property>
+          <name>!skipTests</name>
+        </property>
+      </activation>
+      <modules>
+        <module>src/compatibility</module>
+        <module>src/integrations</module>
+      </modules>
+    </profile>
+    <!-- What Maven Central asks for: sources, Javadoc and signatures. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The formatter check and Error Prone on all code, and NullAway on the source. -->
     <profile>
       <id>lint</id>

@@ -68,6 +68,25 @@
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
         </configuration>
+        <executions>
+          <execution>
+            <!-- The harness, for src/integrations. -->
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <skipIfEmpty>false</skipIfEmpty>
+              <includes>
+                <include>io/leakchaser/it/*.class</include>
+              </includes>
+              <excludes>
+                <exclude>**/*IT.class</exclude>
+                <exclude>**/*IT$*.class</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

@@ -57,6 +57,11 @@ final class Jvm {
     return this;
   }
 
+  Jvm classPath(List<Path> more) {
+    classPath.addAll(more);
+    return this;
+  }
+
   Jvm agent(Path jar) {
     agent = Optional.of(jar);
     return this;

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Each module keeps to its own packages and uses only the layers below it. */
 class LayersIT {
   private static final String API = "io.leakchaser";
+  private static final String MODEL = "io.leakchaser.model";
   private static final String TRACKER = "io.leakchaser.tracker..";
   private static final String HOOK = "io.leakchaser.hook..";
   private static final String INSTRUMENTATION = "io.leakchaser.instrumentation..";
@@ -29,14 +30,16 @@ class LayersIT {
 
   static Stream<Layer> layers() {
     return Stream.of(
-        new Layer("api", List.of(API), List.of()),
+        new Layer("api", List.of(API, MODEL), List.of()),
         new Layer("heap-tracker", List.of(TRACKER), List.of(API)),
-        new Layer("instrumentation", List.of(HOOK, INSTRUMENTATION), List.of(ASM, BYTE_BUDDY)),
+        new Layer(
+            "instrumentation", List.of(HOOK, INSTRUMENTATION), List.of(MODEL, ASM, BYTE_BUDDY)),
         new Layer(
             "agent",
             List.of("io.leakchaser.agent.."),
             List.of(
                 API,
+                MODEL,
                 TRACKER,
                 HOOK,
                 INSTRUMENTATION,
@@ -44,9 +47,10 @@ class LayersIT {
                 BYTE_BUDDY,
                 GSON,
                 MUSTACHE,
+                "picocli..",
                 "org.slf4j..")),
         new Layer("junit", List.of("io.leakchaser.junit.."), List.of(API, "org.junit..")),
-        new Layer("examples", List.of("io.leakchaser.examples.."), List.of(API)));
+        new Layer("examples", List.of("io.leakchaser.examples.."), List.of(API, MODEL)));
   }
 
   @ParameterizedTest

@@ -1,0 +1,77 @@
+package io.leakchaser.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Builds a copy of the example project, outside the checkout, on the installed artifacts. */
+class ExampleProjectIT {
+  private static final Path EXAMPLE = Project.ROOT.resolve("examples/maven-project");
+
+  /** What the usual local repository has need not be downloaded again. It is only read. */
+  private static final String SETTINGS =
+      """
+      <settings><profiles><profile>
+        <id>usual</id>
+        <activation><activeByDefault>true</activeByDefault></activation>
+        <repositories><repository>%1$s</repository></repositories>
+        <pluginRepositories><pluginRepository>%1$s</pluginRepository></pluginRepositories>
+      </profile></profiles></settings>
+      """
+          .formatted(
+              "<id>usual</id><url>%s</url><releases><checksumPolicy>ignore</checksumPolicy></releases>"
+                  .formatted(Path.of(System.getProperty("usual.repository")).toUri()));
+
+  @TempDir Path project;
+
+  @Test
+  void passesBesideJacocoAndFailsOnceTheFixIsTakenOut() throws IOException {
+    copyExample();
+
+    Run fixed = build();
+    assertThat(fixed.exitCode()).as("%s", fixed).isZero();
+    assertThat(fixed.stdout()).contains("Tests run: 2, Failures: 0, Errors: 0");
+    assertThat(project.resolve("target/site/jacoco/jacoco.csv"))
+        .content()
+        .containsPattern(",Pool,0,[1-9]");
+
+    Path pool = project.resolve("src/main/java/com/acme/Pool.java");
+    Files.writeString(pool, Files.readString(pool).replace("sessions.remove(this);", ""));
+
+    Run broken = build();
+    assertThat(broken.exitCode()).as("%s", broken).isNotZero();
+    assertThat(broken.stdout())
+        .contains("Tests run: 2, Failures: 1, Errors: 0")
+        .containsPattern("closingReleasesTheSession.*ESCAPE.*com.acme.Pool.sessions");
+  }
+
+  private void copyExample() throws IOException {
+    Files.copy(EXAMPLE.resolve("pom.xml"), project.resolve("pom.xml"));
+    try (Stream<Path> files = Files.walk(EXAMPLE.resolve("src"))) {
+      for (Path file : files.toList()) {
+        Files.copy(file, project.resolve(EXAMPLE.relativize(file)));
+      }
+    }
+    Files.writeString(project.resolve("settings.xml"), SETTINGS);
+  }
+
+  /** The settings are given as global, which leaves the user's own mirrors in force. */
+  private Run build() {
+    return Tools.run(
+        List.of(
+            Path.of(System.getProperty("maven.home"), "bin", "mvn").toString(),
+            "--batch-mode",
+            "--no-transfer-progress",
+            "--file=" + project.resolve("pom.xml"),
+            "--global-settings=" + project.resolve("settings.xml"),
+            "-Dmaven.repo.local=" + System.getProperty("example.repository"),
+            "-Djvm=" + Project.JDK.resolve("bin/java"),
+            "test"));
+  }
+}

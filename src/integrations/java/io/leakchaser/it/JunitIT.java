@@ -1,0 +1,78 @@
+package io.leakchaser.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.acme.tests.Runner;
+import com.acme.tests.Suites;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The JUnit extensions with the real agent. */
+class JunitIT {
+  private static final String HOLDER = "com.acme.tests.Suites$Pool.sessions";
+  private static final String WATCH = "-Djunit.jupiter.extensions.autodetection.enabled=true";
+  private static final String FAIL = "-Djunit.leakchaser.failOnFindings=true";
+
+  private static Jvm junit(Class<?> tests) {
+    return Shop.jvm(Runner.class, tests.getName()).options("exitCheck=off");
+  }
+
+  private static List<String> failures(Run run) {
+    assertThat(run.stdout()).as("%s", run).contains(" JUnit Jupiter");
+    return run.stdout().lines().filter(line -> !line.startsWith("SUCCESSFUL")).sorted().toList();
+  }
+
+  @Test
+  void onlyTheTestsThatLeakFailAndTheirMessageIsTheFinding() {
+    assertThat(failures(junit(Suites.Single.class).run()))
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("FAILED forgetsToClose() ESCAPE").contains(HOLDER),
+            line -> assertThat(line).startsWith("FAILED pilesUp() LEAK").contains(HOLDER));
+  }
+
+  @Test
+  void inParallelOnlyTheGuiltyTestFails() {
+    String parallel = "-Djunit.jupiter.execution.parallel.";
+    Run run =
+        junit(Suites.Parallel.class)
+            .flags(
+                parallel + "enabled=true",
+                parallel + "mode.default=concurrent",
+                parallel + "config.strategy=fixed",
+                parallel + "config.fixed.parallelism=4")
+            .run();
+
+    assertThat(failures(run))
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("FAILED guilty() ESCAPE").contains(HOLDER));
+  }
+
+  @Test
+  void withoutTheAgentEachTestFailsWithTheLinesToAdd() {
+    assertThat(failures(junit(Suites.Single.class).withoutAgent().run()))
+        .hasSize(6)
+        .allSatisfy(line -> assertThat(line).contains("<argLine>", "jvmArgs"));
+  }
+
+  @Test
+  void theWatcherReportsWhatPilesUpOverASuite() {
+    Run run = junit(Suites.Existing.class).flags(WATCH, "-Dleak=true").run();
+
+    assertThat(failures(run)).isEmpty();
+    assertThat(run.stderr()).contains("piles up in " + HOLDER);
+  }
+
+  @Test
+  void theWatcherFailsTheRunIfAsked() {
+    assertThat(failures(junit(Suites.Existing.class).flags(WATCH, FAIL, "-Dleak=true").run()))
+        .satisfiesExactly(line -> assertThat(line).contains("piles up in " + HOLDER));
+  }
+
+  @Test
+  void theWatcherIsSilentOnAHealthySuite() {
+    Run run = junit(Suites.Existing.class).flags(WATCH, FAIL).run();
+
+    assertThat(failures(run)).isEmpty();
+    assertThat(run.stderr()).doesNotContain("LEAK");
+  }
+}
