@@ -78,7 +78,7 @@ final class AgentBean implements AgentMBean {
 
   @Override
   public long getTrackedObjects() {
-    return tracker.ledger().all().size();
+    return tracker.ledger().size();
   }
 
   @Override

@@ -54,7 +54,7 @@ final class Events {
       findings = report.findings().size();
       this.took = took.toNanos();
       transactions = tracker.clock().transactions();
-      trackedObjects = tracker.ledger().all().size();
+      trackedObjects = tracker.ledger().size();
     }
   }
 
