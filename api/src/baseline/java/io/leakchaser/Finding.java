@@ -1,0 +1,45 @@
+package io.leakchaser;
+
+import java.util.List;
+
+public interface Finding {
+  String id();
+
+  String kind();
+
+  String className();
+
+  long count();
+
+  long bytes();
+
+  boolean estimated();
+
+  String usage();
+
+  long staleness();
+
+  String transaction();
+
+  String holder();
+
+  List<String> otherHolders();
+
+  List<String> stack();
+
+  List<String> path();
+
+  Rate rate();
+
+  String message();
+
+  String explanation();
+
+  String reason();
+
+  record Rate(
+      Double objectsPerTransaction,
+      Double bytesPerTransaction,
+      double objectsPerHour,
+      double bytesPerHour) {}
+}

@@ -1,0 +1,6 @@
+package io.leakchaser;
+
+public enum Mode {
+  INFER,
+  CHECK
+}
