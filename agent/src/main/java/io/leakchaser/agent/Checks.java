@@ -100,10 +100,6 @@ final class Checks {
     threads.forEach(thread -> awaitEnd(thread, Duration.ofNanos(deadline - System.nanoTime())));
   }
 
-  void abandonAutomatic() {
-    abandonAll();
-  }
-
   private Thread start(String name, Runnable work) {
     running.removeIf(thread -> !thread.isAlive());
     Thread thread = tracker.threads().start(name, work);

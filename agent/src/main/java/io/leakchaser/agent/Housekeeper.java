@@ -40,8 +40,14 @@ final class Housekeeper implements Runnable {
 
   @Override
   public void run() {
+    boolean rehearsed = false;
     while (!Thread.currentThread().isInterrupted()) {
       try {
+        if (!rehearsed) {
+          // Here, so that it does not delay the application's start.
+          rehearsed = true;
+          Rehearsal.run();
+        }
         collections.remove(TICK_MILLIS);
         tick();
       } catch (InterruptedException e) {

@@ -1,0 +1,28 @@
+package io.leakchaser.agent;
+
+import io.leakchaser.tracker.live.Asserted;
+import io.leakchaser.tracker.live.ThreadState;
+import io.leakchaser.tracker.live.ThreadStates;
+import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.live.Warnings;
+import java.util.Objects;
+
+/**
+ * Takes the hooks' rare paths once, on a tracker of its own. The application may first take them
+ * with no stack left, and a class whose initialiser fails then, even the JDK's, is lost for good.
+ */
+final class Rehearsal {
+  private Rehearsal() {}
+
+  static void run() {
+    Tracker tracker = new Tracker(new ThreadStates(), new Warnings(), armed -> {}, 1 << 20, true);
+    ThreadState thread = new ThreadState();
+    Object unnamed = tracker.regions().enterTransaction(thread, null, true, tracker);
+    for (Asserted.Form form : Asserted.Form.values()) {
+      tracker.assertions().add(thread, form, tracker, Rehearsal.class, null);
+    }
+    // Left open, so that the transaction is closed out of order.
+    tracker.regions().enterShare(thread);
+    tracker.regions().exit(thread, Objects.requireNonNull(unnamed));
+  }
+}
