@@ -37,6 +37,10 @@ final class Fork implements AutoCloseable {
     this.process = builder.start();
   }
 
+  Path folder() {
+    return folder;
+  }
+
   long pid() {
     return process.pid();
   }
