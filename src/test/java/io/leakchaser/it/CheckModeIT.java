@@ -13,7 +13,6 @@ import io.leakchaser.it.programs.RareEscape;
 import io.leakchaser.it.programs.Scenarios;
 import io.leakchaser.it.programs.Sharing;
 import io.leakchaser.it.programs.VirtualThreads;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -103,6 +102,8 @@ class CheckModeIT {
   /** Has these methods compiled early, while their callers wait, and logs that it happened. */
   private static Jvm compiled(Jvm jvm, String methods) {
     return jvm.flags(
+        // With tiers, a busy machine may never get to the last.
+        "-XX:-TieredCompilation",
         "-XX:CompileCommand=quiet",
         "-XX:CompileCommand=dontinline," + methods,
         "-XX:CompileCommand=BackgroundCompilation," + methods + ",false",
@@ -115,7 +116,7 @@ class CheckModeIT {
         .content()
         .withFailMessage(
             "%s#%s did not reach the optimising compiler in %s", type.getName(), method, run)
-        .containsPattern(" 4 +" + Pattern.quote(type.getName() + "::" + method + " "));
+        .contains(" " + type.getName() + "::" + method + " ");
   }
 
   private static JsonReport.TransactionCount count(Class<?> type, String method, long count) {

@@ -143,7 +143,7 @@ public final class Analysis {
     Set<Integer> tops =
         chosen.stream().flatMap(pile -> pile.tops.stream()).collect(Collectors.toSet());
     piles.stream()
-        .filter(pile -> pile.excuse != null)
+        .filter(pile -> pile.excuse != null && (question.strict() || pile.isWorthANote()))
         .sorted(
             Comparator.comparingLong((Pile pile) -> -pile.occasions()).thenComparing(largestFirst))
         .limit(question.strict() ? MOST_FINDINGS : MOST_NOTES)
@@ -152,10 +152,16 @@ public final class Analysis {
     return chosen;
   }
 
+  /** The table that a list keeps after its element has been removed, say. */
+  private boolean isPartOfJdkContainer(int object) {
+    return roles.isOwnPart(tree.parent(object), tree.edge(object), object)
+        && !roles.hasKeyAndValue(object);
+  }
+
   private void excuseOneOffCache(Territories.Tally tally) {
     Pile pile = tally.pile;
     if (pile.kind.equals(Finding.ESCAPE)
-        && pile.holding().inJdk()
+        && (pile.holding().inJdk() || pile.tops.stream().allMatch(this::isPartOfJdkContainer))
         && !tally.keepsApplication
         && pile.survivors.stream().allMatch(one -> one.suspect().madeByJdk())
         && !judge.pilesUp(pile)) {

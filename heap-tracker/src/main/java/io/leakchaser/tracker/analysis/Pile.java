@@ -3,6 +3,7 @@ package io.leakchaser.tracker.analysis;
 import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.verdict.Growth;
+import io.leakchaser.tracker.verdict.Survivor;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,6 +47,12 @@ final class Pile {
 
   boolean isLeak() {
     return kind.equals(Finding.LEAK);
+  }
+
+  /** The odd object that no transaction made is only the program going about its business. */
+  boolean isWorthANote() {
+    return survivors.stream().anyMatch(alive -> alive.suspect().type() != Survivor.UNOWNED)
+        || occasions() > 3;
   }
 
   long occasions() {

@@ -12,7 +12,7 @@ import io.leakchaser.tracker.verdict.Moment;
 import io.leakchaser.tracker.verdict.Survivor;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -29,7 +29,7 @@ public final class AutomaticChecks {
   private final double interval;
 
   /** The most that each site is known to have kept. It never falls, which bounds the snapshots. */
-  private final Map<Site, Double> known = new IdentityHashMap<>();
+  private final Map<Site, Double> known = new HashMap<>();
 
   private final List<Moment> looks = new ArrayList<>();
   private Moment lastSnapshot = Moment.START;
@@ -94,7 +94,8 @@ public final class AutomaticChecks {
   }
 
   private boolean pileUp(Suspects suspects) {
-    return violations(suspects) > 2 * knownViolations
+    return (checker.needsCheckForStaleness() && suspects.now().transactions() > 0)
+        || violations(suspects) > 2 * knownViolations
         || suspects.records().stream().anyMatch(record -> isGrowingArray(record, suspects.now()))
         || bySite(suspects).entrySet().stream()
             .anyMatch(site -> hasRisen(site.getKey(), site.getValue(), suspects));

@@ -63,6 +63,11 @@ public final class Checker {
         : null;
   }
 
+  /** Staleness takes two checks to tell, whether or not anything piles up. */
+  synchronized boolean needsCheckForStaleness() {
+    return rules.strict() && earlier.size() < 2;
+  }
+
   /** The report of a check that broke down. */
   public Report failed(Warning cause) {
     return report(Report.Status.FAILED, List.of(), List.of(cause));
@@ -80,6 +85,7 @@ public final class Checker {
     Report.Status status =
         tracker.ledger().hasLostExactRecords() ? Report.Status.PARTIAL : Report.Status.COMPLETE;
     List<Group> groups = List.of();
+    boolean first = earlier.isEmpty();
     try {
       Answer answer = explain(suspects, trigger, whole);
       groups = answer.groups();
@@ -100,6 +106,13 @@ public final class Checker {
       }
     }
     List<Finding> written = write(groups, suspects, trigger, whole);
+    if (rules.strict() && first && trigger == Trigger.EXIT && !groups.isEmpty()) {
+      status = status == Report.Status.COMPLETE ? Report.Status.PARTIAL : status;
+      warnings.add(
+          new Warning(
+              "not-watched",
+              "strict=true needs two checks, since watching for use begins at the first, and this was the only one."));
+    }
     if (whole) {
       warnOfIdentifiers(suspects, collected, warnings);
       warnings.addAll(unmatchedPatterns.get());

@@ -15,7 +15,7 @@ import io.leakchaser.tracker.verdict.Moment;
 import io.leakchaser.tracker.verdict.Survivor;
 import java.lang.ref.Reference;
 import java.util.AbstractList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,7 +26,7 @@ final class Suspects {
   private final Moment now;
   private final List<TransactionType> types;
   private final List<Long> typeCounts;
-  private final Map<TransactionType, Integer> typeNumbers = new IdentityHashMap<>();
+  private final Map<TransactionType, Integer> typeNumbers = new HashMap<>();
   private final List<Tracked> records;
 
   /**

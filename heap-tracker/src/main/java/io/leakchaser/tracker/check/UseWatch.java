@@ -5,7 +5,7 @@ import io.leakchaser.tracker.live.Tracked;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.verdict.Moment;
 import java.util.Collection;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -52,7 +52,7 @@ public final class UseWatch {
   /** Open addressing by identity hash, replaced as a whole, so that probes need no lock. */
   private volatile @Nullable Watch[] table = new Watch[1];
 
-  private Map<Tracked, Watch> watches = new IdentityHashMap<>();
+  private Map<Tracked, Watch> watches = new HashMap<>();
   private Moment began = Moment.START;
 
   /** The transaction count when the probes came off, or null while they are on. */
@@ -100,7 +100,7 @@ public final class UseWatch {
 
   /** Watches these and no others. One that was watched without a break keeps its record. */
   synchronized void watch(List<Tracked> records) {
-    Map<Tracked, Object> objects = new IdentityHashMap<>();
+    Map<Tracked, Object> objects = new HashMap<>();
     for (Tracked record : records) {
       Object object = record.get();
       if (object != null && objects.size() < MOST_WATCHES) {
@@ -113,7 +113,7 @@ public final class UseWatch {
     Map<Class<?>, Boolean> coverage =
         probes.putOn(objects.values().stream().map(Object::getClass).collect(Collectors.toSet()));
     began = clock.now();
-    Map<Tracked, Watch> next = new IdentityHashMap<>();
+    Map<Tracked, Watch> next = new HashMap<>();
     objects.forEach(
         (record, object) -> {
           Watch old = stopped == null ? watches.get(record) : null;

@@ -11,13 +11,17 @@ final class Sites {
   private static final int HOT = 64;
 
   /** Hot sites share these equally, each time that their heat grows by a factor of e. */
-  private static final int SAMPLES = 200_000;
+  private static final int SAMPLES = 150_000;
+
+  /** A short run has no time to wait for its samples. */
+  private static final int FIRST_SAMPLES = 600_000;
 
   private static final int STACKS = 2_000;
 
   private final @Nullable Site[] table;
   private final Site[] overflow = new Site[256];
   private int hot;
+  private int samples = FIRST_SAMPLES;
 
   /** Allocations heard so far, roughly. */
   long heard;
@@ -58,7 +62,7 @@ final class Sites {
       }
       site.heat += site.stride;
     }
-    int quota = Math.max(HOT, Math.min(8_192, SAMPLES / Math.max(1, hot)));
+    int quota = Math.max(HOT, Math.min(16_384, samples / Math.max(1, hot)));
     site.stride = (int) Math.min(1 << 24, 1 + site.heat / quota);
     // A random length, since a fixed one would alias with the program's own strides.
     site.countdown = 1 + thread.nextInt(2 * site.stride - 1);
@@ -83,6 +87,7 @@ final class Sites {
       stillHot += site.heat >= HOT ? 1 : 0;
     }
     hot = stillHot;
+    samples = Math.max(SAMPLES, samples / 2);
   }
 
   void forgetHeat() {

@@ -2,7 +2,7 @@ package io.leakchaser.tracker.live;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -15,7 +15,7 @@ final class Thinning {
 
   /** Leaves about {@code target} records, and returns whether an exact one was lost. */
   static boolean thin(List<Tracked> records, int target, SplittableRandom random) {
-    Map<Site, List<Tracked>> bySite = new IdentityHashMap<>();
+    Map<Site, List<Tracked>> bySite = new HashMap<>();
     for (Tracked record : records) {
       bySite.computeIfAbsent(record.site(), site -> new ArrayList<>()).add(record);
     }

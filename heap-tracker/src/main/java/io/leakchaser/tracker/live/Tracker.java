@@ -33,7 +33,6 @@ public final class Tracker {
    * Runs what hooks can reach once, on a tracker of its own. A hook that had to load a class could
    * deadlock with the class loading that it interrupts.
    */
-  @SuppressWarnings("ReturnValueIgnored")
   public static void preload() {
     ThreadStates threads = new ThreadStates();
     Gate.Switch nothing =

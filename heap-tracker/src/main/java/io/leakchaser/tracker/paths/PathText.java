@@ -40,7 +40,11 @@ public final class PathText {
       int edge = tree.edge(path[i]);
       boolean last = i == path.length - 1;
       boolean repeated = i > holder && edge >= 0 && shown.get(edge);
-      boolean inside = roles.isPlumbing(path[i]) && !roles.canHold(edge) && i != start;
+      boolean inside =
+          i != start
+              && (roles.isPlumbing(path[i])
+                  ? !roles.canHold(edge)
+                  : roles.isOwnPart(path[i - 1], edge, path[i]));
       if (i == holder || last || !(repeated || inside)) {
         steps.add(step(path[i], i == holder, i > 0 && roles.isPlumbing(path[i - 1])));
       }

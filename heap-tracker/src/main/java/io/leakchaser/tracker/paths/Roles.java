@@ -15,9 +15,10 @@ public final class Roles {
   private static final int KEYED = 16;
   private static final int RECORD_OF_OURS = 32;
   private static final int LOADER = 64;
+  private static final int COLLECTION = 128;
 
   private final HeapDump dump;
-  private final byte[] flags;
+  private final int[] flags;
   private final BitSet holders = new BitSet();
   private final BitSet weak = new BitSet();
   private final BitSet payload = new BitSet();
@@ -26,9 +27,9 @@ public final class Roles {
   /** A dump records no interfaces, so the classes that are a Map or Collection come by name. */
   public Roles(HeapDump dump, Set<String> collections) {
     this.dump = dump;
-    flags = new byte[dump.classes().size()];
+    flags = new int[dump.classes().size()];
     for (HeapClass type : dump.classes()) {
-      flags[type.index()] = (byte) classify(type, collections);
+      flags[type.index()] = classify(type, collections);
     }
     for (int number = 0; number < dump.fieldCount(); number++) {
       HeapField field = dump.field(number);
@@ -62,6 +63,7 @@ public final class Roles {
         | (plumbing ? PLUMBING : 0)
         | (type.isOrExtends("java.lang.ref.Reference") ? REFERENCE : 0)
         | (keyed ? KEYED : 0)
+        | (collections.contains(name) ? COLLECTION : 0)
         | (type.isOrExtends("java.lang.ClassLoader") ? LOADER : 0)
         | (type.isOrExtends("io.leakchaser.tracker.live.Tracked") ? RECORD_OF_OURS : 0);
   }
@@ -84,6 +86,19 @@ public final class Roles {
     return has(dump.classOf(object), PLUMBING);
   }
 
+  /** Whether a field of a JDK collection or builder refers to its own table, buffer or view. */
+  public boolean isOwnPart(int parent, int field, int object) {
+    if (field < 0 || canHold(field) || !isJdk(dump.field(field).declarer())) {
+      return false;
+    }
+    HeapClass owner = dump.classOf(parent);
+    boolean part =
+        dump.classOf(object).isArray()
+            || isPlumbing(object)
+            || has(dump.classOf(object), COLLECTION);
+    return part && (has(owner, COLLECTION) || owner.isOrExtends("java.lang.AbstractStringBuilder"));
+  }
+
   public boolean isLoader(int object) {
     return has(dump.classOf(object), LOADER);
   }
@@ -92,7 +107,7 @@ public final class Roles {
     return has(dump.classOf(object), REFERENCE);
   }
 
-  boolean hasKeyAndValue(int object) {
+  public boolean hasKeyAndValue(int object) {
     return has(dump.classOf(object), KEYED);
   }
 

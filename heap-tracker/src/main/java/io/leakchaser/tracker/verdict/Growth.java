@@ -35,7 +35,8 @@ public record Growth(Verdict verdict, Moment since, double share) {
     }
     Evidence evidence = new Evidence(repeated, now.moment());
     Growth growth = evidence.fromOneCheck(typeCounts);
-    if (growth.isLeak() && Mortality.risesWithAge(repeated)) {
+    // Healthy entries on top of a leak die with age too, but then the leak is only a share.
+    if (growth.isLeak() && growth.share >= 0.8 && Mortality.risesWithAge(repeated)) {
       growth = new Growth(Verdict.TURNS_OVER, Moment.START, 1);
     }
     if (growth.isLeak()) {

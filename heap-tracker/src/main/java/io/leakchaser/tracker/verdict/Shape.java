@@ -37,7 +37,7 @@ record Shape(Verdict verdict, double steadyWeight) {
       if (steady.births() >= FEWEST_BIRTHS_AMONG_HEALTHY && !old.isBelow(recent, 0.65, 0.8)) {
         return piling(steady, warmUp);
       }
-      return old.surelyReaches(middle, 0.8)
+      return old.births() >= FEWEST_BIRTHS_AMONG_HEALTHY && old.surelyReaches(middle, 0.8)
           ? piling(periods.rate(3, 17), warmUp)
           : new Shape(Verdict.TURNS_OVER, 0);
     }

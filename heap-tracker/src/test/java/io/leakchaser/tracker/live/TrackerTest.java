@@ -1,0 +1,105 @@
+package io.leakchaser.tracker.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.leakchaser.tracker.report.Warning;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class TrackerTest {
+  private final ThreadStates threads = new ThreadStates();
+  private final Warnings warnings = new Warnings();
+  private final List<Object> kept = new ArrayList<>();
+
+  private Tracker tracker(long memory, boolean sampling) {
+    Tracker tracker = new Tracker(threads, warnings, armed -> {}, memory, sampling);
+    tracker.gate().open(1);
+    return tracker;
+  }
+
+  private void allocate(Tracker tracker, int site, int objects) {
+    for (int i = 0; i < objects; i++) {
+      Object object = new Object();
+      kept.add(object);
+      tracker.allocations().allocated(object, site);
+    }
+  }
+
+  private static double estimate(Tracker tracker, int site) {
+    return tracker.ledger().all().stream()
+        .filter(record -> record.site().key() == site)
+        .mapToDouble(Tracked::weight)
+        .sum();
+  }
+
+  @Test
+  void aRareSiteIsExactAndAHotOneIsEstimatedFromFewRecords() {
+    Tracker tracker = tracker(32 << 20, true);
+    allocate(tracker, 1, 1_000);
+    allocate(tracker, 2, 500_000);
+    assertThat(estimate(tracker, 1)).isEqualTo(1_000);
+    assertThat(estimate(tracker, 2)).isBetween(475_000.0, 525_000.0);
+    assertThat(tracker.ledger().size()).isLessThan(100_000);
+  }
+
+  @Test
+  void atTheLimitTheBusiestSiteIsThinnedAndTheReportSaysSo() {
+    Tracker tracker = tracker(2 << 20, true);
+    Object region = tracker.regions().enterTransaction(threads.get(), "T#t", true, null);
+    allocate(tracker, 1, 100);
+    for (int batch = 0; batch < 200; batch++) {
+      allocate(tracker, 2, 1_000);
+      tracker.ledger().makeRoom(() -> false);
+    }
+    tracker.regions().exit(threads.get(), region);
+    assertThat(tracker.ledger().size()).isLessThan(Budget.of(2 << 20).records());
+    assertThat(estimate(tracker, 1)).isEqualTo(100);
+    assertThat(estimate(tracker, 2)).isBetween(150_000.0, 250_000.0);
+    assertThat(tracker.ledger().hasLostExactRecords()).isTrue();
+    assertThat(warnings.all()).extracting(Warning::code).containsExactly(Ledger.MEMORY_LIMIT);
+  }
+
+  @Test
+  void hooksStayBoundedWhileNothingMakesRoom() {
+    Tracker tracker = tracker(2 << 20, false);
+    tracker.regions().enterTransaction(threads.get(), "T#t", false, null);
+    allocate(tracker, 1, 500_000);
+    assertThat(tracker.ledger().all().size()).isLessThan(2 * Budget.of(2 << 20).records());
+  }
+
+  @Test
+  void aRecursionCountsOnceAndAShareInsideItStillExempts() {
+    Tracker tracker = tracker(32 << 20, true);
+    Regions regions = tracker.regions();
+    Object outer = regions.enterTransaction(threads.get(), "T#t", true, null);
+    Object share = regions.enterShare(threads.get());
+    Object inner = regions.enterTransaction(threads.get(), "T#t", true, null);
+    allocate(tracker, 1, 1);
+    regions.exit(threads.get(), inner);
+    regions.exit(threads.get(), share);
+    allocate(tracker, 2, 1);
+    regions.exit(threads.get(), outer);
+    assertThat(regions.types()).extracting(TransactionType::count).containsExactly(1L);
+    assertThat(tracker.ledger().all()).extracting(record -> record.site().key()).containsExactly(2);
+    assertThat(warnings.all()).isEmpty();
+  }
+
+  @Test
+  void regionsClosedInAnyOrderAllEnd() {
+    for (int seed = 0; seed < 50; seed++) {
+      Regions regions = tracker(1 << 20, true).regions();
+      List<Object> tokens = new ArrayList<>();
+      for (int depth = 0; depth < 5; depth++) {
+        tokens.add(regions.enterTransaction(threads.get(), "T#t" + depth, false, null));
+      }
+      tokens.addAll(List.copyOf(tokens));
+      Collections.shuffle(tokens, new Random(seed));
+      tokens.forEach(token -> regions.exit(threads.get(), token));
+      assertThat(regions.types()).extracting(TransactionType::count).containsOnly(1L).hasSize(5);
+      assertThat(threads.get().top()).isNull();
+    }
+  }
+}

@@ -1,0 +1,222 @@
+package io.leakchaser.tracker.verdict;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class GrowthTest {
+  private static final int SEEDS = 100;
+
+  private static long leaksAmong(Function<SyntheticRun, Growth> scenario) {
+    return IntStream.range(0, SEEDS)
+        .mapToObj(SyntheticRun::new)
+        .map(scenario)
+        .filter(Growth::isLeak)
+        .count();
+  }
+
+  @Test
+  void whatNeverDiesIsALeak() {
+    assertThat(leaksAmong(run -> run.judge(run.those(birth -> true)))).isEqualTo(SEEDS);
+  }
+
+  @Test
+  void aLeakOnOnePathIn200IsFoundOnceItHasLeftSomeDozensOfSamples() {
+    assertThat(
+            leaksAmong(
+                run -> {
+                  List<Integer> births = run.those(birth -> birth % 200 == 7);
+                  return run.judge(run.sample(births, Integer.MAX_VALUE), births.size());
+                }))
+        .isEqualTo(SEEDS);
+  }
+
+  @Test
+  void aSparseRandomLeakIsFoundMostOfTheTime() {
+    assertThat(leaksAmong(run -> run.judge(run.those(birth -> run.random.nextInt(50) == 0))))
+        .isGreaterThanOrEqualTo(90);
+  }
+
+  @Test
+  void aLeakAmongHealthyEntriesIsFoundWithItsShare() {
+    for (int seed = 0; seed < SEEDS; seed++) {
+      SyntheticRun run = new SyntheticRun(seed);
+      List<Integer> births = run.those(birth -> birth % 10 == 0 || birth > 0.9 * run.transactions);
+      Growth growth = run.judge(births);
+      assertThat(growth.verdict()).as("seed %d", seed).isEqualTo(Verdict.PILES_UP);
+      assertThat(growth.share() * births.size())
+          .isBetween(0.075 * run.transactions, 0.125 * run.transactions);
+    }
+  }
+
+  @Test
+  void aQueueOfAnyLengthUpToTwoThirdsOfTheRunTurnsOver() {
+    assertThat(
+            leaksAmong(
+                run -> {
+                  int capacity = 1 + run.random.nextInt(2 * run.transactions / 3);
+                  return run.judge(run.those(birth -> birth >= run.transactions - capacity));
+                }))
+        .isZero();
+  }
+
+  @Test
+  void aCacheWithRandomEvictionTurnsOver() {
+    assertThat(
+            leaksAmong(
+                run -> {
+                  Map<Integer, Integer> cache = new HashMap<>();
+                  int capacity = 1 + run.random.nextInt(run.transactions / 3);
+                  run.those(birth -> true)
+                      .forEach(birth -> cache.put(run.random.nextInt(capacity), birth));
+                  return run.judge(cache.values());
+                }))
+        .isZero();
+  }
+
+  @Test
+  void aCacheOfPopularKeysIsNoLeak() {
+    assertThat(
+            leaksAmong(
+                run -> {
+                  Map<Integer, Integer> cache = new LinkedHashMap<>(16, 0.75f, true);
+                  int capacity = 50 + run.random.nextInt(run.transactions / 10);
+                  for (int birth = 0; birth < run.transactions; birth++) {
+                    cache.putIfAbsent((int) Math.pow(100_000, run.random.nextDouble()), birth);
+                    if (cache.size() > capacity) {
+                      cache.remove(cache.keySet().iterator().next());
+                    }
+                  }
+                  return run.judge(cache.values());
+                }))
+        .isZero();
+  }
+
+  @Test
+  void lazyInitialisationLevelsOff() {
+    assertThat(
+            leaksAmong(
+                run -> {
+                  Map<Integer, Integer> made = new HashMap<>();
+                  int keys = 1 + run.random.nextInt(run.transactions / 3);
+                  run.those(birth -> true)
+                      .forEach(birth -> made.putIfAbsent(run.random.nextInt(keys), birth));
+                  return run.judge(made.values());
+                }))
+        .isZero();
+  }
+
+  @Test
+  void aCacheThatFilledAndTakesNoMoreLevelsOff() {
+    assertThat(
+            leaksAmong(
+                run -> {
+                  int capacity = 1 + run.random.nextInt(3 * run.transactions / 4);
+                  return run.judge(run.those(birth -> birth < capacity));
+                }))
+        .isZero();
+  }
+
+  @Test
+  void aRandomSampleOfTheWholeRunTurnsOver() {
+    assertThat(
+            leaksAmong(
+                run -> {
+                  Survivor[] reservoir = new Survivor[500 + run.random.nextInt(500)];
+                  int entries = 0;
+                  for (int birth = 0; birth < run.transactions; birth++) {
+                    int slot = birth < reservoir.length ? birth : run.random.nextInt(birth + 1);
+                    if (slot < reservoir.length) {
+                      reservoir[slot] =
+                          new Survivor(
+                              SyntheticRun.at(birth),
+                              0,
+                              birth,
+                              1,
+                              new Survivor.Origin(1, 0, entries++, 1));
+                    }
+                  }
+                  return run.judge(List.of(reservoir), reservoir.length);
+                }))
+        .isZero();
+  }
+
+  @Test
+  void aPopulationThatHasNotRisenSinceAnEarlierCheckIsNoLeak() {
+    SyntheticRun run = new SyntheticRun(1);
+    List<Integer> births = run.those(birth -> birth % 10 == 0);
+    Moment halfway = SyntheticRun.at(run.transactions / 2);
+    assertThat(run.judge(births, new Growth.Census(halfway, births.size())).verdict())
+        .isEqualTo(Verdict.DID_NOT_RISE);
+    assertThat(run.judge(births, new Growth.Census(halfway, births.size() / 2)).isLeak()).isTrue();
+  }
+
+  @Test
+  void aCheckRightAfterAnotherKeepsItsFinding() {
+    SyntheticRun run = new SyntheticRun(1);
+    List<Integer> births = run.those(birth -> true);
+    assertThat(
+            run.judge(births, new Growth.Census(SyntheticRun.at(run.transactions), births.size()))
+                .isLeak())
+        .isTrue();
+  }
+
+  @Test
+  void aLateLeakIsToldFromAQueueByAnEarlierCheck() {
+    for (int seed = 0; seed < SEEDS; seed++) {
+      SyntheticRun run = new SyntheticRun(seed);
+      int length = run.transactions / 5;
+      List<Integer> births = run.those(birth -> birth >= run.transactions - length);
+      Moment earlier = SyntheticRun.at(run.transactions - length / 2);
+      assertThat(run.judge(births, new Growth.Census(earlier, length / 2)).isLeak())
+          .as("seed %d", seed)
+          .isTrue();
+      assertThat(run.judge(births, new Growth.Census(earlier, length)).isLeak())
+          .as("seed %d", seed)
+          .isFalse();
+    }
+  }
+
+  @Test
+  void whatEachTypesFirstTransactionLeavesIsInitialisation() {
+    SyntheticRun run = new SyntheticRun(1);
+    List<Survivor> firsts =
+        run.those(birth -> birth % 100 == 0).stream()
+            .map(
+                birth ->
+                    new Survivor(
+                        SyntheticRun.at(birth), 0, 0, 1, new Survivor.Origin(1, 0, birth, 1)))
+            .toList();
+    assertThat(run.judge(firsts, firsts.size()).verdict()).isEqualTo(Verdict.LEVELS_OFF);
+  }
+
+  @Test
+  void withNoTransactionStartUpIsNoLeakOnceTheProgramIdles() {
+    List<Survivor> survivors =
+        IntStream.range(0, 1_000)
+            .mapToObj(
+                i ->
+                    new Survivor(
+                        new Moment(0, i, i / 1000f),
+                        Survivor.UNOWNED,
+                        0,
+                        1,
+                        new Survivor.Origin(1, 0, i, 1)))
+            .toList();
+    Function<Float, Growth> after =
+        seconds ->
+            Growth.of(
+                survivors,
+                new Growth.Census(new Moment(0, 1_000, seconds), 1_000),
+                new long[0],
+                List.of());
+    assertThat(after.apply(1f).isLeak()).isTrue();
+    assertThat(after.apply(60f).isLeak()).isFalse();
+  }
+}
