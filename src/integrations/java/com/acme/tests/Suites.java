@@ -3,6 +3,7 @@ package com.acme.tests;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.leakchaser.LeakChaser;
+import io.leakchaser.Region;
 import io.leakchaser.junit.LeakTest;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,18 +72,24 @@ public final class Suites {
     static final Pool pool = new Pool();
     static final CyclicBarrier both = new CyclicBarrier(2);
 
+    static void meet() throws Exception {
+      try (Region barriersOwnState = LeakChaser.share()) {
+        both.await(1, TimeUnit.MINUTES);
+      }
+    }
+
     @LeakTest
     void guilty() throws Exception {
-      both.await(1, TimeUnit.MINUTES);
+      meet();
       pool.open();
-      both.await(1, TimeUnit.MINUTES);
+      meet();
     }
 
     @LeakTest
     void innocent() throws Exception {
-      both.await(1, TimeUnit.MINUTES);
+      meet();
       Session session = pool.open();
-      both.await(1, TimeUnit.MINUTES);
+      meet();
       pool.close(session);
     }
   }

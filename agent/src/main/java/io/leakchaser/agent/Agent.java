@@ -129,7 +129,7 @@ final class Agent {
     }
     rewriting.instrumenter.uninstall();
     try {
-      ThreadLocals.removeEverywhere(tracker.threads());
+      Traces.removeFromAllThreads(tracker.threads());
     } catch (ReflectiveOperationException e) {
       log.debug("The threads keep their state", e);
     }

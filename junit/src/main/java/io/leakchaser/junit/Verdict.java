@@ -73,10 +73,23 @@ final class Verdict {
     if (isRunner(text(holder, "name"))) {
       return true;
     }
-    return text(finding, "kind").equals("escape")
-        && text(holder, "via").equals("field")
+    if (!text(finding, "kind").equals("escape")) {
+      return false;
+    }
+    if (isStorage(path.get(path.size() - 1))) {
+      return true;
+    }
+    return text(holder, "via").equals("field")
         && Stream.concat(Stream.of(holder.get("name")), list(finding, "otherHolders").stream())
             .allMatch(field -> testClasses.contains(declaringClass(String.valueOf(field))));
+  }
+
+  /** A collection keeps its array once emptied. Had an element stayed, it would be the finding. */
+  private static boolean isStorage(Map<?, ?> last) {
+    return text(last, "via").equals("field")
+        && text(last, "name").startsWith("java.util.")
+        && !text(last, "name").startsWith("java.util.concurrent.atomic.")
+        && text(last, "type").endsWith("[]");
   }
 
   private static boolean isRunner(String name) {

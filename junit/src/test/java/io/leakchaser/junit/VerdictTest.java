@@ -42,6 +42,21 @@ class VerdictTest {
   }
 
   @Test
+  void theArrayOfAnEmptiedCollectionIsExcusedUnlikeOneStoredInIt() {
+    assertThat(failure(escapeOfArray("field", "java.util.ArrayList.elementData"))).isNull();
+    assertThat(failure(escapeOfArray("element", ""))).isNotNull();
+    assertThat(failure(escapeOfArray("field", "a.Pool.buffer"))).isNotNull();
+  }
+
+  private static Map<String, Object> escapeOfArray(String via, String name) {
+    List<Object> path =
+        List.of(
+            Map.of("via", "field", "name", "a.Pool.sessions", "holder", true),
+            Map.of("via", via, "name", name, "type", "java.lang.Object[]"));
+    return Map.of("status", "complete", "findings", List.of(Map.of("kind", "escape", "path", path)));
+  }
+
+  @Test
   void aCheckThatIsNotCompleteFailsWithItsReasons() {
     assertThat(
             failure(Map.of("status", "partial", "warnings", List.of(Map.of("message", "no room")))))
