@@ -9,11 +9,13 @@ import javax.management.ObjectName;
 import jdk.jfr.FlightRecorder;
 
 /** Chooses its own log manager, as application servers do, and then reads the MBeans. */
-public final class QuietStart extends LogManager {
+public final class QuietStart {
+  public static final class OwnManager extends LogManager {}
+
   public static void main(String[] args) throws Exception {
     System.out.println("jmx=" + !MBeanServerFactory.findMBeanServer(null).isEmpty());
-    System.setProperty("java.util.logging.manager", QuietStart.class.getName());
-    System.out.println("ownLogManager=" + (LogManager.getLogManager() instanceof QuietStart));
+    System.setProperty("java.util.logging.manager", OwnManager.class.getName());
+    System.out.println("ownLogManager=" + (LogManager.getLogManager() instanceof OwnManager));
 
     MBeanServer server = ManagementFactory.getPlatformMBeanServer();
     ObjectName agent = new ObjectName("io.leakchaser:type=Agent");

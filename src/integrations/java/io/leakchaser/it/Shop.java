@@ -21,14 +21,14 @@ import java.util.stream.Stream;
 record Shop(Fork fork, int port) implements AutoCloseable {
   static final String HOLDER = "com.acme.shop.Audit.recent";
 
-  /** Gives the program every library of this module but the agent. */
+  /** Gives the program every library of this module but the agent. It is too short-lived for C2. */
   static Jvm jvm(Class<?> program, String... arguments) {
     List<Path> libraries =
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
             .map(Path::of)
             .filter(entry -> !entry.equals(Project.AGENT_JAR))
             .toList();
-    return Jvm.running(program, arguments).classPath(libraries);
+    return Jvm.running(program, arguments).classPath(libraries).flags("-XX:TieredStopAtLevel=1");
   }
 
   static Shop open(Jvm jvm) {

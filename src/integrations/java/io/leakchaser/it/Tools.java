@@ -22,7 +22,11 @@ final class Tools {
 
   static List<String> leakchaserCommand(Path jar, String... arguments) {
     return Stream.concat(
-            Stream.of(Project.JDK.resolve("bin/java").toString(), "-XX:TieredStopAtLevel=1", "-jar", jar.toString()),
+            Stream.of(
+                Project.JDK.resolve("bin/java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                jar.toString()),
             Stream.of(arguments))
         .toList();
   }

@@ -129,7 +129,7 @@ final class Agent {
     }
     rewriting.instrumenter.uninstall();
     try {
-      Traces.removeFromAllThreads(tracker.threads());
+      Traces.removeFromAllThreads();
     } catch (ReflectiveOperationException e) {
       log.debug("The threads keep their state", e);
     }

@@ -2,15 +2,16 @@ package io.leakchaser.agent;
 
 import java.lang.ref.Reference;
 import java.lang.reflect.Field;
+import org.jspecify.annotations.Nullable;
 
 /** Removes what other threads have of the agent, and what would keep its loader after a stop. */
 final class Traces {
   private Traces() {}
 
-  /** Nothing may use the thread-local any more. */
-  static void removeFromAllThreads(ThreadLocal<?> local) throws ReflectiveOperationException {
+  /** For when no hook reaches the agent any more. */
+  static void removeFromAllThreads() throws ReflectiveOperationException {
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
-      remove(local, thread);
+      removeLocals(thread);
       // The JDK's pools, such as its process reapers, copy these from whoever makes them grow.
       if (thread.getContextClassLoader() == Traces.class.getClassLoader()) {
         thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
@@ -20,21 +21,25 @@ final class Traces {
   }
 
   /**
-   * Does to the entry what a collection and the thread's own clean-up would, but for taking it out
-   * of the table, which only that thread may change.
+   * Does to our entries what a collection and the thread's own clean-up would, but for taking them
+   * out of the table, which only that thread may change.
    */
-  private static void remove(ThreadLocal<?> local, Thread thread)
-      throws ReflectiveOperationException {
+  private static void removeLocals(Thread thread) throws ReflectiveOperationException {
+    Field value = field("ThreadLocal$ThreadLocalMap$Entry", "value");
     Object map = field("Thread", "threadLocals").get(thread);
     if (map != null
         && field("ThreadLocal$ThreadLocalMap", "table").get(map) instanceof Reference<?>[] table) {
       for (Reference<?> entry : table) {
-        if (entry != null && entry.get() == local) {
+        if (entry != null && (isOurs(entry.get()) || isOurs(value.get(entry)))) {
           entry.clear();
-          field("ThreadLocal$ThreadLocalMap$Entry", "value").set(entry, null);
+          value.set(entry, null);
         }
       }
     }
+  }
+
+  private static boolean isOurs(@Nullable Object object) {
+    return object != null && object.getClass().getClassLoader() == Traces.class.getClassLoader();
   }
 
   /** It names the code that made the thread, which only a security manager has a use for. */

@@ -65,6 +65,7 @@ final class EntryPoints {
     "sun/net/httpserver/",
     "io/grpc/",
     "io/netty/",
+    "io/prometheus/",
     "io/undertow/",
     "io/vertx/",
     "reactor/netty/",
@@ -98,7 +99,7 @@ final class EntryPoints {
     return List.of();
   }
 
-  /** A lambda that is given an exchange last, and returns nothing, is an HttpHandler's body. */
+  /** The body of an HttpHandler. After an attach it is all of a lambda that can be rewritten. */
   static boolean isHandlerLambda(ClassFile.Method method) {
     return method.name().startsWith("lambda$")
         && method.descriptor().endsWith("Lcom/sun/net/httpserver/HttpExchange;)V");

@@ -53,7 +53,8 @@ class VerdictTest {
         List.of(
             Map.of("via", "field", "name", "a.Pool.sessions", "holder", true),
             Map.of("via", via, "name", name, "type", "java.lang.Object[]"));
-    return Map.of("status", "complete", "findings", List.of(Map.of("kind", "escape", "path", path)));
+    return Map.of(
+        "status", "complete", "findings", List.of(Map.of("kind", "escape", "path", path)));
   }
 
   @Test
