@@ -121,6 +121,20 @@ public final class LeakChaser {
     }
   }
 
+  /**
+   * Verifies the guards of every off-heap block, with no collection and no pause, and reports all
+   * corruption found so far. Without the agent's {@code native=guard} the status is {@code
+   * inactive}.
+   */
+  public static Report checkGuards() {
+    Object token = Bridge.enterShare();
+    try {
+      return TreeReport.ofGuards(GuardBridge.checkGuards());
+    } finally {
+      Bridge.exitRegion(token);
+    }
+  }
+
   private static boolean isCheck(Mode mode) {
     return required(mode, "mode") == Mode.CHECK;
   }

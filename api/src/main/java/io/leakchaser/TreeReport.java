@@ -10,17 +10,26 @@ record TreeReport(Tree tree) implements Report {
       "nothing was checked, as the agent is not running;"
           + " start the JVM with -javaagent:leakchaser-agent.jar";
 
-  private static final Map<String, Object> INACTIVE =
-      Map.of(
-          "status",
-          "inactive",
-          "warnings",
-          List.of(Map.of("code", "no-agent", "message", NO_AGENT)),
-          "text",
-          "LeakChaser: " + NO_AGENT);
+  private static final String NO_GUARDS =
+      "nothing was checked, as there are no guards;"
+          + " start the JVM with -javaagent:leakchaser-agent.jar=native=guard";
 
   static Report of(@Nullable Map<String, Object> fields) {
-    return new TreeReport(new Tree(fields == null ? INACTIVE : fields));
+    return new TreeReport(new Tree(fields == null ? inactive("no-agent", NO_AGENT) : fields));
+  }
+
+  static Report ofGuards(@Nullable Map<String, Object> fields) {
+    return of(fields == null ? inactive("no-guards", NO_GUARDS) : fields);
+  }
+
+  private static Map<String, Object> inactive(String code, String message) {
+    return Map.of(
+        "status",
+        "inactive",
+        "warnings",
+        List.of(Map.of("code", code, "message", message)),
+        "text",
+        "LeakChaser: " + message);
   }
 
   @Override

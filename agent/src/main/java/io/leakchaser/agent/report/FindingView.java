@@ -1,5 +1,6 @@
 package io.leakchaser.agent.report;
 
+import io.leakchaser.tracker.report.OffHeap;
 import io.leakchaser.tracker.report.Finding;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,7 @@ record FindingView(
     @Nullable GrowthChart chart,
     String stackLabel,
     List<StackPart> stack,
+    List<NativeWording.Section> history,
     List<String> advice) {
 
   record Figure(String value, String caption) {}
@@ -36,6 +38,7 @@ record FindingView(
         GrowthChart.of(finding),
         Wording.stackLabel(finding),
         runs.stream().map(run -> part(run, runs.size() == 1)).toList(),
+        finding.corruption() == null ? List.of() : NativeWording.history(finding.corruption()),
         finding.reason() == null ? Wording.advice(finding) : List.of());
   }
 
@@ -56,7 +59,17 @@ record FindingView(
 
   private static List<Figure> figures(Finding finding) {
     List<Figure> figures = new ArrayList<>();
+    if (finding.corruption() != null) {
+      return List.of(new Figure(finding.corruption().fault(), Wording.size(finding)));
+    }
     figures.add(new Figure(Words.bytes((double) finding.bytes()), "retained"));
+    OffHeap kept = finding.offHeap();
+    if (kept != null && kept.blocks() > 0) {
+      figures.add(new Figure(Words.bytes((double) kept.bytes()), "of it off-heap"));
+    }
+    if (kept != null && kept.handles() > 0) {
+      figures.add(new Figure(Words.number(kept.handles()), "native handles"));
+    }
     figures.add(
         new Figure(
             Words.number(finding.count()),

@@ -50,6 +50,13 @@ final class StoredReport {
     if (finding.has("rate")) {
       object(finding.get("rate"), "'rate'");
     }
+    if (finding.has("corruption")) {
+      JsonObject corruption = object(finding.get("corruption"), "'corruption'", "fault");
+      list(corruption, "freeStack");
+      for (String point : List.of("lastIntact", "found")) {
+        list(object(corruption.get(point), "'" + point + "'", "event"), "stack");
+      }
+    }
   }
 
   private static List<JsonObject> objects(JsonObject parent, String name, String... required) {

@@ -38,14 +38,20 @@ public final class TextReport {
       lines.add("  " + finding.explanation());
     }
     section("message", Stream.ofNullable(finding.message()).toList(), lines);
+    if (finding.corruption() == null) {
     section(
         "held by",
         finding.path().isEmpty()
             ? List.of(Wording.noPath(finding))
             : PathText.lines(finding.path()),
         lines);
+    }
     section("also by", finding.otherHolders(), lines);
     section(Wording.stackLabel(finding), Frames.brief(finding.stack()), lines);
+    if (finding.corruption() != null) {
+      NativeWording.history(finding.corruption())
+          .forEach(event -> section(event.label(), event.rows(), lines));
+    }
     if (finding.reason() == null) {
       section("if intended", List.of(Wording.ifIntended(finding)), lines);
     } else {
@@ -102,7 +108,7 @@ public final class TextReport {
   private static String pace(Finding finding) {
     Finding.Rate rate = Wording.rate(finding);
     String transaction = finding.transaction();
-    if (rate == null) {
+    if (rate == null || (finding.offHeap() != null && finding.offHeap().bytes() == 0)) {
       return transaction == null ? "" : ", from " + transaction;
     }
     if (rate.bytesPerTransaction() != null) {

@@ -34,6 +34,9 @@ final class Wording {
   }
 
   static String headline(Finding finding) {
+    if (finding.corruption() != null) {
+      return NativeWording.headline(finding.corruption());
+    }
     String holder = finding.holder();
     if (holder == null || isThreads(finding)) {
       return finding.className() + " " + verb(finding);
@@ -52,11 +55,19 @@ final class Wording {
               : isThreads(finding) ? "piles up as running threads" : "piles up";
       case Finding.ESCAPE -> "outlives its transaction";
       case Finding.ASSERTION -> "is still alive";
+      case Finding.NATIVE_LEAK ->
+          finding.holder() == null ? "is never released" : "keeps native memory";
       default -> "is kept";
     };
   }
 
   static String size(Finding finding) {
+    if (finding.corruption() != null) {
+      return NativeWording.damage(finding, finding.corruption());
+    }
+    if (finding.offHeap() != null) {
+      return NativeWording.size(finding, finding.offHeap());
+    }
     return (finding.estimated() ? "about " : "")
         + Words.count(finding.count(), "object")
         + ", "
@@ -82,6 +93,9 @@ final class Wording {
   }
 
   static String noPath(Finding finding) {
+    if (finding.holder() == null && finding.offHeap() != null) {
+      return "no field that could be found";
+    }
     return finding.holder() == null ? "unknown, as no snapshot could be taken" : finding.holder();
   }
 
@@ -118,6 +132,12 @@ final class Wording {
 
   private static String fix(Finding finding) {
     String holder = finding.holder();
+    if (finding.corruption() != null) {
+      return NativeWording.fix(finding.corruption());
+    }
+    if (finding.offHeap() != null) {
+      return NativeWording.fix(holder);
+    }
     if (holder == null) {
       return "Allow a heap dump, so that the holder can be named. The warnings say what prevented one.";
     }

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param explanation a sentence for what needs its own terms: a thread, a loader, an assertion
  * @param growth the objects still alive that had been made by each point of the run
  * @param reason why a note is no finding
+ * @param offHeap for a native leak
+ * @param corruption for corruption, whose count and bytes are of the damaged blocks
  */
 public record Finding(
     String id,
@@ -34,14 +36,23 @@ public record Finding(
     List<Point> growth,
     @Nullable String message,
     @Nullable String explanation,
-    @Nullable String reason) {
+    @Nullable String reason,
+    @Nullable OffHeap offHeap,
+    @Nullable Corruption corruption) {
   public static final String ASSERTION = "assertion";
   public static final String ESCAPE = "escape";
   public static final String LEAK = "leak";
+  public static final String NATIVE_LEAK = "native-leak";
+  public static final String CORRUPTION = "corruption";
 
   public static final String STALE = "stale";
   public static final String IN_USE = "in-use";
   public static final String UNKNOWN = "unknown";
+
+  /** One that concerns the heap alone. */
+  public Finding(String id, String kind, String className, long count, long bytes, boolean estimated, String usage, long staleness, @Nullable String transaction, @Nullable String holder, List<String> otherHolders, List<String> stack, List<Step> path, @Nullable Rate rate, List<Point> growth, @Nullable String message, @Nullable String explanation, @Nullable String reason) {
+    this(id, kind, className, count, bytes, estimated, usage, staleness, transaction, holder, otherHolders, stack, path, rate, growth, message, explanation, reason, null, null);
+  }
 
   /** How fast a leak grows. The first two are null where no transaction has run. */
   public record Rate(

@@ -1,0 +1,128 @@
+package io.leakchaser.tracker.analysis;
+
+import io.leakchaser.tracker.hprof.HeapClass;
+import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.hprof.HeapField;
+import io.leakchaser.tracker.offheap.Block;
+import io.leakchaser.tracker.paths.PathTree;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Finds the object that owns each off-heap block or handle: one with its address in a field. */
+final class BlockOwners {
+  /** A smaller handle is an index or a counter, and would be found in unrelated fields. */
+  private static final long LOWEST_ADDRESS = 1 << 20;
+
+  /** How far a cleaner's action may be from the field. */
+  private static final int DEEPEST_IN_CLEANER = 4;
+
+  /**
+   * A block that is still allocated.
+   *
+   * @param number its position among the suspects
+   * @param owner {@link HeapDump#NONE} if no object has its address
+   */
+  record Unfreed(int number, int owner, long size) {}
+
+  private final HeapDump dump;
+  private final List<Integer> blocks = new ArrayList<>();
+  private final Map<Long, List<Integer>> byAddress = new HashMap<>();
+
+  BlockOwners(HeapDump dump, int[] objects) {
+    this.dump = dump;
+    for (int number = 0; number < objects.length; number++) {
+      int object = objects[number];
+      if (object != HeapDump.NONE && dump.classOf(object).name().equals(Block.class.getName())) {
+        blocks.add(number);
+        byAddress.put(dump.number(object, "address"), new ArrayList<>());
+      }
+    }
+    if (!blocks.isEmpty()) {
+      search();
+    }
+  }
+
+  /** Whether these are alive decides about the blocks. */
+  IntStream candidates() {
+    return byAddress.values().stream().flatMap(List::stream).mapToInt(Integer::intValue);
+  }
+
+  /**
+   * Puts each block's owner in the block's place among the objects. A block is left out if
+   * something dead has its address, as that is a cleaner or finalizer about to free it.
+   */
+  List<Unfreed> replace(int[] objects, PathTree tree) {
+    List<Unfreed> unfreed = new ArrayList<>();
+    for (int number : blocks) {
+      int block = objects[number];
+      List<Integer> candidates = byAddress.getOrDefault(dump.number(block, "address"), List.of());
+      objects[number] = HeapDump.NONE;
+      if (candidates.stream().allMatch(tree::isAlive)) {
+        objects[number] =
+            candidates.stream()
+                .map(candidate -> cleanedObject(candidate, tree))
+                .min(Comparator.comparingInt(tree::rank))
+                .orElse(HeapDump.NONE);
+        unfreed.add(new Unfreed(number, objects[number], dump.number(block, "size")));
+      }
+    }
+    return unfreed;
+  }
+
+  /** A cleaner's action has the address on behalf of the object that the cleaner waits for. */
+  private int cleanedObject(int candidate, PathTree tree) {
+    int at = candidate;
+    for (int depth = 0; depth < DEEPEST_IN_CLEANER && at != HeapDump.NONE; depth++) {
+      if (dump.classOf(at).isOrExtends("java.lang.ref.PhantomReference")) {
+        int referent = dump.reference(at, "referent");
+        return tree.isAlive(referent) ? referent : candidate;
+      }
+      at = tree.parent(at);
+    }
+    return candidate;
+  }
+
+  private void search() {
+    String[][] fields = new String[dump.classes().size()][];
+    for (int object = 0; object < dump.size(); object++) {
+      HeapClass type = dump.classOf(object);
+      HeapClass self = dump.asClass(object);
+      if (self == null && fields[type.index()] == null) {
+        fields[type.index()] = integralFields(object, type, false);
+      }
+      for (String field : self == null ? fields[type.index()] : integralFields(object, self, true)) {
+        long value = dump.number(object, field);
+        List<Integer> candidates = value < LOWEST_ADDRESS ? null : byAddress.get(value);
+        if (candidates != null) {
+          candidates.add(object);
+        }
+      }
+    }
+  }
+
+  private String[] integralFields(int example, HeapClass type, boolean statics) {
+    List<String> names = new ArrayList<>();
+    boolean ourBooks = type.name().startsWith(Block.class.getPackageName() + ".");
+    for (HeapClass at = ourBooks ? null : type; at != null; at = statics ? null : at.superclass()) {
+      for (HeapField field : at.fields()) {
+        if (field.isStatic() == statics && !field.isReference() && isIntegral(example, field)) {
+          names.add(field.name());
+        }
+      }
+    }
+    return names.toArray(String[]::new);
+  }
+
+  private boolean isIntegral(int example, HeapField field) {
+    try {
+      dump.number(example, field.name());
+      return true;
+    } catch (IllegalArgumentException floatingPoint) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package io.leakchaser.tracker.live;
+
+import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.report.Warning;
+import java.util.List;
+
+/** A part of every check that needs neither a collection nor a snapshot. */
+public interface Inspection {
+  /** Findings and notes. Unless the check is of the whole program, only the recent ones. */
+  List<Finding> findings(boolean whole);
+
+  /** Whether it could look at all that it was asked to. */
+  boolean isComplete();
+
+  /** The warnings that hold now, and may not at the next check. */
+  List<Warning> warnings();
+}

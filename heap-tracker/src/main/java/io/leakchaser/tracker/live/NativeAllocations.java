@@ -1,0 +1,120 @@
+package io.leakchaser.tracker.live;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which off-heap blocks and handles are tracked. All blocks come from one instruction, so
+ * those of about one size count as a site, and each tracked one gets a stack.
+ */
+public final class NativeAllocations {
+  private static final int FIRST_KEY = 0x6EA7_3100;
+  private static final int KEYS = 256;
+
+  private static final List<String> PLUMBING =
+      List.of(
+          "io.leakchaser.tracker.",
+          "io.leakchaser.agent.",
+          "io.leakchaser.LeakChaser.",
+          "io.leakchaser.GuardBridge.",
+          "java.lang.LeakChaser",
+          "jdk.internal.misc.Unsafe.",
+          "sun.misc.Unsafe.");
+
+  private final ThreadStates threads;
+  private final Clock clock;
+  private final Gate gate;
+  private final Sites sites;
+  private final Inbox inbox;
+  private final Budget budget;
+  private final Allocations allocations;
+  private final boolean sampling;
+
+  NativeAllocations(Tracker tracker, Sites sites, Inbox inbox, Budget budget, boolean sampling) {
+    this.sites = sites;
+    this.inbox = inbox;
+    this.budget = budget;
+    this.sampling = sampling;
+    threads = tracker.threads();
+    clock = tracker.clock();
+    gate = tracker.gate();
+    allocations = tracker.allocations();
+  }
+
+  /** False if the record is certainly about an ordinary object. */
+  public static boolean mayBeNative(Tracked record) {
+    return record.site().shared || (record.site().key & -KEYS) == FIRST_KEY;
+  }
+
+  /** The frames from the caller of Unsafe, or of the native method, outwards. */
+  public static List<String> trim(List<String> stack) {
+    return stack.stream().dropWhile(frame -> PLUMBING.stream().anyMatch(frame::startsWith)).toList();
+  }
+
+  public static List<String> read(Throwable taken) {
+    return trim(List.of(Stacks.read(taken)));
+  }
+
+  public Site siteOf(long size, @Nullable String acquirer) {
+    int kind = acquirer == null ? Long.numberOfLeadingZeros(size) : 128 | acquirer.hashCode();
+    return sites.get(FIRST_KEY | (kind & (KEYS - 1)));
+  }
+
+  /** How many the block at hand stands for; 0 if it is not to be tracked. */
+  public float sample(Site site) {
+    if (gate.hearsEverything()) {
+      ThreadState thread = threads.get();
+      Frame frame = thread.top();
+      if (frame != null && frame.type != null && (!sampling || frame.type.isCheck())) {
+        return counted(thread, 1);
+      }
+    }
+    if (--site.countdown > 0) {
+      return 0;
+    }
+    ThreadState thread = threads.get();
+    float weight = site.stride;
+    sites.restart(site, thread, !thread.busy && thread.linkage == 0);
+    return counted(thread, weight);
+  }
+
+  private float counted(ThreadState thread, float weight) {
+    if (thread.busy || thread.linkage > 0) {
+      return 0;
+    }
+    clock.allocated(weight);
+    Frame frame = thread.top();
+    return frame != null && frame.shared ? 0 : weight;
+  }
+
+  /** Returns null if the memory limit leaves no room. */
+  public @Nullable Tracked track(Object block, Site site, float weight) {
+    ThreadState thread = threads.get();
+    thread.enter();
+    try {
+      Frame frame = thread.top();
+      Owner owner = frame == null ? null : frame.owner();
+      if (inbox.outstanding() > budget.records()) {
+        allocations.droppedAny = true;
+        allocations.droppedChecked |= owner != null && owner.type().isCheck();
+        return null;
+      }
+      if (site.firstWork < 0) {
+        site.firstWork = clock.work();
+      }
+      Tracked record = new Tracked(block, site, owner, weight, clock);
+      site.births += weight;
+      if (inbox.unreadStacks.get() < budget.unreadStacks()) {
+        inbox.unreadStacks.incrementAndGet();
+        record.stack = new Throwable();
+      } else {
+        // Without its stack, a block that no object owns could not be grouped or explained.
+        record.stack = Stacks.read(new Throwable());
+      }
+      inbox.add(thread, record);
+      return record;
+    } finally {
+      thread.exit();
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package io.leakchaser.tracker.offheap;
+
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes and reads the bytes that nothing else may change.
+ *
+ * <pre>
+ *   base          address       address + size
+ *    | zone        | block       | zone        |
+ * </pre>
+ */
+final class Canaries {
+  /** What malloc aligns to. A zone is a multiple of it, so that the block is aligned alike. */
+  private static final int ALIGNMENT = 16;
+
+  private static final byte POISON = (byte) 0xDD;
+  private static final long POISON_WORD = 0xDDDD_DDDD_DDDD_DDDDL;
+  private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
+
+  /** The first and the last changed byte, counted from the block's start. */
+  record Damage(long first, long last) {}
+
+  final int zone;
+  private final Memory memory;
+  private final long mostPoison;
+
+  Canaries(Memory memory, int zone, long mostPoison) {
+    this.memory = memory;
+    this.zone = (zone + ALIGNMENT - 1) & -ALIGNMENT;
+    this.mostPoison = mostPoison;
+  }
+
+  void surround(long address, long size) {
+    long canary = canary(address);
+    for (int offset = 0; offset < zone; offset += Long.BYTES) {
+      memory.putLong(address - zone + offset, canary);
+      memory.putLong(address + size + offset, canary);
+    }
+  }
+
+  void poison(GuardedBlock block) {
+    memory.fill(block.address, Math.min(block.size, mostPoison), POISON);
+  }
+
+  @Nullable Damage before(GuardedBlock block) {
+    return damage(block.address, -zone, zone, canary(block.address));
+  }
+
+  @Nullable Damage after(GuardedBlock block) {
+    return damage(block.address, block.size, zone, canary(block.address));
+  }
+
+  @Nullable Damage inPoison(GuardedBlock block) {
+    return damage(block.address, 0, Math.min(block.size, mostPoison), POISON_WORD);
+  }
+
+  /**
+   * Each byte is from 0x80 to 0xBF, so never zero, -1 or ASCII. They depend on the address, so that
+   * copying too much from one block to another shows.
+   */
+  private static long canary(long address) {
+    long mixed = address * 0x9E3779B97F4A7C15L;
+    return ((mixed ^ (mixed >>> 32)) & 0x3F3F_3F3F_3F3F_3F3FL) | 0x8080_8080_8080_8080L;
+  }
+
+  private @Nullable Damage damage(long address, long start, long length, long word) {
+    if (isIntact(address + start, length, word)) {
+      return null;
+    }
+    long first = 0;
+    long last = length - 1;
+    while (first < last && memory.getByte(address + start + first) == byteOf(word, first)) {
+      first++;
+    }
+    while (last > first && memory.getByte(address + start + last) == byteOf(word, last)) {
+      last--;
+    }
+    return new Damage(start + first, start + last);
+  }
+
+  private boolean isIntact(long from, long length, long word) {
+    // The JIT unrolls a loop that counts in an int.
+    int words = (int) (length / Long.BYTES);
+    long changed = 0;
+    for (int i = 0; i < words; i++) {
+      changed |= memory.getLong(from + (long) i * Long.BYTES) ^ word;
+    }
+    for (long offset = (long) words * Long.BYTES; offset < length; offset++) {
+      changed |= memory.getByte(from + offset) ^ byteOf(word, offset);
+    }
+    return changed == 0;
+  }
+
+  private static byte byteOf(long word, long offset) {
+    int index = (int) (offset % Long.BYTES);
+    return (byte) (word >>> (Byte.SIZE * (LITTLE_ENDIAN ? index : Long.BYTES - 1 - index)));
+  }
+}

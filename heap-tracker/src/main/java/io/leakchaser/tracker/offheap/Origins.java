@@ -1,0 +1,31 @@
+package io.leakchaser.tracker.offheap;
+
+import io.leakchaser.tracker.live.NativeAllocations;
+import io.leakchaser.tracker.paths.StableNames;
+import java.util.List;
+
+/** Names the method that is answerable for a block, in the same way in every run. */
+public final class Origins {
+  /** These allocate on behalf of their callers. */
+  private static final List<String> ALLOCATORS =
+      List.of(
+          "java.",
+          "javax.",
+          "jdk.",
+          "sun.",
+          "com.sun.",
+          "io.netty.util.internal.",
+          "io.netty.buffer.");
+
+  private Origins() {}
+
+  public static String of(List<String> stack) {
+    List<String> frames = NativeAllocations.trim(stack);
+    return frames.stream()
+        .filter(frame -> ALLOCATORS.stream().noneMatch(frame::startsWith))
+        .findFirst()
+        .or(() -> frames.stream().findFirst())
+        .map(StableNames::method)
+        .orElse("");
+  }
+}
