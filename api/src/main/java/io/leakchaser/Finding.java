@@ -11,7 +11,10 @@ public interface Finding {
   /** Returns an id that is the same for the same bug in every run and JVM. */
   String id();
 
-  /** Returns {@code assertion}, {@code escape}, {@code leak}, {@code native-leak}, {@code corruption}, or a kind added since. */
+  /**
+   * Returns {@code assertion}, {@code escape}, {@code leak}, {@code native-leak}, {@code
+   * corruption}, or a kind added since.
+   */
   String kind();
 
   /** Returns the class of the objects that are kept. */

@@ -13,7 +13,13 @@ public final class Region implements AutoCloseable {
   }
 
   static Region of(@Nullable Object token) {
-    return token == null ? INACTIVE : new Region(token);
+    try {
+      return token == null ? INACTIVE : new Region(token);
+    } catch (OutOfMemoryError | StackOverflowError e) {
+      // With no Region to close, the thread would stay in the transaction for good.
+      Bridge.exitRegion(token);
+      throw e;
+    }
   }
 
   /**

@@ -65,7 +65,8 @@ final class Peers {
     try {
       ClassLoader loader = loaderFor(owner);
       MethodType type = MethodType.fromMethodDescriptorString(peer.descriptor(), loader);
-      Method found = loader.loadClass(peer.className()).getMethod(peer.name(), type.parameterArray());
+      Method found =
+          loader.loadClass(peer.className()).getMethod(peer.name(), type.parameterArray());
       found.setAccessible(true);
       return found;
     } catch (ReflectiveOperationException | TypeNotPresentException e) {

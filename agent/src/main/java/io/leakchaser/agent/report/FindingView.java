@@ -1,7 +1,7 @@
 package io.leakchaser.agent.report;
 
-import io.leakchaser.tracker.report.OffHeap;
 import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.report.OffHeap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -19,7 +19,9 @@ final class NativeWording {
     List<String> outside = new ArrayList<>();
     if (kept.blocks() > 0) {
       outside.add(
-          Words.bytes((double) kept.bytes()) + " off-heap in " + Words.count(kept.blocks(), "block"));
+          Words.bytes((double) kept.bytes())
+              + " off-heap in "
+              + Words.count(kept.blocks(), "block"));
     }
     if (kept.handles() > 0) {
       outside.add(Words.count(kept.handles(), "native handle"));
@@ -51,19 +53,21 @@ final class NativeWording {
     } else {
       what = "bytes at offsets " + Words.number(first) + " to " + Words.number(last) + " changed";
     }
-    return finding.count() == 1 ? what : what + "; the first of " + Words.count(finding.count(), "block");
+    return finding.count() == 1
+        ? what
+        : what + "; the first of " + Words.count(finding.count(), "block");
   }
 
   /** What became of the block, in order. */
   static List<Section> history(Corruption corruption) {
     List<Section> sections = new ArrayList<>();
-      if (!corruption.freeStack().isEmpty()) {
-        sections.add(new Section("freed at", Frames.brief(corruption.freeStack())));
-      }
-      if (corruption.offset() != null) {
-        sections.add(point("last intact", corruption.lastIntact(), corruption));
-      }
-      sections.add(point("found", corruption.found(), corruption));
+    if (!corruption.freeStack().isEmpty()) {
+      sections.add(new Section("freed at", Frames.brief(corruption.freeStack())));
+    }
+    if (corruption.offset() != null) {
+      sections.add(point("last intact", corruption.lastIntact(), corruption));
+    }
+    sections.add(point("found", corruption.found(), corruption));
     return sections;
   }
 

@@ -39,12 +39,12 @@ public final class TextReport {
     }
     section("message", Stream.ofNullable(finding.message()).toList(), lines);
     if (finding.corruption() == null) {
-    section(
-        "held by",
-        finding.path().isEmpty()
-            ? List.of(Wording.noPath(finding))
-            : PathText.lines(finding.path()),
-        lines);
+      section(
+          "held by",
+          finding.path().isEmpty()
+              ? List.of(Wording.noPath(finding))
+              : PathText.lines(finding.path()),
+          lines);
     }
     section("also by", finding.otherHolders(), lines);
     section(Wording.stackLabel(finding), Frames.brief(finding.stack()), lines);

@@ -21,6 +21,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** From a snapshot and its suspects to groups. */
 public final class Analysis {
@@ -33,24 +34,29 @@ public final class Analysis {
   private final Holders holders;
   private final Judge judge;
   private final List<Alive> alive;
+  private final int[] deadlines;
+  private final NativeLeaks nativeLeaks;
 
   private Analysis(
       HeapDump dump, Question question, List<Suspect> suspects, Consumer<String> progress) {
     this.question = question;
     int marker = Marker.find(dump, question.marker());
     int[] objects = Marker.referents(dump, marker, "objects");
-    int[] deadlines = Marker.referents(dump, marker, "deadlines");
+    deadlines = Marker.referents(dump, marker, "deadlines");
     BitSet thatMatter = new BitSet();
     IntStream.concat(Arrays.stream(objects), Arrays.stream(deadlines))
         .filter(object -> object != HeapDump.NONE)
         .forEach(thatMatter::set);
+    BlockOwners owners = new BlockOwners(dump, objects);
+    owners.candidates().forEach(thatMatter::set);
     progress.accept(String.format(Locale.ROOT, "searching %,d objects", dump.size()));
     roles = new Roles(dump, question.collections());
     tree = PathSearch.run(dump, roles, thatMatter);
     progress.accept("finding holders");
     holders = new Holders(tree, roles);
     judge = new Judge(question, tree.descendants());
-    alive = alive(suspects, objects, deadlines);
+    nativeLeaks = new NativeLeaks(question, suspects, owners.replace(objects, tree));
+    alive = alive(suspects, objects);
   }
 
   public static Answer of(
@@ -58,7 +64,7 @@ public final class Analysis {
     return new Analysis(dump, question, suspects, progress).answer();
   }
 
-  private List<Alive> alive(List<Suspect> suspects, int[] objects, int[] deadlines) {
+  private List<Alive> alive(List<Suspect> suspects, int[] objects) {
     Map<Integer, Float> heaviest = new HashMap<>();
     suspects.forEach(suspect -> heaviest.merge(suspect.site(), suspect.weight(), Math::max));
     Set<List<Object>> seen = new HashSet<>();
@@ -102,7 +108,9 @@ public final class Analysis {
     groups(leaks, true).stream()
         .filter(group -> !reported.contains(group.holder()))
         .forEach(groups::add);
-    return new Answer(groups, judge.populations());
+    Map<String, Long> populations = new HashMap<>(judge.populations().byHolder());
+    groups.addAll(nativeLeaks.ownerless(number -> !tree.isAlive(deadlines[number]), populations));
+    return new Answer(groups, new Populations(question.now(), populations));
   }
 
   private List<Alive> having(Suspect.Claim claim, Predicate<Alive> also) {
@@ -127,8 +135,18 @@ public final class Analysis {
     Describer describer = new Describer(tree, roles, territories);
     return territories.tallies().stream()
         .filter(tally -> tally.head == tally)
-        .map(describer::describe)
+        .map(head -> withBlocks(describer.describe(head), head, territories))
         .toList();
+  }
+
+  private Group withBlocks(Group group, Territories.Tally head, Territories territories) {
+    Stream<Alive> survivors =
+        territories.tallies().stream()
+            .filter(part -> part.head == head)
+            .flatMap(part -> part.pile.survivors.stream());
+    return group.kind().equals(Finding.ASSERTION)
+        ? group
+        : nativeLeaks.withBlocks(group, survivors, tree.dump());
   }
 
   /** A note inside a leak is a part of it, and would take that memory out of the leak's count. */

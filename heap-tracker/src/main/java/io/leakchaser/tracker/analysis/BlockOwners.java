@@ -94,7 +94,8 @@ final class BlockOwners {
       if (self == null && fields[type.index()] == null) {
         fields[type.index()] = integralFields(object, type, false);
       }
-      for (String field : self == null ? fields[type.index()] : integralFields(object, self, true)) {
+      for (String field :
+          self == null ? fields[type.index()] : integralFields(object, self, true)) {
         long value = dump.number(object, field);
         List<Integer> candidates = value < LOWEST_ADDRESS ? null : byAddress.get(value);
         if (candidates != null) {

@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.analysis;
 
+import io.leakchaser.tracker.report.OffHeap;
 import io.leakchaser.tracker.report.Step;
 import io.leakchaser.tracker.verdict.Moment;
 import java.util.List;
@@ -32,7 +33,67 @@ public record Group(
     List<Integer> examples,
     List<Births> births,
     @Nullable Moment since,
-    @Nullable Slots slots) {
+    @Nullable Slots slots,
+    @Nullable OffHeap offHeap) {
+
+  /** One that keeps nothing outside the heap. */
+  public Group(
+      String kind,
+      @Nullable String excuse,
+      boolean heldByMethod,
+      @Nullable String holder,
+      List<String> otherHolders,
+      Nature nature,
+      String className,
+      long count,
+      long bytes,
+      boolean estimated,
+      List<Step> path,
+      List<Integer> members,
+      List<Integer> examples,
+      List<Births> births,
+      @Nullable Moment since,
+      @Nullable Slots slots) {
+    this(
+        kind,
+        excuse,
+        heldByMethod,
+        holder,
+        otherHolders,
+        nature,
+        className,
+        count,
+        bytes,
+        estimated,
+        path,
+        members,
+        examples,
+        births,
+        since,
+        slots,
+        null);
+  }
+
+  public Group with(OffHeap kept, boolean sampled) {
+    return new Group(
+        kind,
+        excuse,
+        heldByMethod,
+        holder,
+        otherHolders,
+        nature,
+        className,
+        count,
+        bytes + kept.bytes(),
+        estimated || sampled,
+        path,
+        members,
+        examples,
+        births,
+        since,
+        slots,
+        kept);
+  }
 
   /** What needs explaining in its own terms. */
   public enum Nature {
@@ -41,7 +102,9 @@ public record Group(
     THREADS,
     THREAD_LOCAL,
     LOADERS,
-    CLASSES
+    CLASSES,
+    /** Off-heap blocks or handles that no object owns. */
+    UNFREED
   }
 
   /** An array, by the field that refers to it. If that is final, the array bounds the group. */

@@ -62,7 +62,8 @@ final class NativeLeaks {
     Map<String, List<Unfreed>> piles = new LinkedHashMap<>();
     for (Unfreed block : byOwner.getOrDefault(HeapDump.NONE, List.of())) {
       Suspect suspect = suspects.get(block.number());
-      boolean escaped = suspect.claim() == Suspect.Claim.CHECKED && pastDeadline.test(block.number());
+      boolean escaped =
+          suspect.claim() == Suspect.Claim.CHECKED && pastDeadline.test(block.number());
       String key = (escaped ? Finding.ESCAPE : Finding.LEAK) + " " + suspect.origin();
       piles.computeIfAbsent(key, k -> new ArrayList<>()).add(block);
     }

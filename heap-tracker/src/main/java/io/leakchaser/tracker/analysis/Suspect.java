@@ -13,7 +13,8 @@ import java.util.List;
  * What the analysis knows of a tracked object, apart from its place in the snapshot.
  *
  * @param type the number of its transaction's type, or {@link Survivor#UNOWNED}
- * @param origin the same for threads that one method created, and for assertions of one line
+ * @param origin the same for threads or blocks that one method created, and for assertions of one
+ *     line
  * @param steps a growing array's earlier lengths
  */
 public record Suspect(

@@ -4,6 +4,7 @@ import io.leakchaser.tracker.analysis.Answer;
 import io.leakchaser.tracker.analysis.Group;
 import io.leakchaser.tracker.analysis.Populations;
 import io.leakchaser.tracker.analysis.Question;
+import io.leakchaser.tracker.live.Inspection;
 import io.leakchaser.tracker.live.Tracked;
 import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.live.TransactionType;
@@ -86,6 +87,12 @@ public final class Checker {
         tracker.ledger().hasLostExactRecords() ? Report.Status.PARTIAL : Report.Status.COMPLETE;
     List<Group> groups = List.of();
     boolean first = earlier.isEmpty();
+    Inspection inspection = tracker.inspection();
+    List<Finding> written = new ArrayList<>();
+    if (inspection != null) {
+      written.addAll(inspect(inspection, whole, warnings));
+      status = inspection.isComplete() ? status : Report.Status.PARTIAL;
+    }
     try {
       Answer answer = explain(suspects, trigger, whole);
       groups = answer.groups();
@@ -105,7 +112,7 @@ public final class Checker {
                 "The JVM refused a whole-heap collection, so nothing could be checked."));
       }
     }
-    List<Finding> written = write(groups, suspects, trigger, whole);
+    written.addAll(write(groups, suspects, trigger, whole));
     if (rules.strict() && first && trigger == Trigger.EXIT && !groups.isEmpty()) {
       status = status == Report.Status.COMPLETE ? Report.Status.PARTIAL : status;
       warnings.add(
@@ -125,6 +132,17 @@ public final class Checker {
                           "unmatched-ignore", "ignore=" + ignore + " has matched nothing.")));
     }
     return report(status, written, warnings);
+  }
+
+  private List<Finding> inspect(Inspection inspection, boolean whole, List<Warning> warnings) {
+    List<Finding> found = inspection.findings(whole);
+    for (Finding finding : found) {
+      rules.ignores().stream().filter(finding.id()::equalsIgnoreCase).forEach(matchedIgnores::add);
+    }
+    if (whole) {
+      warnings.addAll(inspection.warnings());
+    }
+    return found;
   }
 
   private Answer explain(Suspects suspects, Trigger trigger, boolean whole) throws Heap.NoSnapshot {
@@ -160,6 +178,10 @@ public final class Checker {
     List<Tracked> toWatch = new ArrayList<>();
     for (Group group : groups) {
       List<Tracked> members = group.members().stream().map(suspects.records()::get).toList();
+      if (group.nature() == Group.Nature.UNFREED && members.stream().allMatch(Tracked::isCleared)) {
+        // The snapshot caught them between their owner's letting go and the free.
+        continue;
+      }
       Finding finding = writer.write(group, useWatch.usage(members));
       written.add(finding);
       if (finding.reason() == null || rules.strict()) {

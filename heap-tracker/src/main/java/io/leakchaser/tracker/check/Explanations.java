@@ -4,6 +4,7 @@ import io.leakchaser.tracker.analysis.Group;
 import io.leakchaser.tracker.live.Asserted;
 import io.leakchaser.tracker.live.Tracked;
 import io.leakchaser.tracker.paths.StableNames;
+import io.leakchaser.tracker.report.Finding;
 import org.jspecify.annotations.Nullable;
 
 /** A sentence for each sort of finding that a path alone does not explain. */
@@ -24,6 +25,10 @@ final class Explanations {
     }
     return switch (group.nature()) {
       case PLAIN -> null;
+      case UNFREED ->
+          group.kind().equals(Finding.ESCAPE)
+              ? "They outlive their transaction, and the collector will not release them."
+              : "They pile up, and the collector will not release them.";
       case ARRAY ->
           "No new object piles up, but this one is replaced by a longer one again and again.";
       case THREADS ->

@@ -5,6 +5,7 @@ import io.leakchaser.tracker.live.Asserted;
 import io.leakchaser.tracker.live.Owner;
 import io.leakchaser.tracker.live.Tracked;
 import io.leakchaser.tracker.live.TransactionType;
+import io.leakchaser.tracker.offheap.Origins;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.verdict.Moment;
 import java.nio.charset.StandardCharsets;
@@ -47,7 +48,7 @@ final class FindingWriter {
     String id = id(group, example);
     return new Finding(
         id,
-        group.kind(),
+        group.offHeap() == null ? group.kind() : Finding.NATIVE_LEAK,
         group.className(),
         group.count(),
         group.bytes(),
@@ -57,13 +58,15 @@ final class FindingWriter {
         type == null ? null : type.name(),
         group.holder(),
         group.otherHolders(),
-        example.stack(),
+        suspects.stackOf(example),
         group.path(),
         rate(group, type),
         growth(group),
         example instanceof Asserted assertion ? assertion.message() : null,
         Explanations.of(group, example),
-        reason(group, id, usage));
+        reason(group, id, usage),
+        group.offHeap(),
+        null);
   }
 
   /** A member's stack, the commonest. Its site alone will do if that is the application's line. */
@@ -105,7 +108,9 @@ final class FindingWriter {
   private static String id(Group group, Tracked example) {
     String holder = group.holder();
     List<String> parts = new ArrayList<>(List.of(group.kind(), String.valueOf(holder)));
-    if (holder == null) {
+    if (group.nature() == Group.Nature.UNFREED) {
+      parts = new ArrayList<>(List.of(Finding.NATIVE_LEAK, Origins.of(example.stack())));
+    } else if (holder == null) {
       parts.add(group.className());
       parts.add(Frames.origin(example.site().asStack()));
     }
@@ -164,7 +169,7 @@ final class FindingWriter {
     if (group.heldByMethod() && putOff && group.excuse() == null) {
       return "only a running method holds them, and it may yet return";
     }
-    if (leak && rules.strict()) {
+    if (leak && rules.strict() && group.nature() != Group.Nature.UNFREED) {
       return switch (usage.name()) {
         case Finding.STALE -> null;
         case Finding.IN_USE -> "they are in use, and strict=true reports only what is stale";

@@ -4,11 +4,14 @@ import io.leakchaser.tracker.analysis.Marker;
 import io.leakchaser.tracker.analysis.Suspect;
 import io.leakchaser.tracker.live.Asserted;
 import io.leakchaser.tracker.live.GrowingArray;
+import io.leakchaser.tracker.live.NativeAllocations;
 import io.leakchaser.tracker.live.Owner;
 import io.leakchaser.tracker.live.Regions;
 import io.leakchaser.tracker.live.Tracked;
 import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.live.TransactionType;
+import io.leakchaser.tracker.offheap.Block;
+import io.leakchaser.tracker.offheap.Origins;
 import io.leakchaser.tracker.verdict.ArrayGrowth;
 import io.leakchaser.tracker.verdict.Growth;
 import io.leakchaser.tracker.verdict.Moment;
@@ -28,12 +31,14 @@ final class Suspects {
   private final List<Long> typeCounts;
   private final Map<TransactionType, Integer> typeNumbers = new HashMap<>();
   private final List<Tracked> records;
+  private final boolean beyondHeap;
 
   /**
    * Takes what might be past its deadline now. A collection that comes later then covers it all.
    */
   Suspects(Tracker tracker, List<Tracked> all, @Nullable Object scope) {
     now = tracker.clock().now();
+    beyondHeap = tracker.inspection() != null;
     types = tracker.regions().types();
     typeCounts = types.stream().map(TransactionType::count).toList();
     types.forEach(type -> typeNumbers.put(type, typeNumbers.size()));
@@ -62,6 +67,15 @@ final class Suspects {
 
   void dropCleared() {
     records.removeIf(Tracked::isCleared);
+  }
+
+  /** Whether the record is of an off-heap block or handle that has not been freed. */
+  boolean isBlock(Tracked record) {
+    return beyondHeap && NativeAllocations.mayBeNative(record) && record.get() instanceof Block;
+  }
+
+  List<String> stackOf(Tracked record) {
+    return beyondHeap ? NativeAllocations.trim(record.stack()) : record.stack();
   }
 
   Moment now() {
@@ -122,7 +136,8 @@ final class Suspects {
 
   private Suspect describe(Tracked record) {
     Owner owner = record.owner();
-    List<String> site = record.site().asStack();
+    boolean block = isBlock(record);
+    List<String> site = block ? stackOf(record) : record.site().asStack();
     return new Suspect(
         claim(record),
         record.birth(),
@@ -132,7 +147,7 @@ final class Suspects {
         record.site().key(),
         record.site().firstWork(),
         record.siteBirths(),
-        origin(record),
+        block ? Origins.of(site).hashCode() : origin(record),
         !site.isEmpty() && Frames.isJdk(site.get(0)),
         record.hasOwnStack(),
         record instanceof GrowingArray array ? array.steps() : List.of());

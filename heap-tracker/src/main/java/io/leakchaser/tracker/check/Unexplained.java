@@ -4,8 +4,11 @@ import io.leakchaser.tracker.analysis.Group;
 import io.leakchaser.tracker.live.Asserted;
 import io.leakchaser.tracker.live.GrowingArray;
 import io.leakchaser.tracker.live.Tracked;
+import io.leakchaser.tracker.offheap.Block;
+import io.leakchaser.tracker.offheap.Origins;
 import io.leakchaser.tracker.paths.StableNames;
 import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.report.OffHeap;
 import io.leakchaser.tracker.verdict.ArrayGrowth;
 import io.leakchaser.tracker.verdict.Growth;
 import java.util.ArrayList;
@@ -28,7 +31,8 @@ final class Unexplained {
       if (!(record instanceof Asserted) || record.looksOverdue()) {
         bySite
             .computeIfAbsent(
-                List.of(kind(record), record.site(), record.getClass()), k -> new ArrayList<>())
+                List.of(kind(record), place(record, suspects), record.getClass()),
+                k -> new ArrayList<>())
             .add(number);
       }
     }
@@ -38,6 +42,19 @@ final class Unexplained {
             Comparator.comparing((Group g) -> g.excuse() != null).thenComparing(g -> -g.bytes()))
         .limit(MOST_GROUPS)
         .toList();
+  }
+
+  private static Object place(Tracked record, Suspects suspects) {
+    return suspects.isBlock(record) ? Origins.of(record.stack()) : record.site();
+  }
+
+  private static Group ofBlocks(Group group, List<Tracked> records) {
+    double bytes = 0;
+    for (Tracked record : records) {
+      bytes += record.get() instanceof Block block ? record.weight() * block.size() : 0;
+    }
+    long handles = bytes > 0 ? 0 : group.count();
+    return group.with(new OffHeap(group.count() - handles, handles, Math.round(bytes), 0), true);
   }
 
   private static String kind(Tracked record) {
@@ -60,14 +77,15 @@ final class Unexplained {
     if (object == null || (kind.equals(Finding.LEAK) && !leak)) {
       return Optional.empty();
     }
-    boolean byJdk = last.stack().stream().limit(1).anyMatch(Frames::isJdk);
+    boolean block = suspects.isBlock(last);
+    boolean byJdk = suspects.stackOf(last).stream().limit(1).anyMatch(Frames::isJdk);
     long count = Math.round(records.stream().mapToDouble(Tracked::weight).sum());
     List<Integer> examples =
         numbers.stream()
             .sorted(Comparator.comparing(n -> !suspects.records().get(n).hasOwnStack()))
             .limit(64)
             .toList();
-    return Optional.of(
+    Group group =
         new Group(
             kind,
             kind.equals(Finding.ESCAPE) && byJdk && !leak
@@ -76,16 +94,19 @@ final class Unexplained {
             false,
             null,
             List.of(),
-            last instanceof GrowingArray ? Group.Nature.ARRAY : Group.Nature.PLAIN,
-            StableNames.stable(object.getClass().getTypeName()),
+            block
+                ? Group.Nature.UNFREED
+                : last instanceof GrowingArray ? Group.Nature.ARRAY : Group.Nature.PLAIN,
+            block ? Block.NAME : StableNames.stable(object.getClass().getTypeName()),
             count,
-            count * heap.shallowSize(object),
+            block ? 0 : count * heap.shallowSize(object),
             true,
             List.of(),
             examples,
             examples,
             List.of(),
             kind.equals(Finding.LEAK) ? growth.since() : null,
-            null));
+            null);
+    return Optional.of(block ? ofBlocks(group, records) : group);
   }
 }

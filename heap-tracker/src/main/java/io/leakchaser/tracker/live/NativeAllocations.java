@@ -48,7 +48,9 @@ public final class NativeAllocations {
 
   /** The frames from the caller of Unsafe, or of the native method, outwards. */
   public static List<String> trim(List<String> stack) {
-    return stack.stream().dropWhile(frame -> PLUMBING.stream().anyMatch(frame::startsWith)).toList();
+    return stack.stream()
+        .dropWhile(frame -> PLUMBING.stream().anyMatch(frame::startsWith))
+        .toList();
   }
 
   public static List<String> read(Throwable taken) {

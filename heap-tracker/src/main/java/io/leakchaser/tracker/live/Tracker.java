@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.live;
 
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The parts that follow the application's objects, put together. */
 public final class Tracker {
@@ -13,14 +14,18 @@ public final class Tracker {
   private final Assertions assertions;
   private final Allocations allocations;
   private final Ledger ledger;
+  private final Inbox inbox = new Inbox();
+  private final Budget budget;
+  private final boolean sampling;
+  private volatile @Nullable Inspection inspection;
 
   /** With sampling off, every object of INFER transactions is tracked too. */
   public Tracker(
       ThreadStates threads, Warnings warnings, Gate.Switch hooks, long memory, boolean sampling) {
     this.threads = threads;
     this.warnings = warnings;
-    Budget budget = Budget.of(memory);
-    Inbox inbox = new Inbox();
+    this.sampling = sampling;
+    budget = Budget.of(memory);
     gate = new Gate(hooks);
     sites = new Sites(budget.sites());
     regions = new Regions(clock, gate, sites, warnings, sampling);
@@ -49,6 +54,19 @@ public final class Tracker {
     tracker.allocations.allocated(nothing, 3);
     tracker.warnings.add("", "");
     threads.remove();
+  }
+
+  public NativeAllocations nativeAllocations() {
+    return new NativeAllocations(this, sites, inbox, budget, sampling);
+  }
+
+  public void inspectAlso(Inspection beyondHeap) {
+    inspection = beyondHeap;
+  }
+
+  /** Null unless what lies beyond the heap is watched. */
+  public @Nullable Inspection inspection() {
+    return inspection;
   }
 
   public Pacer newPacer() {

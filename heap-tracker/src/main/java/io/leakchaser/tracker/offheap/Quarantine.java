@@ -17,7 +17,8 @@ final class Quarantine {
 
   Quarantine(long limit, int mostBlocks) {
     this.limit = limit;
-    ring = new GuardedBlock[(int) Math.min(Math.min(MOST_BLOCKS, mostBlocks), limit / LEAST_CHARGE)];
+    ring =
+        new GuardedBlock[(int) Math.min(Math.min(MOST_BLOCKS, mostBlocks), limit / LEAST_CHARGE)];
   }
 
   /** Returns a block that has to leave, if any. More may have to: see {@link #takeExcess}. */

@@ -50,8 +50,46 @@ public record Finding(
   public static final String UNKNOWN = "unknown";
 
   /** One that concerns the heap alone. */
-  public Finding(String id, String kind, String className, long count, long bytes, boolean estimated, String usage, long staleness, @Nullable String transaction, @Nullable String holder, List<String> otherHolders, List<String> stack, List<Step> path, @Nullable Rate rate, List<Point> growth, @Nullable String message, @Nullable String explanation, @Nullable String reason) {
-    this(id, kind, className, count, bytes, estimated, usage, staleness, transaction, holder, otherHolders, stack, path, rate, growth, message, explanation, reason, null, null);
+  public Finding(
+      String id,
+      String kind,
+      String className,
+      long count,
+      long bytes,
+      boolean estimated,
+      String usage,
+      long staleness,
+      @Nullable String transaction,
+      @Nullable String holder,
+      List<String> otherHolders,
+      List<String> stack,
+      List<Step> path,
+      @Nullable Rate rate,
+      List<Point> growth,
+      @Nullable String message,
+      @Nullable String explanation,
+      @Nullable String reason) {
+    this(
+        id,
+        kind,
+        className,
+        count,
+        bytes,
+        estimated,
+        usage,
+        staleness,
+        transaction,
+        holder,
+        otherHolders,
+        stack,
+        path,
+        rate,
+        growth,
+        message,
+        explanation,
+        reason,
+        null,
+        null);
   }
 
   /** How fast a leak grows. The first two are null where no transaction has run. */

@@ -135,7 +135,11 @@ final class BodyEdit {
     } else {
       code.push(Outline.dotted(real.name));
       code.visitMethodInsn(
-          INVOKESTATIC, "java/lang/Class", "forName", "(Ljava/lang/String;)Ljava/lang/Class;", false);
+          INVOKESTATIC,
+          "java/lang/Class",
+          "forName",
+          "(Ljava/lang/String;)Ljava/lang/Class;",
+          false);
     }
   }
 

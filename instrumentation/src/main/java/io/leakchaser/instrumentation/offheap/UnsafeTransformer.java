@@ -25,7 +25,9 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 
-/** Offers each allocation and free of Unsafe to the hook first, and connects the API's guard call. */
+/**
+ * Offers each allocation and free of Unsafe to the hook first, and connects the API's guard call.
+ */
 public final class UnsafeTransformer implements ClassFileTransformer {
   public static final String UNSAFE = "jdk.internal.misc.Unsafe";
   public static final String GUARD_BRIDGE = "io.leakchaser.GuardBridge";
