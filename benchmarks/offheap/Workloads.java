@@ -18,13 +18,17 @@ public final class Workloads {
   private final long[] inFlight = new long[IN_FLIGHT];
   private final CRC32C checksum = new CRC32C();
   private final SplittableRandom random = new SplittableRandom(1);
+  private final OperatingSystemMXBean system =
+      ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
   private int next;
 
-  /** The argument is the seconds to warm each workload up, and then to measure it. */
+  /** The argument is the seconds of CPU to warm each workload up, and then to measure it. */
   public static void main(String[] args) {
     long nanos = (long) (Double.parseDouble(args[0]) * 1e9);
     Workloads work = new Workloads();
     work.random.nextBytes(work.message);
+    // The first also waits for the JIT to finish with the start of the JVM and the agent.
+    work.repeat(work::block, nanos);
     work.measure("blocks", work::block, nanos);
     work.measure("bare", work::bare, nanos);
     work.measure("buffers", work::buffer, nanos);
@@ -52,7 +56,6 @@ public final class Workloads {
   }
 
   private void measure(String name, IntConsumer workload, long nanos) {
-    OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
     repeat(workload, nanos);
     long before = system.getProcessCpuTime();
     long blocks = repeat(workload, nanos);
@@ -61,8 +64,9 @@ public final class Workloads {
 
   private long repeat(IntConsumer workload, long nanos) {
     long blocks = 0;
-    for (long start = System.nanoTime(); System.nanoTime() - start < nanos; blocks += 1_000) {
-      for (int i = 0; i < 1_000; i++) {
+    long end = system.getProcessCpuTime() + nanos;
+    for (; system.getProcessCpuTime() < end; blocks += 20_000) {
+      for (int i = 0; i < 20_000; i++) {
         workload.accept(1 + random.nextInt(LARGEST));
       }
     }

@@ -1,7 +1,6 @@
 package io.leakchaser.agent.offheap;
 
 import io.leakchaser.agent.options.Options;
-import io.leakchaser.instrumentation.offheap.UnsafeTransformer;
 import io.leakchaser.tracker.live.Tracker;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,8 +28,8 @@ public final class NativeSupport implements AutoCloseable {
       Options options, Instrumentation instrumentation, Tracker tracker) {
     try {
       defineHook();
-      String internals = Class.forName(UnsafeTransformer.UNSAFE).getPackageName();
-      Map<String, Set<Module>> opens = Map.of(internals, Set.of(NativeSupport.class.getModule()));
+      Set<Module> us = Set.of(NativeSupport.class.getModule());
+      Map<String, Set<Module>> opens = Map.of("jdk.internal.misc", us, "jdk.internal.util", us);
       instrumentation.redefineModule(
           Object.class.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
       NativeWatch watch = new NativeWatch(options, instrumentation, tracker);

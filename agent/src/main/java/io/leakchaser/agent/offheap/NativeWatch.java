@@ -77,7 +77,9 @@ final class NativeWatch implements Inspection {
     long address = memory.reallocate(memory.allocate(Long.BYTES), 2 * Long.BYTES);
     memory.putLong(address, 0);
     memory.copy(address, address + Long.BYTES, Long.BYTES);
-    memory.fill(address, memory.getLong(address) + 1, memory.getByte(address));
+    byte[] word = {memory.getByte(address), (byte) memory.getLong(address)};
+    memory.write(address, word, word.length);
+    memory.matches(address, word, word.length);
     memory.free(address);
     blocks.allocated(address, 1, null);
     NativeAllocations.read(new Throwable());
@@ -134,6 +136,8 @@ final class NativeWatch implements Inspection {
   @Override
   public List<Finding> findings(boolean whole) {
     reportFailure();
+    blocks.sweep();
+    handles.sweep();
     return guardReports == null ? List.of() : guardReports.forCheck(whole);
   }
 

@@ -8,7 +8,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 
 /**
- * The native methods behind the JDK's Unsafe, whose package must have been opened to us. The JIT
+ * The native methods behind the JDK's Unsafe, whose packages must have been opened to us. The JIT
  * turns a call through a constant handle into a direct one.
  */
 final class UnsafeMemory implements Memory {
@@ -21,8 +21,11 @@ final class UnsafeMemory implements Memory {
   private static final MethodHandle PUT_LONG =
       find("putLongUnaligned", void.class, Object.class, long.class, long.class);
   private static final MethodHandle GET_BYTE = find("getByte", byte.class, long.class);
-  private static final MethodHandle FILL =
-      find("setMemory", void.class, long.class, long.class, byte.class);
+  private static final MethodHandle WRITE =
+      find(
+          "copyMemory", void.class, Object.class, long.class, Object.class, long.class, long.class);
+  private static final MethodHandle MISMATCH = findMismatch();
+  private static final long FIRST_BYTE = firstByte();
   private static final MethodHandle COPY =
       find("copyMemory", void.class, long.class, long.class, long.class);
 
@@ -34,6 +37,36 @@ final class UnsafeMemory implements Memory {
           .bindTo(unsafe.getMethod("getUnsafe").invoke(null));
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("This JDK's Unsafe has no " + name, e);
+    }
+  }
+
+  /** What Arrays.equals uses, several times as fast as a loop. */
+  private static MethodHandle findMismatch() {
+    try {
+      return MethodHandles.lookup()
+          .findStatic(
+              Class.forName("jdk.internal.util.ArraysSupport"),
+              "vectorizedMismatch",
+              methodType(
+                  int.class,
+                  Object.class,
+                  long.class,
+                  Object.class,
+                  long.class,
+                  int.class,
+                  int.class));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("This JDK has no vectorizedMismatch", e);
+    }
+  }
+
+  private static long firstByte() {
+    try {
+      return Class.forName(UnsafeTransformer.UNSAFE)
+          .getField("ARRAY_BYTE_BASE_OFFSET")
+          .getLong(null);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("This JDK's Unsafe has no ARRAY_BYTE_BASE_OFFSET", e);
     }
   }
 
@@ -91,12 +124,29 @@ final class UnsafeMemory implements Memory {
   }
 
   @Override
-  public void fill(long address, long bytes, byte value) {
+  public void write(long address, byte[] bytes, int length) {
     try {
-      FILL.invokeExact(address, bytes, value);
+      WRITE.invokeExact((Object) bytes, FIRST_BYTE, (Object) null, address, (long) length);
     } catch (Throwable e) {
       throw unchecked(e);
     }
+  }
+
+  @Override
+  public boolean matches(long address, byte[] bytes, int length) {
+    int mismatch;
+    try {
+      mismatch =
+          (int) MISMATCH.invokeExact((Object) bytes, FIRST_BYTE, (Object) null, address, length, 0);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+    // With no mismatch, it gives the complement of how many bytes it has left for us to compare.
+    boolean same = mismatch < 0;
+    for (int i = length - ~mismatch; same && i < length; i++) {
+      same = getByte(address + i) == bytes[i];
+    }
+    return same;
   }
 
   @Override

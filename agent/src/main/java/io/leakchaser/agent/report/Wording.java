@@ -94,7 +94,7 @@ final class Wording {
 
   static String noPath(Finding finding) {
     if (finding.holder() == null && finding.offHeap() != null) {
-      return "no field that could be found";
+      return "no object: none has the address in a field";
     }
     return finding.holder() == null ? "unknown, as no snapshot could be taken" : finding.holder();
   }

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Finds the object that owns each off-heap block or handle: one with its address in a field. */
+/**
+ * Finds the object that owns each off-heap block or handle: one with its address in an instance
+ * field.
+ */
 final class BlockOwners {
   /** A smaller handle is an index or a counter, and would be found in unrelated fields. */
   private static final long LOWEST_ADDRESS = 1 << 20;
@@ -90,12 +93,13 @@ final class BlockOwners {
     String[][] fields = new String[dump.classes().size()][];
     for (int object = 0; object < dump.size(); object++) {
       HeapClass type = dump.classOf(object);
-      HeapClass self = dump.asClass(object);
-      if (self == null && fields[type.index()] == null) {
-        fields[type.index()] = integralFields(object, type, false);
+      if (dump.asClass(object) != null) {
+        continue;
       }
-      for (String field :
-          self == null ? fields[type.index()] : integralFields(object, self, true)) {
+      if (fields[type.index()] == null) {
+        fields[type.index()] = integralFields(object, type);
+      }
+      for (String field : fields[type.index()]) {
         long value = dump.number(object, field);
         List<Integer> candidates = value < LOWEST_ADDRESS ? null : byAddress.get(value);
         if (candidates != null) {
@@ -105,12 +109,12 @@ final class BlockOwners {
     }
   }
 
-  private String[] integralFields(int example, HeapClass type, boolean statics) {
+  private String[] integralFields(int example, HeapClass type) {
     List<String> names = new ArrayList<>();
     boolean ourBooks = type.name().startsWith(Block.class.getPackageName() + ".");
-    for (HeapClass at = ourBooks ? null : type; at != null; at = statics ? null : at.superclass()) {
+    for (HeapClass at = ourBooks ? null : type; at != null; at = at.superclass()) {
       for (HeapField field : at.fields()) {
-        if (field.isStatic() == statics && !field.isReference() && isIntegral(example, field)) {
+        if (!field.isStatic() && !field.isReference() && isIntegral(example, field)) {
           names.add(field.name());
         }
       }

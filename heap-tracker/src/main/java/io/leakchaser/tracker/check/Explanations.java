@@ -27,7 +27,7 @@ final class Explanations {
       case PLAIN -> null;
       case UNFREED ->
           group.kind().equals(Finding.ESCAPE)
-              ? "They outlive their transaction, and the collector will not release them."
+              ? "This outlives its transaction, and the collector will not release it."
               : "They pile up, and the collector will not release them.";
       case ARRAY ->
           "No new object piles up, but this one is replaced by a longer one again and again.";

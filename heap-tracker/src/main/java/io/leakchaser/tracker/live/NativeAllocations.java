@@ -11,6 +11,9 @@ public final class NativeAllocations {
   private static final int FIRST_KEY = 0x6EA7_3100;
   private static final int KEYS = 256;
 
+  /** A site's samples each time that its heat grows by a factor of e. Stacks make them dear. */
+  private static final int QUOTA = 2_048;
+
   private static final List<String> PLUMBING =
       List.of(
           "io.leakchaser.tracker.",
@@ -57,6 +60,19 @@ public final class NativeAllocations {
     return trim(List.of(Stacks.read(taken)));
   }
 
+  /** A record has no stack until this, since most blocks are freed before one is needed. */
+  public void readInto(Tracked record, Throwable taken) {
+    ThreadState thread = threads.get();
+    boolean entered = thread.enter();
+    try {
+      record.stack = Stacks.read(taken);
+    } finally {
+      if (entered) {
+        thread.exit();
+      }
+    }
+  }
+
   public Site siteOf(long size, @Nullable String acquirer) {
     int kind = acquirer == null ? Long.numberOfLeadingZeros(size) : 128 | acquirer.hashCode();
     return sites.get(FIRST_KEY | (kind & (KEYS - 1)));
@@ -76,7 +92,9 @@ public final class NativeAllocations {
     }
     ThreadState thread = threads.get();
     float weight = site.stride;
-    sites.restart(site, thread, !thread.busy && thread.linkage == 0);
+    site.heat += site.stride;
+    site.stride = (int) Math.min(1 << 24, 1 + site.heat / QUOTA);
+    site.countdown = 1 + thread.nextInt(2 * site.stride - 1);
     return counted(thread, weight);
   }
 
@@ -106,13 +124,6 @@ public final class NativeAllocations {
       }
       Tracked record = new Tracked(block, site, owner, weight, clock);
       site.births += weight;
-      if (inbox.unreadStacks.get() < budget.unreadStacks()) {
-        inbox.unreadStacks.incrementAndGet();
-        record.stack = new Throwable();
-      } else {
-        // Without its stack, a block that no object owns could not be grouped or explained.
-        record.stack = Stacks.read(new Throwable());
-      }
       inbox.add(thread, record);
       return record;
     } finally {

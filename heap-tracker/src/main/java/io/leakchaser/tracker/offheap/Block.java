@@ -11,9 +11,17 @@ public final class Block extends AddressTable.Entry<Block> {
   public static final String HANDLE = "native handle";
 
   volatile @Nullable Tracked record;
+  private @Nullable Throwable unread = new Throwable();
 
   Block(long address, long size) {
     super(address, size);
+  }
+
+  /** Its allocation stack, for the first caller only. */
+  synchronized @Nullable Throwable takeStack() {
+    Throwable taken = unread;
+    unread = null;
+    return taken;
   }
 
   /** Zero for a handle, whose size only its library knows. */

@@ -3,10 +3,15 @@ package io.leakchaser.tracker.offheap;
 import io.leakchaser.tracker.live.NativeAllocations;
 import io.leakchaser.tracker.live.Site;
 import io.leakchaser.tracker.live.Tracked;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The tracked blocks, or handles, that have not been given back. */
 public final class Blocks {
+  /** A stack takes some kilobytes until it is read. */
+  private static final int MOST_UNREAD = 2_000;
+
+  private final AtomicInteger unread = new AtomicInteger();
   private final NativeAllocations allocations;
   private final AddressTable<Block> table = new AddressTable<>();
 
@@ -25,6 +30,9 @@ public final class Blocks {
       block.record = allocations.track(block, site, weight);
       if (block.record != null) {
         table.add(block);
+        if (unread.incrementAndGet() > MOST_UNREAD) {
+          readStack(block);
+        }
       }
     }
   }
@@ -33,7 +41,7 @@ public final class Blocks {
   public void freed(long address) {
     Block block = table.get(address);
     if (block != null) {
-      table.remove(block);
+      forget(block);
       Tracked record = block.record;
       if (record != null) {
         record.clear();
@@ -41,14 +49,35 @@ public final class Blocks {
     }
   }
 
-  /** Forgets the blocks that the ledger has thinned out of its sample. */
+  /** Forgets the blocks that the ledger has thinned out, and reads the stacks of the rest. */
   public void sweep() {
     table.forEach(
         block -> {
           Tracked record = block.record;
           if (record != null && record.isCleared()) {
-            table.remove(block);
+            forget(block);
+          } else {
+            readStack(block);
           }
         });
+  }
+
+  private void forget(Block block) {
+    table.remove(block);
+    if (block.takeStack() != null) {
+      unread.decrementAndGet();
+    }
+  }
+
+  private void readStack(Block block) {
+    // A check must not overtake another thread that is still reading.
+    synchronized (block) {
+      Tracked record = block.record;
+      Throwable taken = block.takeStack();
+      if (record != null && taken != null) {
+        unread.decrementAndGet();
+        allocations.readInto(record, taken);
+      }
+    }
   }
 }

@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.offheap;
 
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,11 +26,13 @@ final class Canaries {
   final int zone;
   private final Memory memory;
   private final long mostPoison;
+  private final byte[] poison = new byte[4_096];
 
   Canaries(Memory memory, int zone, long mostPoison) {
     this.memory = memory;
     this.zone = (zone + ALIGNMENT - 1) & -ALIGNMENT;
     this.mostPoison = mostPoison;
+    Arrays.fill(poison, POISON);
   }
 
   void surround(long address, long size) {
@@ -41,19 +44,38 @@ final class Canaries {
   }
 
   void poison(GuardedBlock block) {
-    memory.fill(block.address, Math.min(block.size, mostPoison), POISON);
+    long length = Math.min(block.size, mostPoison);
+    for (long done = 0; done < length; done += poison.length) {
+      memory.write(block.address + done, poison, (int) Math.min(poison.length, length - done));
+    }
   }
 
   @Nullable Damage before(GuardedBlock block) {
-    return damage(block.address, -zone, zone, canary(block.address));
+    return inZone(block.address, -zone);
   }
 
   @Nullable Damage after(GuardedBlock block) {
-    return damage(block.address, block.size, zone, canary(block.address));
+    return inZone(block.address, block.size);
   }
 
   @Nullable Damage inPoison(GuardedBlock block) {
-    return damage(block.address, 0, Math.min(block.size, mostPoison), POISON_WORD);
+    long length = Math.min(block.size, mostPoison);
+    for (long done = 0; done < length; done += poison.length) {
+      int part = (int) Math.min(poison.length, length - done);
+      if (!memory.matches(block.address + done, poison, part)) {
+        return locate(block.address, 0, length, POISON_WORD);
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Damage inZone(long address, long start) {
+    long canary = canary(address);
+    long changed = 0;
+    for (int offset = 0; offset < zone; offset += Long.BYTES) {
+      changed |= memory.getLong(address + start + offset) ^ canary;
+    }
+    return changed == 0 ? null : locate(address, start, zone, canary);
   }
 
   /**
@@ -65,10 +87,7 @@ final class Canaries {
     return ((mixed ^ (mixed >>> 32)) & 0x3F3F_3F3F_3F3F_3F3FL) | 0x8080_8080_8080_8080L;
   }
 
-  private @Nullable Damage damage(long address, long start, long length, long word) {
-    if (isIntact(address + start, length, word)) {
-      return null;
-    }
+  private Damage locate(long address, long start, long length, long word) {
     long first = 0;
     long last = length - 1;
     while (first < last && memory.getByte(address + start + first) == byteOf(word, first)) {
@@ -78,19 +97,6 @@ final class Canaries {
       last--;
     }
     return new Damage(start + first, start + last);
-  }
-
-  private boolean isIntact(long from, long length, long word) {
-    // The JIT unrolls a loop that counts in an int.
-    int words = (int) (length / Long.BYTES);
-    long changed = 0;
-    for (int i = 0; i < words; i++) {
-      changed |= memory.getLong(from + (long) i * Long.BYTES) ^ word;
-    }
-    for (long offset = (long) words * Long.BYTES; offset < length; offset++) {
-      changed |= memory.getByte(from + offset) ^ byteOf(word, offset);
-    }
-    return changed == 0;
   }
 
   private static byte byteOf(long word, long offset) {

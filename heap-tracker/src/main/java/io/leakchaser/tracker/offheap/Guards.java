@@ -16,8 +16,6 @@ public final class Guards {
   public record Settings(
       int zone, long every, long quarantine, boolean allStacks, int mostBlocks) {}
 
-  private static final long MOST_POISON = 1 << 30;
-
   private final Memory memory;
   private final Settings settings;
   private final Faults faults;
@@ -34,7 +32,7 @@ public final class Guards {
     this.settings = settings;
     this.faults = faults;
     this.warnings = warnings;
-    canaries = new Canaries(memory, settings.zone, Math.min(MOST_POISON, settings.quarantine));
+    canaries = new Canaries(memory, settings.zone, settings.quarantine);
     quarantine = new Quarantine(settings.quarantine, settings.mostBlocks / 2);
     stacks = new StackRation(settings.allStacks);
   }

@@ -13,7 +13,9 @@ public interface Memory {
 
   byte getByte(long address);
 
-  void fill(long address, long bytes, byte value);
+  void write(long address, byte[] bytes, int length);
+
+  boolean matches(long address, byte[] bytes, int length);
 
   void copy(long from, long to, long bytes);
 }
