@@ -15,7 +15,7 @@ public final class Obedient {
   public static final int EXIT_CODE = 7;
   public static final String HOLDER = Obedient.class.getName() + ".KEPT";
 
-  private static final Item[] KEPT = new Item[50_000];
+  private static final Object[] KEPT = new Object[50_000];
   private static int checks;
 
   public static void main(String[] args) throws Exception {
@@ -34,7 +34,7 @@ public final class Obedient {
   @Transaction(mode = Mode.CHECK)
   private static void leak(int count) {
     for (int i = 0; i < count; i++) {
-      KEPT[i] = new Item();
+      KEPT[i] = new int[1];
     }
   }
 
