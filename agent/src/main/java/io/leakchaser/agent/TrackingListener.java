@@ -166,6 +166,7 @@ final class TrackingListener extends LeakChaserListener {
       }
     } catch (Throwable e) {
       failure = e;
+      Regions.abandon(token);
     }
   }
 

@@ -45,7 +45,9 @@ final class EnlargedArrays {
               && entries.growth.verdict() != Verdict.TOO_FEW
               && used == UNKNOWN
               && entries.occasions() > 3;
-      if (!overruled && (entries == null || entries.excuse != null)) {
+      if (!overruled
+          && !TestRunners.declare(holding.holder())
+          && (entries == null || entries.excuse != null)) {
         Pile pile = new Pile(Finding.LEAK, holding.holder());
         pile.add(holding, List.of(array));
         pile.tops.add(holding.target());

@@ -39,6 +39,9 @@ final class Judge {
             .toList();
     pile.growth = growth(pile, earlier);
     pile.excuse = pile.growth.isLeak() ? null : pile.growth.verdict().reason();
+    if (pile.excuse == null && TestRunners.declare(pile.key)) {
+      pile.excuse = TestRunners.EXCUSE;
+    }
   }
 
   boolean pilesUp(Pile pile) {

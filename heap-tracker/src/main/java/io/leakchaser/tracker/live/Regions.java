@@ -80,6 +80,17 @@ public final class Regions {
     return frame.type != null && frame.type.isCheck();
   }
 
+  /** Closes a region with next to no stack or heap, after {@link #exit} has run out of them. */
+  public static void abandon(Object token) {
+    if (token instanceof Frame frame) {
+      frame.closed = true;
+      frame.identifier = null;
+      if (frame.owner != null) {
+        frame.owner.ended = true;
+      }
+    }
+  }
+
   public List<TransactionType> types() {
     List<TransactionType> types = new ArrayList<>(inferred.values());
     types.addAll(checked.values());
