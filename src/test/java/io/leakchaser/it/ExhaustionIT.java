@@ -6,17 +6,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.leakchaser.it.programs.Exhaustion;
 import io.leakchaser.it.programs.Obedient;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** When stack, heap or threads run to their limit, the application and the agent both go on. */
 class ExhaustionIT {
-  @ParameterizedTest
-  @ValueSource(strings = {"-Xint", "-Xmixed"})
-  void theStackOverflowsInsideHooksAndTransactions(String mode) {
-    String times = mode.equals("-Xint") ? "17" : "200";
-    Run run = Jvm.running(Exhaustion.class, "stack", times).flags("-Xss256k", mode).run();
-    assertRecovered(run, times);
+  /** Often enough for the hooks to be interpreted at first, and compiled later. */
+  @Test
+  void theStackOverflowsInsideHooksAndTransactions() {
+    Run run = Jvm.running(Exhaustion.class, "stack", "34").flags("-Xss256k").run();
+    assertRecovered(run, "34");
     assertThat(run.report().warningCodes()).containsOnly("hook-skipped");
   }
 

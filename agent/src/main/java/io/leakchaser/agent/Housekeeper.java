@@ -62,6 +62,15 @@ final class Housekeeper implements Runnable {
     }
   }
 
+  /**
+   * Chores load classes. One of the JDK's that finds no memory as it is initialised is lost to the
+   * application too, for good.
+   */
+  private static boolean isHeapFull() {
+    Runtime runtime = Runtime.getRuntime();
+    return runtime.totalMemory() - runtime.freeMemory() > runtime.maxMemory() / 20 * 19;
+  }
+
   private void tick() {
     float now = tracker.clock().now().seconds();
     if (sentinel.refersTo(null)) {
@@ -75,7 +84,9 @@ final class Housekeeper implements Runnable {
         tracker.ledger().sweepSurvivors();
       }
       lastChores = now;
-      chores.run(now - lastCollection);
+      if (!isHeapFull()) {
+        chores.run(now - lastCollection);
+      }
     }
     if (now - lastAgeing >= SECONDS_BETWEEN_AGEINGS) {
       lastAgeing = now;

@@ -1,15 +1,18 @@
 package io.leakchaser.agent;
 
+import io.leakchaser.agent.report.TextReport;
 import io.leakchaser.tracker.live.Asserted;
 import io.leakchaser.tracker.live.ThreadState;
 import io.leakchaser.tracker.live.ThreadStates;
 import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.live.Warnings;
+import java.util.HashSet;
 import java.util.Objects;
 
 /**
  * Takes the hooks' rare paths once, on a tracker of its own. The application may first take them
- * with no stack left, and a class whose initialiser fails then, even the JDK's, is lost for good.
+ * with no stack or heap left, and a class whose initialiser fails then, even the JDK's, is lost for
+ * good.
  */
 final class Rehearsal {
   private Rehearsal() {}
@@ -24,5 +27,7 @@ final class Rehearsal {
     // Left open, so that the transaction is closed out of order.
     tracker.regions().enterShare(thread);
     tracker.regions().exit(thread, Objects.requireNonNull(unnamed));
+    // The first warning is often that memory has run out.
+    new HashSet<>(tracker.warnings().all()).forEach(TextReport::render);
   }
 }

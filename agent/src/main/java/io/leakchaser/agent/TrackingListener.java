@@ -1,6 +1,7 @@
 package io.leakchaser.agent;
 
 import io.leakchaser.agent.report.ReportJson;
+import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.hook.LeakChaserListener;
 import io.leakchaser.instrumentation.Instrumenter;
 import io.leakchaser.tracker.check.UseWatch;
@@ -68,6 +69,7 @@ final class TrackingListener extends LeakChaserListener {
       allocations.allocated(object, site);
     } catch (Throwable e) {
       failure = e;
+      LeakChaserHook.hasFailed = true;
     }
   }
 
@@ -130,6 +132,7 @@ final class TrackingListener extends LeakChaserListener {
       }
     } catch (Throwable e) {
       failure = e;
+      LeakChaserHook.hasFailed = true;
     }
     return null;
   }
@@ -147,6 +150,7 @@ final class TrackingListener extends LeakChaserListener {
       }
     } catch (Throwable e) {
       failure = e;
+      LeakChaserHook.hasFailed = true;
     }
     return null;
   }
@@ -166,6 +170,7 @@ final class TrackingListener extends LeakChaserListener {
       }
     } catch (Throwable e) {
       failure = e;
+      LeakChaserHook.hasFailed = true;
       Regions.abandon(token);
     }
   }

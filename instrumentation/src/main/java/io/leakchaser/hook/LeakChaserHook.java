@@ -24,6 +24,11 @@ public final class LeakChaserHook {
   /** Whether lambdas report their use. Their probes cannot be taken off, only silenced. */
   public static boolean probingLambdas;
 
+  /** Whether a hook has ever failed, which shows that the application may run out of stack. */
+  public static boolean hasFailed;
+
+  private static final int FRAMES_TO_CLOSE_A_REGION = 100;
+
   private LeakChaserHook() {}
 
   @ForceInline
@@ -84,6 +89,7 @@ public final class LeakChaserHook {
       listener.allocated(object, site);
     } catch (VirtualMachineError e) {
       // Stack or heap ran out in our code and not the application's, so it is ours to swallow.
+      hasFailed = true;
     }
   }
 
@@ -92,7 +98,7 @@ public final class LeakChaserHook {
     try {
       listener.allocatedLong(array, length, source, site);
     } catch (VirtualMachineError e) {
-      // As in hear.
+      hasFailed = true;
     }
   }
 
@@ -102,7 +108,7 @@ public final class LeakChaserHook {
         listener.classDefined(type);
       }
     } catch (VirtualMachineError e) {
-      // As in hear.
+      hasFailed = true;
     }
   }
 
@@ -120,7 +126,7 @@ public final class LeakChaserHook {
     try {
       listener.enterLinkage();
     } catch (VirtualMachineError e) {
-      // As in hear.
+      hasFailed = true;
     }
   }
 
@@ -128,7 +134,7 @@ public final class LeakChaserHook {
     try {
       listener.exitLinkage();
     } catch (VirtualMachineError e) {
-      // As in hear.
+      hasFailed = true;
     }
   }
 
@@ -136,7 +142,7 @@ public final class LeakChaserHook {
     try {
       listener.nameTransaction(name);
     } catch (VirtualMachineError e) {
-      // As in hear.
+      hasFailed = true;
     }
   }
 
@@ -145,7 +151,7 @@ public final class LeakChaserHook {
       try {
         listener.used(object);
       } catch (VirtualMachineError e) {
-        // As in hear.
+        hasFailed = true;
       }
     }
   }
@@ -161,7 +167,7 @@ public final class LeakChaserHook {
     try {
       return listener.rewriteLambda(classFile);
     } catch (VirtualMachineError e) {
-      // As in hear.
+      hasFailed = true;
       return classFile;
     }
   }
@@ -170,7 +176,7 @@ public final class LeakChaserHook {
     try {
       listener.exiting();
     } catch (VirtualMachineError e) {
-      // As in hear.
+      hasFailed = true;
     }
   }
 
@@ -178,7 +184,21 @@ public final class LeakChaserHook {
     try {
       listener.exited();
     } catch (VirtualMachineError e) {
-      // As in hear.
+      hasFailed = true;
+    }
+  }
+
+  /** A region that had the stack to open but not to close would stay open for good. */
+  private static void requireRoomToClose() {
+    if (hasFailed) {
+      descend(FRAMES_TO_CLOSE_A_REGION);
+    }
+  }
+
+  @DontInline
+  private static void descend(int frames) {
+    if (frames > 0) {
+      descend(frames - 1);
     }
   }
 
@@ -191,18 +211,20 @@ public final class LeakChaserHook {
   public static @Nullable Object enterTransaction(
       @Nullable String name, boolean check, @Nullable Object identifier) {
     try {
+      requireRoomToClose();
       return listener.enterTransaction(name, check, identifier);
     } catch (VirtualMachineError e) {
-      // As in hear.
+      hasFailed = true;
       return null;
     }
   }
 
   public static @Nullable Object enterShare() {
     try {
+      requireRoomToClose();
       return listener.enterShare();
     } catch (VirtualMachineError e) {
-      // As in hear.
+      hasFailed = true;
       return null;
     }
   }
@@ -212,7 +234,7 @@ public final class LeakChaserHook {
       try {
         listener.exitRegion(token);
       } catch (VirtualMachineError e) {
-        // As in hear.
+        hasFailed = true;
       }
     }
   }
@@ -221,7 +243,7 @@ public final class LeakChaserHook {
     try {
       listener.assertDies(object, message);
     } catch (VirtualMachineError e) {
-      // As in hear.
+      hasFailed = true;
     }
   }
 
@@ -229,7 +251,7 @@ public final class LeakChaserHook {
     try {
       listener.assertDiesBefore(first, second, message);
     } catch (VirtualMachineError e) {
-      // As in hear.
+      hasFailed = true;
     }
   }
 
@@ -237,7 +259,7 @@ public final class LeakChaserHook {
     try {
       listener.assertDiesBeforeAlloc(object, type, message);
     } catch (VirtualMachineError e) {
-      // As in hear.
+      hasFailed = true;
     }
   }
 

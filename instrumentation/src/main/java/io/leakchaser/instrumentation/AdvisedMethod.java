@@ -30,7 +30,7 @@ final class AdvisedMethod extends MethodDescription.Latent {
         List.of(),
         null,
         null);
-    this.transactionName = owner.replace('/', '.') + "#" + method.name();
+    this.transactionName = TransactionNameEdit.transactionName(owner, method.name());
     this.region = region;
   }
 

@@ -38,7 +38,7 @@ public final class Instrumenter {
     this.monitor = monitor;
     this.regions = new Regions(transactions, shares, entryPoints, monitor);
     this.transformer = new Transformer(regions, probes, seen, monitor);
-    this.lambdas = new LambdaRewriter(monitor);
+    this.lambdas = new LambdaRewriter(entryPoints, monitor);
   }
 
   /** Rewrites the classes that are loaded, and from now on each class as it loads. */

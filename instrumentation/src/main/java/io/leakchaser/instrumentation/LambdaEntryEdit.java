@@ -19,11 +19,13 @@ final class LambdaEntryEdit implements MethodEdit {
   private final ClassFile file;
   private final String host;
   private final boolean probed;
+  private final boolean entryPoints;
 
-  LambdaEntryEdit(ClassFile file, String host, boolean probed) {
+  LambdaEntryEdit(ClassFile file, String host, boolean probed, boolean entryPoints) {
     this.file = file;
     this.host = host;
     this.probed = probed;
+    this.entryPoints = entryPoints;
   }
 
   @Override
@@ -38,7 +40,7 @@ final class LambdaEntryEdit implements MethodEdit {
     List<String> types = EntryPoints.typesDeclaring(method);
     for (String type : file.reader.getInterfaces()) {
       if (types.contains(type)) {
-        return !EntryPoints.isFramework(host);
+        return entryPoints && !EntryPoints.isFramework(host);
       }
     }
     return false;

@@ -17,9 +17,11 @@ final class LambdaRewriter {
   /** Only the bytes are at hand, so the name has to tell. */
   private static final String[] JDK_PREFIXES = {"java/", "javax/", "jdk/", "sun/", "com/sun/"};
 
+  private final boolean entryPoints;
   private final Monitor monitor;
 
-  LambdaRewriter(Monitor monitor) {
+  LambdaRewriter(boolean entryPoints, Monitor monitor) {
+    this.entryPoints = entryPoints;
     this.monitor = monitor;
   }
 
@@ -60,7 +62,8 @@ final class LambdaRewriter {
     edits.add(new AllocationEdit(file));
     if (!file.jdk) {
       edits.add(
-          new LambdaEntryEdit(file, file.name.substring(0, file.name.lastIndexOf(INFIX)), probed));
+          new LambdaEntryEdit(
+              file, file.name.substring(0, file.name.lastIndexOf(INFIX)), probed, entryPoints));
     }
     ClassRewriter rewriter = new ClassRewriter(file, edits, monitor);
     if (!rewriter.hasEdits()) {
