@@ -11,6 +11,7 @@ import java.net.Proxy;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,7 +33,7 @@ record Shop(Fork fork, int port) implements AutoCloseable {
   }
 
   static Shop open(Jvm jvm) {
-    Fork fork = jvm.start();
+    Fork fork = jvm.timeLimit(Duration.ofMinutes(5)).start();
     try {
       fork.awaitOutput(" is open");
       Matcher port = Pattern.compile("port (\\d+) is open").matcher(fork.stdout());
