@@ -1,5 +1,8 @@
 package io.leakchaser.it.programs;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import static io.leakchaser.it.programs.RawMemory.UNSAFE;
 
 import io.leakchaser.LeakChaser;
@@ -33,7 +36,7 @@ public final class NativeLeaks {
     static final long[] blocks = new long[20];
   }
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     fixed = args[0].equals("fixed");
     for (int i = 0; i < 2_000; i++) {
       forgetBlock();
@@ -45,6 +48,7 @@ public final class NativeLeaks {
     keepDeflater();
     leaveToCleaners();
     allocateShared();
+    useTheJdksOwnBuffers();
   }
 
   @Transaction
@@ -109,5 +113,12 @@ public final class NativeLeaks {
   @Transaction(mode = Mode.CHECK)
   static void allocateShared() {
     LeakChaser.share(() -> UNSAFE.allocateMemory(500));
+  }
+
+  /** The JDK keeps native buffers for each thread, for paths and for copying. */
+  @Transaction(mode = Mode.CHECK)
+  static void useTheJdksOwnBuffers() throws IOException {
+    Path file = Files.write(Path.of("scratch"), new byte[5_000]);
+    Files.readAllBytes(file);
   }
 }
