@@ -72,7 +72,15 @@ public final class ReportJson {
   private static JsonObject json(Report report) {
     JsonObject json = GSON.toJsonTree(report).getAsJsonObject();
     json.addProperty("status", Wording.status(report));
+    json.getAsJsonArray("findings").forEach(ReportJson::dropFieldsOfOtherKinds);
+    json.getAsJsonArray("notes").forEach(ReportJson::dropFieldsOfOtherKinds);
     return json;
+  }
+
+  private static void dropFieldsOfOtherKinds(JsonElement finding) {
+    Map<String, JsonElement> fields = finding.getAsJsonObject().asMap();
+    fields.remove("offHeap", JsonNull.INSTANCE);
+    fields.remove("corruption", JsonNull.INSTANCE);
   }
 
   private static void addTexts(JsonObject report, String list, List<Finding> findings) {
