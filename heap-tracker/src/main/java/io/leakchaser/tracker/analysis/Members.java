@@ -90,9 +90,26 @@ record Members(HeapClass type, int example, boolean chain) {
           .filter(
               object -> Objects.requireNonNull(spans.get(object)).length() <= 0.1 * whole.length())
           .reduce((inner, outer) -> outer)
-          .ifPresent(members::add);
+          .ifPresentOrElse(members::add, () -> addContents(alive.object(), members, tree, roles));
     }
     return members;
+  }
+
+  /** An entry may have been sampled where what it holds was not. */
+  private static void addContents(int entry, Set<Integer> members, PathTree tree, Roles roles) {
+    if (roles.isPlumbing(entry) && !tree.dump().classOf(entry).isArray()) {
+      tree.dump()
+          .forEachReference(
+              entry,
+              (field, target) -> {
+                if (field >= 0
+                    && tree.isAlive(target)
+                    && tree.parent(target) == entry
+                    && !roles.isPlumbing(target)) {
+                  members.add(target);
+                }
+              });
+    }
   }
 
   private static List<Integer> upwards(Alive alive, Pile pile, PathTree tree) {

@@ -169,7 +169,7 @@ public final class Allocations {
     if (excess > 0) {
       // The ledger has fallen behind. Each further 32nd of the limit halves the sample.
       int stride = 2 << Math.min(20, excess / (1 + budget.records() / 32));
-      droppedAny = true;
+      droppedAny |= checked || !sampling;
       droppedChecked |= checked;
       if (thread.nextInt(stride) != 0) {
         return;

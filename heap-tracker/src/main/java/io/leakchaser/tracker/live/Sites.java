@@ -14,7 +14,7 @@ final class Sites {
   private static final int SAMPLES = 150_000;
 
   /** A short run has no time to wait for its samples. */
-  private static final int FIRST_SAMPLES = 600_000;
+  private static final int FIRST_SAMPLES = 400_000;
 
   private static final int STACKS = 2_000;
 

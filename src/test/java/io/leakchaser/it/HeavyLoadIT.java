@@ -1,0 +1,43 @@
+package io.leakchaser.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.leakchaser.it.programs.Flood;
+import io.leakchaser.it.programs.Item;
+import io.leakchaser.it.programs.LateLeak;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+/** What keeps the agent cheap must not cost a finding. */
+class HeavyLoadIT {
+  @Test
+  void eightMillionLeakedObjectsInATightHeapAreCounted() {
+    assertCountsTheFlood(Jvm.running(Flood.class));
+  }
+
+  @Test
+  void withSamplingOffTheAgentThinsItsRecordsAndSaysSo() {
+    JsonReport report = assertCountsTheFlood(Jvm.running(Flood.class).options("sampling=off"));
+
+    assertThat(report.warningCodes()).containsExactly("memory-limit");
+  }
+
+  @Test
+  void aLeakThatStartsLateAtAHotCleanSiteIsFound() {
+    JsonReport report = Jvm.running(LateLeak.class).options("auto=off").run().completeReport();
+
+    JsonReport.Finding leak = report.heldBy(LateLeak.class.getName() + ".kept");
+    assertThat(leak.className()).isEqualTo(Item.class.getName());
+    assertThat(leak.count()).isCloseTo(400_000, withinPercentage(25));
+  }
+
+  private static JsonReport assertCountsTheFlood(Jvm jvm) {
+    JsonReport report =
+        jvm.flags("-Xmx280m").timeLimit(Duration.ofMinutes(4)).run().completeReport();
+    assertThat(report.findings()).hasSize(1);
+    assertThat(report.heldBy(Flood.class.getName() + ".newest").count())
+        .isCloseTo(Flood.OBJECTS, withinPercentage(25));
+    return report;
+  }
+}
