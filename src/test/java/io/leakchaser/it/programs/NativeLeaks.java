@@ -1,14 +1,14 @@
 package io.leakchaser.it.programs;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import static io.leakchaser.it.programs.RawMemory.UNSAFE;
 
 import io.leakchaser.LeakChaser;
 import io.leakchaser.Mode;
 import io.leakchaser.Transaction;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.Deflater;

@@ -39,7 +39,7 @@ final class ModelFiles {
       options.peers().forEach(path -> add(path, "peers", models));
       models.validate(ClassLoader.getSystemClassLoader());
     } catch (ModelException e) {
-      throw new OptionException(e.getMessage());
+      throw new OptionException(String.valueOf(e.getMessage()));
     }
     return models;
   }

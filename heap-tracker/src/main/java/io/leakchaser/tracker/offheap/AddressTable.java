@@ -87,6 +87,6 @@ final class AddressTable<T extends AddressTable.Entry<T>> {
   }
 
   private static int bucket(long address) {
-    return (int) (address * 0x9E3779B97F4A7C15L >>> (Long.SIZE - BITS));
+    return (int) ((address * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - BITS));
   }
 }

@@ -18,15 +18,17 @@ public final class Faults {
   private static final int MOST_FINDINGS = 200;
 
   enum Kind {
-    OVERRUN(Corruption.OVERRUN),
-    UNDERRUN(Corruption.UNDERRUN),
-    DOUBLE_FREE(Corruption.DOUBLE_FREE),
-    WRITE_AFTER_FREE(Corruption.WRITE_AFTER_FREE);
+    OVERRUN(Corruption.OVERRUN, 1),
+    UNDERRUN(Corruption.UNDERRUN, 2),
+    DOUBLE_FREE(Corruption.DOUBLE_FREE, 4),
+    WRITE_AFTER_FREE(Corruption.WRITE_AFTER_FREE, 8);
 
     final String label;
+    final int bit;
 
-    Kind(String label) {
+    Kind(String label, int bit) {
       this.label = label;
+      this.bit = bit;
     }
   }
 

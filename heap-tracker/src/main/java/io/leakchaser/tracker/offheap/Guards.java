@@ -202,9 +202,8 @@ public final class Guards {
 
   private void report(
       GuardedBlock block, Faults.Kind kind, Canaries.@Nullable Damage damage, Checkpoint now) {
-    int bit = 1 << kind.ordinal();
-    if ((block.reported & bit) == 0) {
-      block.reported |= bit;
+    if ((block.reported & kind.bit) == 0) {
+      block.reported |= kind.bit;
       if (block.allocated == null) {
         stacks.lift();
       }

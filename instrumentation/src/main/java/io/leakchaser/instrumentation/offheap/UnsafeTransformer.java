@@ -35,6 +35,7 @@ public final class UnsafeTransformer implements ClassFileTransformer {
   private final String unsafe = UNSAFE.replace('.', '/');
   private final String bridge = GUARD_BRIDGE.replace('.', '/');
 
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared or hashed.
   private record Rewritten(byte[] from, byte[] to) {}
 
   /** Once a block has guards, a later retransformation must not lose the edit to a full heap. */
