@@ -23,6 +23,8 @@ final class Checks {
   /** For a check that is past its limit to delete its dump, and to have that reported. */
   private static final Duration GRACE = Duration.ofSeconds(2);
 
+  private static final long LEAST_MEMORY = 2 << 20;
+
   private static final Warning CUT_SHORT =
       new Warning("cut-short", "The check was cut short, as the JVM or the agent was stopped.");
 
@@ -123,6 +125,21 @@ final class Checks {
             "The check failed: " + cause));
   }
 
+  /** In a full heap a check would crawl from one collection to the next, and hold up the exit. */
+  private static void requireMemory() {
+    if (freeMemory() < LEAST_MEMORY) {
+      System.gc();
+      if (freeMemory() < LEAST_MEMORY) {
+        throw new OutOfMemoryError("the heap has less than 2 MB free");
+      }
+    }
+  }
+
+  private static long freeMemory() {
+    Runtime runtime = Runtime.getRuntime();
+    return runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
+  }
+
   /** An interrupt is the application's business, so it is kept for later. */
   private static boolean awaitEnd(Thread thread, Duration limit) {
     long deadline = System.nanoTime() + limit.toNanos();
@@ -175,6 +192,7 @@ final class Checks {
       long started = System.nanoTime();
       Report report;
       try {
+        requireMemory();
         prepare.run();
         report = work.get();
       } catch (RuntimeException | Error e) {

@@ -20,7 +20,7 @@ public final class GreeterBundle implements BundleActivator {
 
   @Transaction(mode = Mode.CHECK)
   private void greet() {
-    greetings.add(new StringBuilder("hello"));
+    greetings.add(new Object());
   }
 
   @Override
