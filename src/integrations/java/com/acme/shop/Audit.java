@@ -10,6 +10,7 @@ final class Audit {
 
   private final List<Session> recent = new ArrayList<>();
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Session(String path, byte[] token) {}
 
   synchronized void login(String path) {

@@ -21,6 +21,7 @@ import org.springframework.web.bind.annotation.RestController;
 public class SpringShop {
   private final Deque<Price> prices = new ArrayDeque<>();
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   public record Price(Instant at, long[] cents) {}
 
   public record Order(long id, List<String> items) {}

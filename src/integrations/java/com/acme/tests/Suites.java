@@ -15,6 +15,7 @@ import org.junit.jupiter.api.RepeatedTest;
 public final class Suites {
   private Suites() {}
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Session(byte[] token) {}
 
   static final class Pool {
