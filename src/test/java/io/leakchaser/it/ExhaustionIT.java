@@ -12,7 +12,8 @@ class ExhaustionIT {
   /** Often enough for the hooks to be interpreted at first, and compiled later. */
   @Test
   void theStackOverflowsInsideHooksAndTransactions() {
-    Run run = Jvm.running(Exhaustion.class, "stack", "34").flags("-Xss256k").run();
+    String shortTraces = "-XX:MaxJavaStackTraceDepth=16";
+    Run run = Jvm.running(Exhaustion.class, "stack", "34").flags("-Xss256k", shortTraces).run();
     assertRecovered(run, "34");
     assertThat(run.report().warningCodes()).containsOnly("hook-skipped");
   }

@@ -9,6 +9,7 @@ import java.util.concurrent.locks.LockSupport;
 /** The agent's background work: sweeping the ledger after collections, and starting checks. */
 final class Housekeeper implements Runnable {
   private static final long TICK_MILLIS = 50;
+  private static final long NANOS_AFTER_NO_MEMORY = 1_000_000_000;
   private static final float SECONDS_BETWEEN_CHORES = 1;
   private static final float SECONDS_BETWEEN_AGEINGS = 30;
 
@@ -54,7 +55,8 @@ final class Housekeeper implements Runnable {
         return;
       } catch (OutOfMemoryError e) {
         // The application is short of memory too, and even a warning would need some.
-        LockSupport.parkNanos(TICK_MILLIS * 1_000_000);
+        // Each further attempt would cost it a whole-heap collection.
+        LockSupport.parkNanos(NANOS_AFTER_NO_MEMORY);
       } catch (RuntimeException | Error e) {
         log.debug("Housekeeping failed", e);
         tracker.warnings().add("internal-error", "Housekeeping failed: " + e);
