@@ -1,6 +1,10 @@
 package io.leakchaser.it.programs;
 
-import static io.leakchaser.it.programs.RawMemory.UNSAFE;
+import static io.leakchaser.it.programs.RawMemory.ALLOCATE;
+import static io.leakchaser.it.programs.RawMemory.FILL;
+import static io.leakchaser.it.programs.RawMemory.FREE;
+import static io.leakchaser.it.programs.RawMemory.READ;
+import static io.leakchaser.it.programs.RawMemory.REALLOCATE;
 
 import io.leakchaser.LeakChaser;
 import java.nio.ByteBuffer;
@@ -36,68 +40,68 @@ public final class Corruptions {
   }
 
   private static void overrun() {
-    long block = UNSAFE.allocateMemory(13);
-    UNSAFE.setMemory(block, 13 + excess, (byte) 0);
-    UNSAFE.freeMemory(block);
+    long block = ALLOCATE.allocateMemory(13);
+    FILL.setMemory(block, 13 + excess, (byte) 0);
+    FREE.freeMemory(block);
   }
 
   private static void underrun() {
-    long block = UNSAFE.allocateMemory(64);
-    UNSAFE.putInt(block - 4 * excess, -1);
-    UNSAFE.freeMemory(block);
+    long block = ALLOCATE.allocateMemory(64);
+    FILL.setMemory(block - 4L * excess, 4, (byte) -1);
+    FREE.freeMemory(block);
   }
 
   private static void doubleFree() {
-    long block = UNSAFE.allocateMemory(64);
+    long block = ALLOCATE.allocateMemory(64);
     release(block);
     if (excess > 0) {
-      UNSAFE.freeMemory(block);
+      FREE.freeMemory(block);
     }
   }
 
   private static void afterReallocation() {
-    long block = UNSAFE.reallocateMemory(0, 8);
-    UNSAFE.putLong(block, 42);
-    block = UNSAFE.reallocateMemory(block, 100);
-    System.out.println("moved " + UNSAFE.getLong(block) + ", aligned " + (block % 16 == 0));
-    UNSAFE.putByte(block + 99 + excess, (byte) 1);
-    System.out.println("freed " + UNSAFE.reallocateMemory(block, 0));
+    long block = REALLOCATE.reallocateMemory(0, 8);
+    FILL.setMemory(block, 8, (byte) 42);
+    block = REALLOCATE.reallocateMemory(block, 100);
+    System.out.println("moved " + READ.getByte(block + 7) + ", aligned " + (block % 16 == 0));
+    FILL.setMemory(block + 99 + excess, 1, (byte) 1);
+    System.out.println("freed " + REALLOCATE.reallocateMemory(block, 0));
   }
 
   private static void betweenAllocations() {
-    long block = UNSAFE.allocateMemory(32);
+    long block = ALLOCATE.allocateMemory(32);
     churn(100);
-    UNSAFE.putByte(block + 31 + excess, (byte) 1);
+    FILL.setMemory(block + 31 + excess, 1, (byte) 1);
     churn(100);
-    UNSAFE.freeMemory(block);
+    FREE.freeMemory(block);
   }
 
   /** Past the zone, into the C library's own books; freeing that block would abort the JVM. */
   private static void farOverrun() {
-    long block = UNSAFE.allocateMemory(48);
-    UNSAFE.setMemory(block, 48 + 64 * excess, (byte) 1);
-    UNSAFE.freeMemory(block);
+    long block = ALLOCATE.allocateMemory(48);
+    FILL.setMemory(block, 48 + 64L * excess, (byte) 1);
+    FREE.freeMemory(block);
     churn(10_000);
   }
 
   private static void afterFree() {
-    long block = UNSAFE.allocateMemory(64);
-    UNSAFE.putByte(block + 20, (byte) 1);
+    long block = ALLOCATE.allocateMemory(64);
+    FILL.setMemory(block + 20, 1, (byte) 1);
     release(block);
     int before = LeakChaser.checkGuards().findings().size();
     if (excess > 0) {
-      UNSAFE.putByte(block + 20, (byte) 1);
+      FILL.setMemory(block + 20, 1, (byte) 1);
     }
     System.out.println("new findings: " + (LeakChaser.checkGuards().findings().size() - before));
   }
 
   private static void release(long block) {
-    UNSAFE.freeMemory(block);
+    FREE.freeMemory(block);
   }
 
   private static void churn(int blocks) {
     for (int i = 0; i < blocks; i++) {
-      UNSAFE.freeMemory(UNSAFE.allocateMemory(16));
+      FREE.freeMemory(ALLOCATE.allocateMemory(16));
     }
   }
 }

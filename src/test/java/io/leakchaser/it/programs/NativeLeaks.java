@@ -1,6 +1,8 @@
 package io.leakchaser.it.programs;
 
-import static io.leakchaser.it.programs.RawMemory.UNSAFE;
+import static io.leakchaser.it.programs.RawMemory.ALLOCATE;
+import static io.leakchaser.it.programs.RawMemory.FREE;
+import static io.leakchaser.it.programs.RawMemory.REALLOCATE;
 
 import io.leakchaser.LeakChaser;
 import io.leakchaser.Mode;
@@ -38,6 +40,7 @@ public final class NativeLeaks {
 
   public static void main(String[] args) throws IOException {
     fixed = args[0].equals("fixed");
+    // Few enough of each size that all are tracked.
     for (int i = 0; i < 2_000; i++) {
       forgetBlock();
       keepBuffer();
@@ -53,9 +56,9 @@ public final class NativeLeaks {
 
   @Transaction
   static void forgetBlock() {
-    long block = UNSAFE.allocateMemory(1_000);
+    long block = ALLOCATE.allocateMemory(1_000);
     if (fixed) {
-      UNSAFE.freeMemory(block);
+      FREE.freeMemory(block);
     }
   }
 
@@ -80,15 +83,15 @@ public final class NativeLeaks {
   @Transaction
   static void turnOver(int i) {
     int slot = i % Ring.blocks.length;
-    UNSAFE.freeMemory(Ring.blocks[slot]);
-    Ring.blocks[slot] = UNSAFE.allocateMemory(1_000);
+    FREE.freeMemory(Ring.blocks[slot]);
+    Ring.blocks[slot] = ALLOCATE.allocateMemory(3_000);
   }
 
   @Transaction(mode = Mode.CHECK)
   static void forgetOnce() {
-    long block = UNSAFE.reallocateMemory(UNSAFE.allocateMemory(7), 77);
+    long block = REALLOCATE.reallocateMemory(ALLOCATE.allocateMemory(7), 77);
     if (fixed) {
-      UNSAFE.freeMemory(block);
+      FREE.freeMemory(block);
     }
   }
 
@@ -112,7 +115,7 @@ public final class NativeLeaks {
 
   @Transaction(mode = Mode.CHECK)
   static void allocateShared() {
-    LeakChaser.share(() -> UNSAFE.allocateMemory(500));
+    LeakChaser.share(() -> ALLOCATE.allocateMemory(500));
   }
 
   /** The JDK keeps native buffers for each thread, for paths and for copying. */
