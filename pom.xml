@@ -157,6 +157,7 @@
       <modules>
         <module>src/compatibility</module>
         <module>src/integrations</module>
+        <module>benchmarks</module>
       </modules>
     </profile>
     <!-- What Maven Central asks for: sources, Javadoc and signatures. -->
