@@ -55,9 +55,12 @@ public final class ScalingStep {
       }
     }
     Marker marker = new Marker(1, suspects, new Reference<?>[SUSPECTS]);
-    ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
-        .dumpHeap(dump.toString(), true);
-    Reference.reachabilityFence(marker);
+    try {
+      ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+          .dumpHeap(dump.toString(), true);
+    } finally {
+      Reference.reachabilityFence(marker);
+    }
   }
 
   private static void analyse(Path file) throws IOException {

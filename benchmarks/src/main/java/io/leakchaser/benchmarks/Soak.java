@@ -79,7 +79,7 @@ public final class Soak {
         "minute %2d: %,d requests, %,d records, %s findings, %s checks taking %.2f%% of the time, all collector pauses %.2f%%, longest stall %d ms%n",
         minute,
         requests,
-        server.getAttribute(agent, "TrackedObjects"),
+        (Long) server.getAttribute(agent, "TrackedObjects"),
         server.getAttribute(agent, "Findings"),
         server.getAttribute(agent, "Checks"),
         100 * checking / (60 * minute),

@@ -150,6 +150,8 @@ final class Snapshots {
     return builder.redirectErrorStream(true).redirectOutput(folder.output().toFile()).start();
   }
 
+  // On JDK 22 to 24 there is a console without a terminal too, which only costs a few lines.
+  @SuppressWarnings("SystemConsoleNull")
   private void await(Process child, SnapshotFolder folder, long deadline)
       throws IOException, Heap.NoSnapshot {
     try {

@@ -34,6 +34,7 @@ public final class Checker {
   private final Supplier<List<Warning>> unmatchedPatterns;
   private final List<Populations> earlier = new ArrayList<>();
   private final Set<String> matchedIgnores = new HashSet<>();
+  private volatile boolean checkedTwice;
   private long markers = System.nanoTime();
 
   public Checker(
@@ -65,8 +66,8 @@ public final class Checker {
   }
 
   /** Staleness takes two checks to tell, whether or not anything piles up. */
-  synchronized boolean needsCheckForStaleness() {
-    return rules.strict() && earlier.size() < 2;
+  boolean needsCheckForStaleness() {
+    return rules.strict() && !checkedTwice;
   }
 
   /** The report of a check that broke down. */
@@ -197,6 +198,7 @@ public final class Checker {
   /** Keeps the first check and the latest ones. */
   private void remember(Populations populations) {
     earlier.add(populations);
+    checkedTwice = earlier.size() >= 2;
     if (earlier.size() > MOST_EARLIER_CHECKS) {
       earlier.remove(1);
     }

@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.verdict;
 
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,10 +12,23 @@ final class Periods {
   static final int COUNT = 30;
 
   /** Survivors born in one period, in weight for each thirtieth. */
-  record Rate(double mean, double variance, int births) {
+  record Rate(double mean, double variance, int births, int samples, int length) {
     /** Whether this is far below the other, or somewhat below it beyond doubt. */
     boolean isBelow(Rate other, double far, double somewhat) {
-      return mean < far * other.mean || mean < somewhat * other.mean - 2 * error(other, somewhat);
+      return (mean < far * other.mean && !hasAsManyBirths(other))
+          || mean < somewhat * other.mean - 2 * error(other, somewhat);
+    }
+
+    /**
+     * Where each transaction that leaves anything leaves several samples, hardly any goes unseen.
+     * Their number is then better evidence than weights, which a few heavy samples can sway.
+     */
+    private boolean hasAsManyBirths(Rate other) {
+      return isDense() && other.isDense() && births * other.length >= 0.75 * other.births * length;
+    }
+
+    private boolean isDense() {
+      return births >= 6 && samples >= 3 * births;
     }
 
     boolean surelyReaches(Rate other, double share) {
@@ -29,30 +43,36 @@ final class Periods {
   private final double[] weights = new double[COUNT];
   private final double[] squares = new double[COUNT];
   private final int[] births = new int[COUNT];
+  private final int[] samples = new int[COUNT];
 
   Periods(List<Survivor> survivors, ToDoubleFunction<Survivor> clock, double from, double to) {
     // Objects that one transaction made live and die together, so they are one piece of evidence.
-    Map<Double, Double> together = new HashMap<>();
+    Map<Double, DoubleSummaryStatistics> together = new HashMap<>();
     for (Survivor survivor : survivors) {
-      together.merge(clock.applyAsDouble(survivor), survivor.weight(), Double::sum);
+      together
+          .computeIfAbsent(clock.applyAsDouble(survivor), k -> new DoubleSummaryStatistics())
+          .accept(survivor.weight());
     }
     together.forEach(
-        (birth, weight) -> {
+        (birth, born) -> {
           if (birth >= from && to > from) {
             int period = (int) Math.min(COUNT - 1, (birth - from) / (to - from) * COUNT);
-            weights[period] += weight;
-            squares[period] += weight * weight;
+            weights[period] += born.getSum();
+            squares[period] += born.getSum() * born.getSum();
+            samples[period] += (int) born.getCount();
             births[period]++;
           }
         });
   }
 
   Rate rate(int from, int to) {
-    double length = to - from;
+    int length = to - from;
     return new Rate(
         Arrays.stream(weights, from, to).sum() / length,
         Arrays.stream(squares, from, to).sum() / (length * length),
-        Arrays.stream(births, from, to).sum());
+        Arrays.stream(births, from, to).sum(),
+        Arrays.stream(samples, from, to).sum(),
+        length);
   }
 
   /** The most thirtieths in a row, after the first tenth, in which no survivor was born. */

@@ -31,7 +31,7 @@ record Shape(Verdict verdict, double steadyWeight) {
     if (old.isBelow(middle, FAR_BELOW, BELOW)) {
       return new Shape(Verdict.TURNS_OVER, 0);
     }
-    if (newest.mean() > 2.5 * steady.mean() || old.isBelow(recent, FAR_BELOW, BELOW)) {
+    if (steady.isBelow(newest, 0.4, 0.4) || old.isBelow(recent, FAR_BELOW, BELOW)) {
       // Healthy young entries on top. The old ones are a leak only if they form a level floor, and
       // not the long tail of the healthy ones' lifetimes.
       if (steady.births() >= FEWEST_BIRTHS_AMONG_HEALTHY && !old.isBelow(recent, 0.65, 0.8)) {

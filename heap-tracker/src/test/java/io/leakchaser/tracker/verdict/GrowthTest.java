@@ -2,6 +2,7 @@ package io.leakchaser.tracker.verdict;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +36,43 @@ class GrowthTest {
                   return run.judge(run.sample(births, Integer.MAX_VALUE), births.size());
                 }))
         .isEqualTo(SEEDS);
+  }
+
+  @Test
+  void aFewHeavySamplesDoNotHideARareLeakOfLargeObjects() {
+    assertThat(
+            leaksAmong(
+                run -> {
+                  List<Survivor> survivors = new ArrayList<>();
+                  for (int birth : run.those(birth -> birth % 200 == 7)) {
+                    for (int site = 0; site < 5; site++) {
+                      double weight = run.random.nextInt(30) == 0 ? 1 : 0.01;
+                      survivors.add(
+                          new Survivor(
+                              SyntheticRun.at(birth),
+                              0,
+                              birth,
+                              weight,
+                              new Survivor.Origin(site, 0, birth, 1)));
+                    }
+                  }
+                  return run.judge(survivors, survivors.size());
+                }))
+        .isGreaterThanOrEqualTo(95);
+  }
+
+  @Test
+  void aCacheThatIsFilledInBatchesTurnsOver() {
+    assertThat(
+            leaksAmong(
+                run -> {
+                  Map<Integer, Integer> cache = new HashMap<>();
+                  int capacity = 1 + run.random.nextInt(run.transactions / 4);
+                  run.those(birth -> true)
+                      .forEach(birth -> cache.put(run.random.nextInt(capacity), birth / 200 * 200));
+                  return run.judge(cache.values());
+                }))
+        .isZero();
   }
 
   @Test
