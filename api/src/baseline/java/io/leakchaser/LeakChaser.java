@@ -30,4 +30,6 @@ public final class LeakChaser {
   public static native <T> T share(Supplier<T> supplier);
 
   public static native Report check();
+
+  public static native Report checkGuards();
 }
