@@ -3,12 +3,15 @@ package io.leakchaser.agent;
 import io.leakchaser.tracker.check.Heap;
 import io.leakchaser.tracker.live.Ledger;
 
-/** Clears the dead among exact records when they crowd the ledger, so that none is thinned. */
+/** Clears the dead among the records when they crowd the ledger, so that none need be thinned. */
 final class Relief {
   private static final long FIRST_CREDIT_NANOS = 20_000_000_000L;
 
   /** Beyond this share of the time, losing exactness is the lesser harm. */
   private static final double MOST_SHARE = 0.25;
+
+  private static final long FIRST_CREDIT_NANOS_FOR_SAMPLES = 10_000_000_000L;
+  private static final double MOST_SHARE_FOR_SAMPLES = 0.003;
 
   private final Ledger ledger;
   private final Heap heap;
@@ -33,9 +36,13 @@ final class Relief {
     ledger.makeRoom(this::collect);
   }
 
-  private boolean collect() {
+  private boolean collect(boolean forExactRecords) {
     long before = System.nanoTime();
-    if (spent > FIRST_CREDIT_NANOS + MOST_SHARE * (before - started)) {
+    double allowed =
+        forExactRecords
+            ? FIRST_CREDIT_NANOS + MOST_SHARE * (before - started)
+            : FIRST_CREDIT_NANOS_FOR_SAMPLES + MOST_SHARE_FOR_SAMPLES * (before - started);
+    if (spent > allowed || !(forExactRecords || heap.hoardsWeakReferents())) {
       return false;
     }
     boolean collected = heap.collect();

@@ -77,6 +77,7 @@ public final class ScalingStep {
                         1,
                         0,
                         i,
+                        1,
                         0,
                         false,
                         false,

@@ -54,6 +54,11 @@ public final class JvmHeap implements Heap {
   }
 
   @Override
+  public boolean hoardsWeakReferents() {
+    return HotSpot.isOn("UseZGC");
+  }
+
+  @Override
   public Layout layout() {
     int reference = (int) (shallowSize(new Object[64]) - shallowSize(new Object[0])) / 64;
     int header =

@@ -65,8 +65,7 @@ public final class Analysis {
   }
 
   private List<Alive> alive(List<Suspect> suspects, int[] objects) {
-    Map<Integer, Float> heaviest = new HashMap<>();
-    suspects.forEach(suspect -> heaviest.merge(suspect.site(), suspect.weight(), Math::max));
+
     Set<List<Object>> seen = new HashSet<>();
     List<Alive> found = new ArrayList<>();
     for (int number = 0; number < objects.length; number++) {
@@ -78,7 +77,7 @@ public final class Analysis {
           && (pastDeadline || !asserted)
           && seen.add(List.of(objects[number], suspect.claim(), asserted ? suspect.origin() : 0))) {
 
-        Survivor survivor = suspect.asSurvivor(heaviest.getOrDefault(suspect.site(), 1f));
+        Survivor survivor = suspect.asSurvivor();
         found.add(new Alive(number, suspect, objects[number], pastDeadline, survivor));
       }
     }

@@ -110,9 +110,9 @@ final class NativeLeaks {
   }
 
   private Growth growth(String key, List<Unfreed> blocks) {
-    double unit = blocks.stream().mapToDouble(this::weight).max().orElse(1);
+
     List<Survivor> survivors =
-        blocks.stream().map(block -> suspects.get(block.number()).asSurvivor(unit)).toList();
+        blocks.stream().map(block -> suspects.get(block.number()).asSurvivor()).toList();
     return Growth.of(
         survivors,
         new Growth.Census(question.now(), Math.round(population(blocks))),

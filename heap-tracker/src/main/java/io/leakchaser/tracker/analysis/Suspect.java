@@ -26,6 +26,7 @@ public record Suspect(
     int site,
     float siteStart,
     float siteBirths,
+    float siteHeaviest,
     int origin,
     boolean madeByJdk,
     boolean hasStack,
@@ -42,13 +43,12 @@ public record Suspect(
     ENLARGED
   }
 
-  /** The unit is the most that any suspect of its site stands for. */
-  public Survivor asSurvivor(double unit) {
+  public Survivor asSurvivor() {
     return new Survivor(
         birth,
         type,
         ordinal,
-        weight / unit,
+        weight / siteHeaviest,
         new Survivor.Origin(site, siteStart, siteBirths, weight));
   }
 
@@ -62,6 +62,7 @@ public record Suspect(
     out.writeInt(site);
     out.writeFloat(siteStart);
     out.writeFloat(siteBirths);
+    out.writeFloat(siteHeaviest);
     out.writeInt(origin);
     out.writeBoolean(madeByJdk);
     out.writeBoolean(hasStack);
@@ -80,6 +81,7 @@ public record Suspect(
         in.readLong(),
         in.readFloat(),
         in.readInt(),
+        in.readFloat(),
         in.readFloat(),
         in.readFloat(),
         in.readInt(),

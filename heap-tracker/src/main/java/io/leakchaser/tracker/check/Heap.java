@@ -20,6 +20,12 @@ public interface Heap {
   /** The names of the loaded classes that are a Map or a Collection. */
   Set<String> collectionClasses();
 
+  /**
+   * Whether the collector keeps what young weak references refer to. ZGC does until they are old,
+   * so records would hoard garbage. Its whole-heap collection needs no pause.
+   */
+  boolean hoardsWeakReferents();
+
   Layout layout();
 
   long shallowSize(Object object);

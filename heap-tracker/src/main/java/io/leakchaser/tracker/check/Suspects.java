@@ -131,7 +131,7 @@ final class Suspects {
   }
 
   List<Survivor> survivors(List<Tracked> some) {
-    return some.stream().map(record -> describe(record).asSurvivor(1)).toList();
+    return some.stream().map(record -> describe(record).asSurvivor()).toList();
   }
 
   private Suspect describe(Tracked record) {
@@ -147,6 +147,7 @@ final class Suspects {
         record.site().key(),
         record.site().firstWork(),
         record.siteBirths(),
+        record.site().heaviest(),
         block ? Origins.of(site).hashCode() : origin(record),
         !site.isEmpty() && Frames.isJdk(site.get(0)),
         record.hasOwnStack(),

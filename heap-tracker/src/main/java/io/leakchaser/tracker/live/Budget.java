@@ -18,6 +18,6 @@ record Budget(int records, int sites, int unreadStacks) {
 
   /** From here on the ledger makes room, while the hooks can still go on. */
   int crowded() {
-    return records / 3 * 2;
+    return records / 4 * 3;
   }
 }

@@ -5,14 +5,13 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.BooleanSupplier;
 
 /** Every record whose object has not been seen to die. Only agent threads and checks come here. */
 public final class Ledger {
   public static final String MEMORY_LIMIT = "memory-limit";
 
-  /** A sample larger than this would slow the collector and sharpen no verdict. */
-  private static final int USEFUL_SAMPLE = 100_000;
+  /** More survivors than this would slow the collector and sharpen no verdict. */
+  private static final int USEFUL_SURVIVORS = 80_000;
 
   private static final int STACKS_OWED_FOR_ONE_SWEEP = 32;
 
@@ -109,24 +108,32 @@ public final class Ledger {
     return lostExact || allocations.droppedChecked;
   }
 
-  /**
-   * Keeps the records within the limit. Before exact ones are thinned, {@code collect} is asked to
-   * clear the dead among them, and answers whether it did.
-   */
-  public synchronized void makeRoom(BooleanSupplier collect) {
+  /** Clears the dead among the records by a collection, if that is the lesser harm. */
+  public interface Collector {
+    /** Returns whether it did. */
+    boolean collect(boolean forExactRecords);
+  }
+
+  /** Keeps the records within the limit, by a collection or else by thinning. */
+  public synchronized void makeRoom(Collector collector) {
     receive();
-    int room =
-        sampling && !holdsExact ? Math.min(USEFUL_SAMPLE, budget.crowded()) : budget.crowded();
+    int room = budget.crowded();
+    boolean sampleOnly = sampling && !holdsExact;
+    if (sampleOnly && survivors.size() > USEFUL_SURVIVORS) {
+      sweepSurvivors();
+      Thinning.thin(survivors, USEFUL_SURVIVORS / 4 * 3, random);
+      count();
+    }
     if (inbox.filed > room) {
       young.removeIf(Tracked::isCleared);
-      survivors.removeIf(Tracked::isCleared);
-      count();
-      if (inbox.filed > room / 2 && holdsExact && collect.getAsBoolean()) {
+      sweepSurvivors();
+      if (inbox.filed > room / 2 && collector.collect(holdsExact)) {
         sweepAll();
       }
-      if (inbox.filed > room * 3 / 4) {
-        thin(room / 2);
-        if (room == budget.crowded()) {
+      if (inbox.filed > room * (holdsExact ? 0.75 : 0.9)) {
+        thin((int) (room * (holdsExact ? 0.5 : 0.8)));
+        // A sample that is sampled again has lost nothing that was promised.
+        if (!sampleOnly || room < USEFUL_SURVIVORS) {
           warnOfLimit();
         }
       }

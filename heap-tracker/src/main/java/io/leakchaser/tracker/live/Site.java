@@ -22,6 +22,9 @@ public final class Site {
   /** About how many objects it has made, in all. */
   double births;
 
+  /** The most objects that one of its records has stood for. */
+  float heaviest = 1;
+
   int samples;
   int stacksOwed;
   float firstWork = -1;
@@ -42,6 +45,10 @@ public final class Site {
 
   public int key() {
     return key;
+  }
+
+  public float heaviest() {
+    return heaviest;
   }
 
   /** The work done when the site first allocated. */

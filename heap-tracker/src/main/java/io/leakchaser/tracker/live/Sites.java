@@ -98,6 +98,7 @@ final class Sites {
       site.samples = 0;
       site.longestArray = 0;
       site.firstWork = -1;
+      site.heaviest = 1;
     }
     hot = 0;
   }

@@ -32,7 +32,7 @@ final class Thinning {
         if (spared || record.weight >= threshold) {
           records.add(record);
         } else if (random.nextDouble() * threshold < record.weight) {
-          record.weight = threshold;
+          record.weigh(threshold);
           records.add(record);
         } else {
           lostExact |= record.isExact();

@@ -26,7 +26,7 @@ public class Tracked extends WeakReference<Object> {
     super(object);
     this.site = site;
     this.owner = owner;
-    this.weight = weight;
+    weigh(weight);
     transactions = clock.transactions();
     work = clock.work();
     seconds = clock.seconds();
@@ -52,6 +52,11 @@ public class Tracked extends WeakReference<Object> {
 
   public final float weight() {
     return weight;
+  }
+
+  final void weigh(float objects) {
+    weight = objects;
+    site.heaviest = Math.max(site.heaviest, objects);
   }
 
   public final boolean isCleared() {

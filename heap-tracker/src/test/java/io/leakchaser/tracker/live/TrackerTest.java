@@ -52,7 +52,7 @@ class TrackerTest {
     allocate(tracker, 1, 100);
     for (int batch = 0; batch < 200; batch++) {
       allocate(tracker, 2, 1_000);
-      tracker.ledger().makeRoom(() -> false);
+      tracker.ledger().makeRoom(exact -> false);
     }
     tracker.regions().exit(threads.get(), region);
     assertThat(tracker.ledger().size()).isLessThan(Budget.of(2 << 20).records());
