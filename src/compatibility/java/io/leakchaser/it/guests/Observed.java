@@ -7,6 +7,7 @@ import io.leakchaser.LeakChaser;
 import io.leakchaser.Mode;
 import io.leakchaser.Transaction;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class Observed {
 
   private static final Till TILL = new Till();
 
+  @SuppressWarnings("DirectInvocationOnMock") // That the mocks answer is what is tested.
   public static void main(String[] args) throws IOException {
     System.out.println("sold " + TILL.sell(3));
     // The check puts probes on Receipt, and each mock then has a class of ours rewritten again.
@@ -48,7 +50,8 @@ public final class Observed {
   }
 
   private static String isTraced() throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress(Http.LOOPBACK, 0), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {

@@ -85,6 +85,7 @@ public final class Exhaustion {
   }
 
   /** Opens outermost regions with no stack to spare, then with a little more, until they fit. */
+  @SuppressWarnings("InfiniteRecursion")
   private static int workOnTheWayBack() {
     int height;
     try {
@@ -162,6 +163,7 @@ public final class Exhaustion {
     }
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The sum shows whether every task ran.
   private static long serveOnVirtualThreads(int threads) throws Exception {
     ExecutorService executor =
         (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);

@@ -24,7 +24,7 @@ enum Option {
   REPORT("report", "leak-reports"),
   EXIT_CODE("exitCode", "1"),
   JMX("jmx", "on"),
-  NATIVE("native", "leaks"),
+  NATIVE("native", "guard"),
   GUARD_ZONE("guardZone", "256"),
   GUARD_EVERY("guardEvery", "1000"),
   GUARD_STACKS("guardStacks", "all"),

@@ -19,7 +19,8 @@ class OptionsPropertyTest {
       StringBuilder typed = new StringBuilder();
       List<String> properties = new ArrayList<>();
       for (Option option : Option.values()) {
-        if (random.nextBoolean()) {
+        // The guard options are refused without native=guard.
+        if (option != Option.NATIVE && random.nextBoolean()) {
           continue;
         }
         clean.add(option.example());
