@@ -101,14 +101,15 @@ class CheckModeIT {
 
   /** Has these methods compiled early, while their callers wait, and logs that it happened. */
   private static Jvm compiled(Jvm jvm, String methods) {
-    return jvm.flags(
-        // With tiers, a busy machine may never get to the last.
-        "-XX:-TieredCompilation",
-        "-XX:CompileCommand=quiet",
-        "-XX:CompileCommand=dontinline," + methods,
-        "-XX:CompileCommand=BackgroundCompilation," + methods + ",false",
-        "-XX:CompileCommand=CompileThresholdScaling," + methods + ",0.05",
-        "-Xlog:jit+compilation=debug:file=compiled.txt");
+    return jvm.optimising()
+        .flags(
+            // With tiers, a busy machine may never get to the last.
+            "-XX:-TieredCompilation",
+            "-XX:CompileCommand=quiet",
+            "-XX:CompileCommand=dontinline," + methods,
+            "-XX:CompileCommand=BackgroundCompilation," + methods + ",false",
+            "-XX:CompileCommand=CompileThresholdScaling," + methods + ",0.05",
+            "-Xlog:jit+compilation=debug:file=compiled.txt");
   }
 
   private static void assertOptimised(Run run, Class<?> type, String method) {

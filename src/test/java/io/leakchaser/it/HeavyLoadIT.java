@@ -25,7 +25,8 @@ class HeavyLoadIT {
 
   @Test
   void aLeakThatStartsLateAtAHotCleanSiteIsFound() {
-    JsonReport report = Jvm.running(LateLeak.class).options("auto=off").run().completeReport();
+    JsonReport report =
+        Jvm.running(LateLeak.class).optimising().options("auto=off").run().completeReport();
 
     JsonReport.Finding leak = report.heldBy(LateLeak.class.getName() + ".kept");
     assertThat(leak.className()).isEqualTo(Item.class.getName());
@@ -34,7 +35,7 @@ class HeavyLoadIT {
 
   private static JsonReport assertCountsTheFlood(Jvm jvm) {
     JsonReport report =
-        jvm.flags("-Xmx280m").timeLimit(Duration.ofMinutes(4)).run().completeReport();
+        jvm.optimising().flags("-Xmx280m").timeLimit(Duration.ofMinutes(4)).run().completeReport();
     assertThat(report.findings()).hasSize(1);
     assertThat(report.heldBy(Flood.class.getName() + ".newest").count())
         .isCloseTo(Flood.OBJECTS, withinPercentage(25));

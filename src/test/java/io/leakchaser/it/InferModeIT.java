@@ -18,7 +18,8 @@ import org.junit.jupiter.api.TestFactory;
 class InferModeIT {
   @TestFactory
   Stream<DynamicTest> whatKeepsPilingUpIsALeak() {
-    return Expectations.of(Growth.class, Jvm.running(Growth.class).run().completeReport(), "leak");
+    return Expectations.of(
+        Growth.class, Jvm.running(Growth.class).optimising().run().completeReport(), "leak");
   }
 
   @TestFactory

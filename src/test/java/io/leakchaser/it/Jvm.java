@@ -24,7 +24,9 @@ final class Jvm {
   private final Class<?> program;
   private final List<String> arguments;
   private final List<String> options = new ArrayList<>();
-  private final List<String> flags = new ArrayList<>(List.of("-Xmx512m", "-Djava.io.tmpdir=."));
+  // Most forks end before the optimising compiler would repay its time.
+  private final List<String> flags =
+      new ArrayList<>(List.of("-Xmx512m", "-Djava.io.tmpdir=.", "-XX:TieredStopAtLevel=1"));
   private final List<Path> classPath = new ArrayList<>();
   private Optional<Path> agent = Optional.of(Project.AGENT_JAR);
   private Optional<String> report = Optional.of("report");
@@ -48,6 +50,12 @@ final class Jvm {
 
   Jvm flags(String... more) {
     flags.addAll(List.of(more));
+    return this;
+  }
+
+  /** Lets the optimising compiler run, as it does for users. */
+  Jvm optimising() {
+    flags.remove("-XX:TieredStopAtLevel=1");
     return this;
   }
 
