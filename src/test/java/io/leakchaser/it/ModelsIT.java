@@ -70,7 +70,7 @@ class ModelsIT {
 
   @Test
   void codeWhoseLibraryIsMissingIsLeakTestedThroughPeers() throws Exception {
-    String[] options = {models("scanner-model"), peers("scanner-peer")};
+    String[] options = {models("scanner-model"), peers("scanner-peer"), "sampling=off"};
 
     NativeFindings leaks = NativeFindings.of(example("Scans").options(options).run());
     Run fixed = example("Scans", "fixed").options(options).run();

@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One running agent: its parts, their start and stop, and the check at exit. */
 final class Agent {
-  /** Up to this much heap in use, a collection is cheap enough to try on young suspects. */
-  private static final long SMALL_HEAP = 256L << 20;
 
   private final Options options;
   private final JdkAccess jdk;
@@ -66,7 +64,7 @@ final class Agent {
     publisher = new Publisher(warnings, options.report());
     checks = new Checks(checker, publisher, tracker, options.timeout(), log, this::reportFailure);
     automaticChecks = new AutomaticChecks(tracker, checker, options.interval());
-    relief = new Relief(tracker.ledger(), heap);
+    relief = new Relief(tracker.ledger(), heap, options.autoCheck());
     listener = new TrackingListener(this, tracker, useWatch, relief, rewriting.instrumenter);
     monitoring = new Monitoring(options.jmx(), tracker, lasting, this::checkFromOutside);
   }
@@ -142,9 +140,9 @@ final class Agent {
     useWatch.stopWhenSettled();
     monitoring.poll();
     if (options.autoCheck() && !exiting) {
-      long used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+
       boolean uncollected = secondsSinceCollection * 1000 >= options.interval().toMillis();
-      checks.startIfDue(automaticChecks, uncollected && used < SMALL_HEAP);
+      checks.startIfDue(automaticChecks, uncollected && Relief.isHeapSmall());
     }
   }
 

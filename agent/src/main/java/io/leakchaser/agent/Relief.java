@@ -5,24 +5,25 @@ import io.leakchaser.tracker.live.Ledger;
 
 /** Clears the dead among the records when they crowd the ledger, so that none need be thinned. */
 final class Relief {
-  private static final long FIRST_CREDIT_NANOS = 20_000_000_000L;
-
-  /** Beyond this share of the time, losing exactness is the lesser harm. */
-  private static final double MOST_SHARE = 0.25;
-
-  private static final long FIRST_CREDIT_NANOS_FOR_SAMPLES = 10_000_000_000L;
-  private static final double MOST_SHARE_FOR_SAMPLES = 0.003;
+  private static final long SMALL_HEAP = 256L << 20;
 
   private final Ledger ledger;
   private final Heap heap;
+  private final boolean collectsForSamples;
   private final long started = System.nanoTime();
 
   /** Guarded by the ledger, which calls {@link #collect} while it is locked. */
-  private long spent;
+  private double spentSeconds;
 
-  Relief(Ledger ledger, Heap heap) {
+  Relief(Ledger ledger, Heap heap, boolean collectsForSamples) {
     this.ledger = ledger;
     this.heap = heap;
+    this.collectsForSamples = collectsForSamples;
+  }
+
+  /** Whether so little is in use that a collection is a short pause. */
+  static boolean isHeapSmall() {
+    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory() < SMALL_HEAP;
   }
 
   /** For application threads, which wait here rather than outrun the housekeeper. */
@@ -38,15 +39,26 @@ final class Relief {
 
   private boolean collect(boolean forExactRecords) {
     long before = System.nanoTime();
-    double allowed =
-        forExactRecords
-            ? FIRST_CREDIT_NANOS + MOST_SHARE * (before - started)
-            : FIRST_CREDIT_NANOS_FOR_SAMPLES + MOST_SHARE_FOR_SAMPLES * (before - started);
-    if (spent > allowed || !(forExactRecords || heap.hoardsWeakReferents())) {
+    if (spentSeconds >= allowedSeconds(forExactRecords, (before - started) / 1e9)) {
       return false;
     }
     boolean collected = heap.collect();
-    spent += System.nanoTime() - before;
+    spentSeconds += (System.nanoTime() - before) / 1e9;
     return collected;
+  }
+
+  /** Beyond this, thinning is the lesser harm. */
+  private double allowedSeconds(boolean forExactRecords, double elapsed) {
+    if (forExactRecords) {
+      return 20 + 0.25 * elapsed;
+    }
+    if (!collectsForSamples) {
+      return 0;
+    }
+    if (heap.hoardsWeakReferents()) {
+      return 10 + 0.003 * elapsed;
+    }
+    // A short run has no other chance to get a dense sample. A long one needs no such pause.
+    return elapsed < 30 && isHeapSmall() ? 2 : 0;
   }
 }

@@ -73,7 +73,7 @@ final class FindingWriter {
   private static Tracked bestExample(List<Tracked> examples, Group group) {
     List<Tracked> members = examples.subList(0, Math.min(examples.size(), group.members().size()));
     Predicate<Tracked> named =
-        record -> record.stack().stream().anyMatch(frame -> !Frames.isJdk(frame));
+        record -> record.site().asStack().stream().anyMatch(frame -> !Frames.isJdk(frame));
     return commonest(members, Tracked::hasOwnStack)
         .or(() -> commonest(members, named))
         .or(() -> commonest(examples, Tracked::hasOwnStack))

@@ -120,7 +120,9 @@ public final class Ledger {
     int room = budget.crowded();
     boolean sampleOnly = sampling && !holdsExact;
     if (sampleOnly && survivors.size() > USEFUL_SURVIVORS) {
-      sweepSurvivors();
+      // Many may be garbage that was promoted, and thinning would lose rare leaks along with it.
+      collector.collect(false);
+      sweepAll();
       Thinning.thin(survivors, USEFUL_SURVIVORS / 4 * 3, random);
       count();
     }

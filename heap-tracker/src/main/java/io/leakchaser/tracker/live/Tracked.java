@@ -2,6 +2,7 @@ package io.leakchaser.tracker.live;
 
 import io.leakchaser.tracker.verdict.Moment;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +79,16 @@ public class Tracked extends WeakReference<Object> {
     return stack instanceof String[];
   }
 
+  /** With no stack of its own, the two frames that are known: its site and its transaction. */
   public final List<String> stack() {
-    return stack instanceof String[] frames ? List.of(frames) : site.asStack();
+    if (stack instanceof String[] frames) {
+      return List.of(frames);
+    }
+    List<String> known = new ArrayList<>(site.asStack());
+    String method = owner == null ? "" : owner.type().name().replace('#', '.') + "(";
+    if (!known.isEmpty() && !known.get(0).startsWith(method)) {
+      known.add(method + "Unknown Source)");
+    }
+    return known;
   }
 }
