@@ -54,9 +54,11 @@ public final class Allocations {
 
   public void allocatedLong(Object array, int length, @Nullable Object source, int key) {
     Site site = sites.get(key);
-    int slot = Lineages.slotOfPredecessor(site, length, source);
+    // A known source may have been made at another site, so its lineage is filed by its type.
+    Site home = source == null ? site : sites.get(source.getClass().getName().hashCode());
+    int slot = Lineages.slotOfPredecessor(home, length, source);
     if (slot != Lineages.NONE || length > site.longestArray) {
-      follow(array, length, site, slot);
+      follow(array, length, site, home, slot);
     }
     if (gate.armed) {
       allocated(array, key);
@@ -133,7 +135,7 @@ public final class Allocations {
     }
   }
 
-  private void follow(Object array, int length, Site site, int slot) {
+  private void follow(Object array, int length, Site site, Site home, int slot) {
     ThreadState thread = threads.get();
     if (thread.linkage > 0 || !thread.enter()) {
       return;
@@ -142,14 +144,15 @@ public final class Allocations {
       Frame frame = thread.top();
       if ((frame == null || !frame.shared) && inbox.outstanding() < 2 * budget.records()) {
         Owner owner = frame == null ? null : frame.owner();
-        GrowingArray before = Lineages.at(site, slot);
+        GrowingArray before = Lineages.at(home, slot);
         GrowingArray record = new GrowingArray(array, length, before, site, owner, clock);
         if (record.isNewStep()) {
           takeStack(record, true);
         } else if (before != null && before.hasOwnStack()) {
           record.stack = before.stack;
         }
-        Lineages.put(site, slot, record);
+        Lineages.put(home, slot, record);
+        site.longestArray = Math.max(site.longestArray, length);
         inbox.add(thread, record);
       }
     } finally {

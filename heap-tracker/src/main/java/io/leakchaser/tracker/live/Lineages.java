@@ -2,10 +2,10 @@ package io.leakchaser.tracker.live;
 
 import org.jspecify.annotations.Nullable;
 
-/** Follows, for each site, the few longest arrays from one enlargement to the next. */
+/** Follows, for each site or type, the few longest arrays from one enlargement to the next. */
 final class Lineages {
   static final int NONE = -1;
-  private static final int SLOTS = 6;
+  private static final int SLOTS = 12;
   private static final int LARGEST_FACTOR = 4;
 
   private Lineages() {}
@@ -49,7 +49,6 @@ final class Lineages {
     }
     slots[slot] = array;
     site.growing = slots;
-    site.longestArray = Math.max(site.longestArray, array.length);
   }
 
   private static int worth(@Nullable GrowingArray array) {

@@ -71,6 +71,22 @@ class TrackerTest {
   }
 
   @Test
+  void anArrayThatIsEnlargedAtTwoSitesHasOneLineage() {
+    Tracker tracker = tracker(32 << 20, true);
+    byte[] array = new byte[256];
+    for (int step = 0; step < 5; step++) {
+      byte[] longer = new byte[2 * array.length];
+      tracker.allocations().allocatedLong(longer, longer.length, array, 1 + step % 2);
+      array = longer;
+    }
+    Object last = array;
+    assertThat(tracker.ledger().all())
+        .filteredOn(record -> record instanceof GrowingArray && record.refersTo(last))
+        .singleElement()
+        .satisfies(record -> assertThat(((GrowingArray) record).steps()).hasSize(5));
+  }
+
+  @Test
   void aRecursionCountsOnceAndAShareInsideItStillExempts() {
     Tracker tracker = tracker(32 << 20, true);
     Regions regions = tracker.regions();
