@@ -1,0 +1,5 @@
+package io.leakchaser.junit;
+
+import org.junit.jupiter.api.extension.InvocationInterceptor;
+
+public final class LeakWatcher implements InvocationInterceptor {}
