@@ -6,6 +6,9 @@ import io.leakchaser.tracker.live.ThreadState;
 import io.leakchaser.tracker.live.ThreadStates;
 import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.live.Warnings;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.Objects;
 
@@ -28,6 +31,18 @@ final class Rehearsal {
     tracker.regions().enterShare(thread);
     tracker.regions().exit(thread, Objects.requireNonNull(unnamed));
     // The first warning is often that memory has run out.
-    new HashSet<>(tracker.warnings().all()).forEach(TextReport::render);
+    PrintStream nowhere =
+        new PrintStream(OutputStream.nullOutputStream(), true, StandardCharsets.UTF_8);
+    new HashSet<>(tracker.warnings().all())
+        .forEach(warning -> nowhere.println(TextReport.render(warning)));
+    initialiseWhatStandardErrorNeeds();
+  }
+
+  private static void initialiseWhatStandardErrorNeeds() {
+    try {
+      Class.forName("jdk.internal.misc.Blocker");
+    } catch (ClassNotFoundException e) {
+      // It came with virtual threads.
+    }
   }
 }
