@@ -115,7 +115,8 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>io/leakchaser/hook/vm/**</exclude>
-                    <exclude>io/leakchaser/hook/package-info.class</exclude>
+                    <exclude>io/leakchaser/hook/**/package-info.class</exclude>
+                    <exclude>io/leakchaser/hook/invoke/MethodHandleImpl.class</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/maven/**</exclude>

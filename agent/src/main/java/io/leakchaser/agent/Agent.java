@@ -3,6 +3,7 @@ package io.leakchaser.agent;
 import io.leakchaser.agent.jvm.JdkAccess;
 import io.leakchaser.agent.jvm.JvmHeap;
 import io.leakchaser.agent.jvm.Log;
+import io.leakchaser.agent.jvm.RewriterCompilation;
 import io.leakchaser.agent.monitoring.Monitoring;
 import io.leakchaser.agent.offheap.NativeSupport;
 import io.leakchaser.agent.options.Options;
@@ -54,7 +55,10 @@ final class Agent {
         new Tracker(
             threads,
             warnings,
-            armed -> LeakChaserHook.armed = armed,
+            (armed, exact) -> {
+              LeakChaserHook.armed = armed;
+              LeakChaserHook.exact = exact;
+            },
             options.memory(),
             options.sampling());
     Heap heap = new JvmHeap(options, instrumentation, jdk, log);
@@ -86,6 +90,7 @@ final class Agent {
     thread.enter();
     try {
       Tracker.preload();
+      RewriterCompilation.keepQuick(jdk, log);
       if (options.beyondHeap() != null && options.beyondHeap().isOn()) {
         nativeSupport = NativeSupport.start(options, instrumentation, tracker);
       }

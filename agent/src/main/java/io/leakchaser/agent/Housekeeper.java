@@ -9,6 +9,8 @@ import java.util.concurrent.locks.LockSupport;
 /** The agent's background work: sweeping the ledger after collections, and starting checks. */
 final class Housekeeper implements Runnable {
   private static final long TICK_MILLIS = 50;
+  private static final long CALM_TICK_MILLIS = 250;
+  private static final float SECONDS_TO_CALM_DOWN = 30;
   private static final long NANOS_AFTER_NO_MEMORY = 1_000_000_000;
   private static final float SECONDS_BETWEEN_CHORES = 1;
   private static final float SECONDS_BETWEEN_AGEINGS = 30;
@@ -49,7 +51,7 @@ final class Housekeeper implements Runnable {
           rehearsed = true;
           Rehearsal.run();
         }
-        collections.remove(TICK_MILLIS);
+        collections.remove(isCalm() ? CALM_TICK_MILLIS : TICK_MILLIS);
         tick();
       } catch (InterruptedException e) {
         return;
@@ -62,6 +64,11 @@ final class Housekeeper implements Runnable {
         tracker.warnings().add("internal-error", "Housekeeping failed: " + e);
       }
     }
+  }
+
+  /** Records flood in only at the start, and when none may be left to sampling. */
+  private boolean isCalm() {
+    return lastChores > SECONDS_TO_CALM_DOWN && !tracker.gate().hearsEverything();
   }
 
   /**

@@ -3,7 +3,7 @@ package io.leakchaser.agent;
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.hook.LeakChaserListener;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.List;
 
 /** Proves that hooks fire in the JDK's code, without which every report would be empty. */
 final class SelfTest extends LeakChaserListener {
@@ -16,7 +16,7 @@ final class SelfTest extends LeakChaserListener {
     LeakChaserHook.listener = test;
     LeakChaserHook.armed = true;
     try {
-      return new ArrayList<>().iterator() != null && test.heard;
+      return new ArrayList<>().subList(0, 0).isEmpty() && test.heard;
     } finally {
       LeakChaserHook.armed = false;
     }
@@ -24,6 +24,6 @@ final class SelfTest extends LeakChaserListener {
 
   @Override
   public void allocated(Object object, int site) {
-    heard |= Thread.currentThread() == thread && object instanceof Iterator;
+    heard |= Thread.currentThread() == thread && object instanceof List;
   }
 }

@@ -1,5 +1,7 @@
 package io.leakchaser.hook;
 
+import static io.leakchaser.hook.invoke.LeakChaserOdds.rarely;
+
 import io.leakchaser.hook.vm.DontInline;
 import io.leakchaser.hook.vm.ForceInline;
 import java.util.Map;
@@ -21,6 +23,9 @@ public final class LeakChaserHook {
   /** Whether allocations are heard. Not volatile: the JIT must be free to merge the reads. */
   public static boolean armed;
 
+  /** Whether every allocation must be heard, and not only a sample. */
+  public static boolean exact;
+
   /** Whether lambdas report their use. Their probes cannot be taken off, only silenced. */
   public static boolean probingLambdas;
 
@@ -31,28 +36,36 @@ public final class LeakChaserHook {
 
   private LeakChaserHook() {}
 
+  // These are inlined at every site, so each is one test and one call.
+
   @ForceInline
   public static void allocated(@Nullable Object object, int site) {
-    // An override of clone may return null.
-    if (armed && object != null) {
+    if (rarely(armed)) {
       hear(object, site);
     }
   }
 
-  /** Every capturing lambda is made by a method handle, but is heard at its own site. */
+  /** Until this branch is first taken, the JIT leaves it out and need not allocate the object. */
+  @ForceInline
+  public static void allocatedIterator(Object iterator, int site) {
+    if (exact) {
+      hear(iterator, site);
+    }
+  }
+
   @ForceInline
   public static void allocatedByHandle(Object object, int site) {
-    if (armed && !object.getClass().isHidden()) {
+    // Every capturing lambda is made by a method handle, but is heard at its own site.
+    if (rarely(armed) && !object.getClass().isHidden()) {
       hear(object, site);
     }
   }
 
   @ForceInline
+  @SuppressWarnings("ShortCircuitBoolean")
   public static void allocatedArray(Object array, int length, int site) {
-    if (length >= LONG_ARRAY) {
-      hearLong(array, length, null, site);
-    } else if (armed) {
-      hear(array, site);
+    if (rarely(armed | length >= LONG_ARRAY)) {
+      hearArray(array, length, null, site);
     }
   }
 
@@ -67,11 +80,10 @@ public final class LeakChaserHook {
   }
 
   @ForceInline
+  @SuppressWarnings("ShortCircuitBoolean")
   public static void copiedArray(Object source, Object copy, int length, int site) {
-    if (length >= LONG_ARRAY) {
-      hearLong(copy, length, source, site);
-    } else if (armed) {
-      hear(copy, site);
+    if (rarely(armed | length >= LONG_ARRAY)) {
+      hearArray(copy, length, source, site);
     }
   }
 
@@ -84,9 +96,12 @@ public final class LeakChaserHook {
   }
 
   @DontInline
-  private static void hear(Object object, int site) {
+  private static void hear(@Nullable Object object, int site) {
     try {
-      listener.allocated(object, site);
+      // An override of clone may return null.
+      if (object != null) {
+        listener.allocated(object, site);
+      }
     } catch (VirtualMachineError e) {
       // Stack or heap ran out in our code and not the application's, so it is ours to swallow.
       hasFailed = true;
@@ -94,9 +109,13 @@ public final class LeakChaserHook {
   }
 
   @DontInline
-  private static void hearLong(Object array, int length, @Nullable Object source, int site) {
+  private static void hearArray(Object array, int length, @Nullable Object source, int site) {
     try {
-      listener.allocatedLong(array, length, source, site);
+      if (length >= LONG_ARRAY) {
+        listener.allocatedLong(array, length, source, site);
+      } else {
+        listener.allocated(array, site);
+      }
     } catch (VirtualMachineError e) {
       hasFailed = true;
     }

@@ -46,12 +46,13 @@ public final class Instrumenter {
     if (installed) {
       return;
     }
-    regions.warmUpInBackground();
     transformer.preload();
     enableShutdownHooks();
     installed = true;
     instrumentation.addTransformer(transformer, true);
     seen.clear();
+    // Only now: a class is cheaper to rewrite as it loads than afterwards.
+    regions.warmUpInBackground();
     catchUp();
   }
 

@@ -1,6 +1,7 @@
 package io.leakchaser.instrumentation;
 
 import io.leakchaser.hook.LeakChaserListener;
+import io.leakchaser.hook.invoke.LeakChaserOdds;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 
@@ -15,6 +16,7 @@ final class Scope {
   private static final String[] UNTOUCHED_PREFIXES = {
     Hook.NAME,
     Type.getInternalName(LeakChaserListener.class),
+    Type.getInternalName(LeakChaserOdds.class),
     "io/leakchaser/agent/Premain",
     "sun/instrument/",
     // The listener is built on these.

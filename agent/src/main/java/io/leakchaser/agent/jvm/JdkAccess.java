@@ -3,8 +3,8 @@ package io.leakchaser.agent.jvm;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
-import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
+import java.security.ProtectionDomain;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,6 +15,10 @@ public final class JdkAccess {
   /** The JDK's own shutdown steps, the last of which deletes files, are 0 to 2. */
   private static final int LAST_SHUTDOWN_SLOT = 9;
 
+  private static final String ODDS = "java.lang.invoke.LeakChaserOdds";
+  private static final List<String> HOOK_CLASSES =
+      List.of(ODDS, "java.lang.LeakChaserListener", "java.lang.LeakChaserHook");
+
   private final Instrumentation instrumentation;
 
   public JdkAccess(Instrumentation instrumentation) {
@@ -23,17 +27,32 @@ public final class JdkAccess {
   }
 
   /** Does nothing if an earlier start has defined it. */
-  public void defineHook() throws IOException, IllegalAccessException {
-    MethodHandles.Lookup javaLang =
-        MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup());
-    for (String name : List.of("java.lang.LeakChaserListener", "java.lang.LeakChaserHook")) {
+  public void defineHook() throws IOException, ReflectiveOperationException {
+    // A lookup refuses to define a class in java.lang.invoke.
+    Method define =
+        ClassLoader.class.getDeclaredMethod(
+            "defineClass1",
+            ClassLoader.class,
+            String.class,
+            byte[].class,
+            int.class,
+            int.class,
+            ProtectionDomain.class,
+            String.class);
+    define.setAccessible(true);
+    for (String name : HOOK_CLASSES) {
       if (Class.forName(Object.class.getModule(), name) == null) {
         try (InputStream in =
             JdkAccess.class.getResourceAsStream("/" + name.replace('.', '/') + ".class")) {
-          javaLang.defineClass(Objects.requireNonNull(in, name).readAllBytes());
+          byte[] bytes = Objects.requireNonNull(in, name).readAllBytes();
+          define.invoke(null, null, name, bytes, 0, bytes.length, null, null);
         }
       }
     }
+    // Should this JDK lack the intrinsics, the failure must come here and not in the application.
+    Class.forName(ODDS).getMethod("rarely", boolean.class).invoke(null, false);
+    Class.forName("java.lang.invoke.MethodHandleImpl")
+        .getDeclaredMethod("profileBoolean", boolean.class, int[].class);
   }
 
   /** Runs something after all shutdown hooks and File.deleteOnExit. */
@@ -46,14 +65,16 @@ public final class JdkAccess {
   }
 
   /** Runs what jcmd would. The usual way, the platform MBean server, would start JMX. */
-  void diagnosticCommand(String command) throws ReflectiveOperationException {
+  String diagnosticCommand(String command) throws ReflectiveOperationException {
+    // Loads the native library.
+    Class.forName("com.sun.management.internal.PlatformMBeanProviderImpl");
     Class<?> commands = Class.forName("com.sun.management.internal.DiagnosticCommandImpl");
     open(commands.getModule(), commands.getPackageName());
     Method instance = commands.getDeclaredMethod("getDiagnosticCommandMBean");
     Method execute = commands.getDeclaredMethod("executeDiagnosticCommand", String.class);
     instance.setAccessible(true);
     execute.setAccessible(true);
-    execute.invoke(instance.invoke(null), command);
+    return (String) execute.invoke(instance.invoke(null), command);
   }
 
   private void open(Module module, String packageName) {

@@ -29,7 +29,7 @@ public final class NativeSupport implements AutoCloseable {
     try {
       defineHook();
       Set<Module> us = Set.of(NativeSupport.class.getModule());
-      Map<String, Set<Module>> opens = Map.of("jdk.internal.misc", us, "jdk.internal.util", us);
+      Map<String, Set<Module>> opens = Map.of("jdk.internal.misc", us);
       instrumentation.redefineModule(
           Object.class.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
       NativeWatch watch = new NativeWatch(options, instrumentation, tracker);

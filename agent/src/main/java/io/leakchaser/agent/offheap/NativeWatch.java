@@ -79,7 +79,6 @@ final class NativeWatch implements Inspection {
     memory.copy(address, address + Long.BYTES, Long.BYTES);
     byte[] word = {memory.getByte(address), (byte) memory.getLong(address)};
     memory.write(address, word, word.length);
-    memory.matches(address, word, word.length);
     memory.free(address);
     blocks.allocated(address, 1, null);
     NativeAllocations.read(new Throwable());

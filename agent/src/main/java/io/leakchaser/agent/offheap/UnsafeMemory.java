@@ -24,7 +24,6 @@ final class UnsafeMemory implements Memory {
   private static final MethodHandle WRITE =
       find(
           "copyMemory", void.class, Object.class, long.class, Object.class, long.class, long.class);
-  private static final MethodHandle MISMATCH = findMismatch();
   private static final long FIRST_BYTE = firstByte();
   private static final MethodHandle COPY =
       find("copyMemory", void.class, long.class, long.class, long.class);
@@ -37,26 +36,6 @@ final class UnsafeMemory implements Memory {
           .bindTo(unsafe.getMethod("getUnsafe").invoke(null));
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("This JDK's Unsafe has no " + name, e);
-    }
-  }
-
-  /** What Arrays.equals uses, several times as fast as a loop. */
-  private static MethodHandle findMismatch() {
-    try {
-      return MethodHandles.lookup()
-          .findStatic(
-              Class.forName("jdk.internal.util.ArraysSupport"),
-              "vectorizedMismatch",
-              methodType(
-                  int.class,
-                  Object.class,
-                  long.class,
-                  Object.class,
-                  long.class,
-                  int.class,
-                  int.class));
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("This JDK has no vectorizedMismatch", e);
     }
   }
 
@@ -130,23 +109,6 @@ final class UnsafeMemory implements Memory {
     } catch (Throwable e) {
       throw unchecked(e);
     }
-  }
-
-  @Override
-  public boolean matches(long address, byte[] bytes, int length) {
-    int mismatch;
-    try {
-      mismatch =
-          (int) MISMATCH.invokeExact((Object) bytes, FIRST_BYTE, (Object) null, address, length, 0);
-    } catch (Throwable e) {
-      throw unchecked(e);
-    }
-    // With no mismatch, it gives the complement of how many bytes it has left for us to compare.
-    boolean same = mismatch < 0;
-    for (int i = length - ~mismatch; same && i < length; i++) {
-      same = getByte(address + i) == bytes[i];
-    }
-    return same;
   }
 
   @Override

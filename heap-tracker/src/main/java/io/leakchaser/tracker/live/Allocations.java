@@ -107,8 +107,13 @@ public final class Allocations {
         return false;
       }
       if (!frame.shared && thread.linkage == 0) {
-        clock.allocated(1);
-        track(thread, object, sites.get(key), 1);
+        Site site = sites.get(key);
+        // A record that the ledger would only thin away is not worth making.
+        int weight = frame.type.isCheck() ? 1 : site.thinnedTo;
+        if (weight == 1 || thread.nextInt(weight) == 0) {
+          clock.allocated(weight);
+          track(thread, object, site, weight);
+        }
       }
       return true;
     } finally {
@@ -179,11 +184,7 @@ public final class Allocations {
       }
       weight *= stride;
     }
-    if (site.firstWork < 0) {
-      site.firstWork = clock.work();
-    }
-    Tracked record = new Tracked(object, site, owner, weight, clock);
-    site.births += weight;
+    Tracked record = site.record(object, owner, weight, clock);
     site.samples = Math.min(1 << 30, site.samples + 1);
     if (site.samples == 1 || object instanceof Thread) {
       takeStack(record, true);

@@ -2,9 +2,9 @@ package io.leakchaser.tracker.live;
 
 /** Decides whether the hooks report allocations. */
 public final class Gate {
-  /** The flag that the hooks read. */
+  /** The flags that the hooks read. */
   public interface Switch {
-    void set(boolean armed);
+    void set(boolean armed, boolean exact);
   }
 
   private final Switch hooks;
@@ -22,14 +22,14 @@ public final class Gate {
   }
 
   /** Whether something that must not be sampled has been asked for. It never turns false again. */
-  boolean hearsEverything() {
+  public boolean hearsEverything() {
     return everything;
   }
 
   void hearEverything() {
     if (!everything) {
       synchronized (this) {
-        set(true);
+        set(true, true);
         weight = 1;
         everything = true;
       }
@@ -38,20 +38,20 @@ public final class Gate {
 
   public synchronized void open(float weight) {
     this.weight = everything ? 1 : weight;
-    set(true);
+    set(true, everything);
   }
 
   synchronized void rest() {
-    set(everything);
+    set(everything, everything);
   }
 
   public synchronized void shutForGood() {
     shut = true;
-    set(false);
+    set(false, false);
   }
 
-  private void set(boolean wanted) {
+  private void set(boolean wanted, boolean exact) {
     armed = wanted && !shut;
-    hooks.set(armed);
+    hooks.set(armed, armed && exact);
   }
 }

@@ -164,10 +164,10 @@ public final class Ledger {
     while (withUnreadStacks.size() > kept) {
       Tracked record = withUnreadStacks.remove();
       // A dead object's stack is read only to give its site a name, should a later one survive.
-      boolean wanted = !record.isCleared() || record.site().frame == null;
-      if (wanted && record.stack instanceof Throwable taken) {
-        String[] frames = Stacks.read(taken);
-        record.stack = frames;
+      boolean dead = record.isCleared();
+      if ((!dead || record.site().frame == null) && record.stack instanceof Throwable taken) {
+        String[] frames = dead ? Stacks.read(taken, 1) : Stacks.read(taken);
+        record.stack = dead ? null : frames;
         record.site().frame = frames.length == 0 ? null : frames[0];
       } else {
         record.stack = null;

@@ -93,8 +93,7 @@ public final class NativeAllocations {
     ThreadState thread = threads.get();
     float weight = site.stride;
     site.heat += site.stride;
-    site.stride = (int) Math.min(1 << 24, 1 + site.heat / QUOTA);
-    site.countdown = 1 + thread.nextInt(2 * site.stride - 1);
+    site.restart(thread, QUOTA);
     return counted(thread, weight);
   }
 
@@ -119,11 +118,7 @@ public final class NativeAllocations {
         allocations.droppedChecked |= owner != null && owner.type().isCheck();
         return null;
       }
-      if (site.firstWork < 0) {
-        site.firstWork = clock.work();
-      }
-      Tracked record = new Tracked(block, site, owner, weight, clock);
-      site.births += weight;
+      Tracked record = site.record(block, owner, weight, clock);
       inbox.add(thread, record);
       return record;
     } finally {

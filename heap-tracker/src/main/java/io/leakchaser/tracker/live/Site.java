@@ -25,6 +25,9 @@ public final class Site {
   /** The most objects that one of its records has stood for. */
   float heaviest = 1;
 
+  /** Where all objects are wanted: how many the memory limit has made one record stand for. */
+  int thinnedTo = 1;
+
   int samples;
   int stacksOwed;
   float firstWork = -1;
@@ -41,6 +44,22 @@ public final class Site {
   Site(int key, boolean shared) {
     this.key = key;
     this.shared = shared;
+  }
+
+  /** Starts the next countdown. The quota is the samples for each e-fold rise in heat. */
+  void restart(ThreadState thread, int quota) {
+    stride = (int) Math.min(1 << 24, 1 + heat / quota);
+    // A random length, since a fixed one would alias with the program's own strides.
+    countdown = 1 + thread.nextInt(2 * stride - 1);
+  }
+
+  Tracked record(Object object, @Nullable Owner owner, float weight, Clock clock) {
+    if (firstWork < 0) {
+      firstWork = clock.work();
+    }
+    Tracked record = new Tracked(object, this, owner, weight, clock);
+    births += weight;
+    return record;
   }
 
   public int key() {

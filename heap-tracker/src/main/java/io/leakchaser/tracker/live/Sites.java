@@ -11,7 +11,7 @@ final class Sites {
   private static final int HOT = 64;
 
   /** Hot sites share these equally, each time that their heat grows by a factor of e. */
-  private static final int SAMPLES = 150_000;
+  private static final int SAMPLES = 100_000;
 
   /** A short run has no time to wait for its samples. */
   private static final int FIRST_SAMPLES = 400_000;
@@ -62,10 +62,7 @@ final class Sites {
       }
       site.heat += site.stride;
     }
-    int quota = Math.max(HOT, Math.min(16_384, samples / Math.max(1, hot)));
-    site.stride = (int) Math.min(1 << 24, 1 + site.heat / quota);
-    // A random length, since a fixed one would alias with the program's own strides.
-    site.countdown = 1 + thread.nextInt(2 * site.stride - 1);
+    site.restart(thread, Math.max(HOT, Math.min(16_384, samples / Math.max(1, hot))));
   }
 
   /** Whether the site's next tracked object should get a stack. */
@@ -84,6 +81,7 @@ final class Sites {
     for (Site site : all()) {
       site.heat /= 2;
       site.longestArray /= 2;
+      site.thinnedTo = Math.max(1, site.thinnedTo / 2);
       stillHot += site.heat >= HOT ? 1 : 0;
     }
     hot = stillHot;
@@ -99,6 +97,7 @@ final class Sites {
       site.longestArray = 0;
       site.firstWork = -1;
       site.heaviest = 1;
+      site.thinnedTo = 1;
     }
     hot = 0;
   }

@@ -1,7 +1,5 @@
 package io.leakchaser.tracker.live;
 
-import java.util.Arrays;
-
 /** Turns stacks into text, which keeps no class alive, and leaves our own frames out. */
 final class Stacks {
   private static final int DEEPEST = 32;
@@ -10,11 +8,21 @@ final class Stacks {
   private Stacks() {}
 
   static String[] read(Throwable taken) {
-    return Arrays.stream(taken.getStackTrace())
-        .dropWhile(frame -> isOurs(frame.getClassName()))
-        .limit(DEEPEST)
-        .map(Stacks::text)
-        .toArray(String[]::new);
+    return read(taken, DEEPEST);
+  }
+
+  /** No stream: this runs often enough to spoil the JIT's profile of the application's streams. */
+  static String[] read(Throwable taken, int depth) {
+    StackTraceElement[] all = taken.getStackTrace();
+    int first = 0;
+    while (first < all.length && isOurs(all[first].getClassName())) {
+      first++;
+    }
+    String[] frames = new String[Math.min(depth, all.length - first)];
+    for (int i = 0; i < frames.length; i++) {
+      frames[i] = text(all[first + i]);
+    }
+    return frames;
   }
 
   static String[] ofApiCall() {

@@ -27,6 +27,8 @@ final class Thinning {
       List<Tracked> group = groups.get(i);
       double share = Math.max(0.5, (double) (target - records.size()) / (groups.size() - i));
       float threshold = group.size() <= share ? 0 : threshold(group, share);
+      Site thinned = group.get(0).site();
+      thinned.thinnedTo = Math.max(thinned.thinnedTo, (int) threshold);
       for (Tracked record : group) {
         boolean spared = record instanceof GrowingArray array && array.isNewStep();
         if (spared || record.weight >= threshold) {

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class AddressTable<T extends AddressTable.Entry<T>> {
   private static final int BITS = 16;
+  private static final int WORDS = (1 << BITS) / Long.SIZE;
+
+  /** Divides {@link #WORDS}, so that one lock covers all the buckets of a word. */
   private static final int LOCKS = 64;
 
   /** What the table links together. */
@@ -26,6 +29,10 @@ final class AddressTable<T extends AddressTable.Entry<T>> {
   }
 
   private final AtomicReferenceArray<@Nullable T> buckets = new AtomicReferenceArray<>(1 << BITS);
+
+  /** A bit for each bucket in use. It stays in the cache, and most lookups go no further. */
+  private final long[] used = new long[WORDS];
+
   private final Object[] locks = new Object[LOCKS];
   private final AtomicInteger size = new AtomicInteger();
 
@@ -41,7 +48,8 @@ final class AddressTable<T extends AddressTable.Entry<T>> {
 
   /** The newest entry with that address. */
   @Nullable T get(long address) {
-    T entry = buckets.get(bucket(address));
+    int bucket = bucket(address);
+    T entry = (used[bucket % WORDS] & bit(bucket)) == 0 ? null : buckets.get(bucket);
     while (entry != null && entry.address != address) {
       entry = entry.next;
     }
@@ -51,8 +59,11 @@ final class AddressTable<T extends AddressTable.Entry<T>> {
   void add(T entry) {
     int bucket = bucket(entry.address);
     synchronized (locks[bucket % LOCKS]) {
-      entry.next = buckets.get(bucket);
+      if ((used[bucket % WORDS] & bit(bucket)) != 0) {
+        entry.next = buckets.get(bucket);
+      }
       buckets.setRelease(bucket, entry);
+      used[bucket % WORDS] |= bit(bucket);
     }
     size.incrementAndGet();
   }
@@ -67,6 +78,9 @@ final class AddressTable<T extends AddressTable.Entry<T>> {
         if (at == entry) {
           if (before == null) {
             buckets.setRelease(bucket, at.next);
+            if (at.next == null) {
+              used[bucket % WORDS] &= ~bit(bucket);
+            }
           } else {
             before.next = at.next;
           }
@@ -84,6 +98,10 @@ final class AddressTable<T extends AddressTable.Entry<T>> {
         action.accept(entry);
       }
     }
+  }
+
+  private static long bit(int bucket) {
+    return 1L << (bucket / WORDS);
   }
 
   private static int bucket(long address) {

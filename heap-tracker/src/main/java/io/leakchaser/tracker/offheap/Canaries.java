@@ -60,22 +60,32 @@ final class Canaries {
 
   @Nullable Damage inPoison(GuardedBlock block) {
     long length = Math.min(block.size, mostPoison);
-    for (long done = 0; done < length; done += poison.length) {
-      int part = (int) Math.min(poison.length, length - done);
-      if (!memory.matches(block.address + done, poison, part)) {
-        return locate(block.address, 0, length, POISON_WORD);
-      }
+    long changed = 0;
+    long done = 0;
+    // In parts, since the JIT unrolls only a loop that counts an int.
+    while (length - done >= Long.BYTES) {
+      int words = (int) Math.min(1 << 20, (length - done) / Long.BYTES);
+      changed |= changedBits(block.address + done, words, POISON_WORD);
+      done += (long) words * Long.BYTES;
     }
-    return null;
+    for (; done < length; done++) {
+      changed |= memory.getByte(block.address + done) ^ POISON;
+    }
+    return changed == 0 ? null : locate(block.address, 0, length, POISON_WORD);
   }
 
   private @Nullable Damage inZone(long address, long start) {
     long canary = canary(address);
-    long changed = 0;
-    for (int offset = 0; offset < zone; offset += Long.BYTES) {
-      changed |= memory.getLong(address + start + offset) ^ canary;
-    }
+    long changed = changedBits(address + start, zone / Long.BYTES, canary);
     return changed == 0 ? null : locate(address, start, zone, canary);
+  }
+
+  private long changedBits(long address, int words, long expected) {
+    long changed = 0;
+    for (int word = 0; word < words; word++) {
+      changed |= memory.getLong(address + (long) word * Long.BYTES) ^ expected;
+    }
+    return changed;
   }
 
   /**

@@ -15,7 +15,5 @@ public interface Memory {
 
   void write(long address, byte[] bytes, int length);
 
-  boolean matches(long address, byte[] bytes, int length);
-
   void copy(long from, long to, long bytes);
 }

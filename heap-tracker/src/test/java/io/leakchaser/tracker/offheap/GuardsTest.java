@@ -58,11 +58,6 @@ class GuardsTest {
     }
 
     @Override
-    public boolean matches(long address, byte[] expected, int length) {
-      return bytes.slice((int) address, length).equals(ByteBuffer.wrap(expected, 0, length));
-    }
-
-    @Override
     public void copy(long from, long to, long length) {
       bytes.put((int) to, bytes, (int) from, (int) length);
     }
