@@ -199,14 +199,6 @@ public final class LeakChaserHook {
     }
   }
 
-  public static void exited() {
-    try {
-      listener.exited();
-    } catch (VirtualMachineError e) {
-      hasFailed = true;
-    }
-  }
-
   /** A region that had the stack to open but not to close would stay open for good. */
   private static void requireRoomToClose() {
     if (hasFailed) {

@@ -62,7 +62,4 @@ public class LeakChaserListener {
 
   /** The JVM is about to run the application's shutdown hooks. */
   public void exiting() {}
-
-  /** The application's shutdown hooks have finished. */
-  public void exited() {}
 }

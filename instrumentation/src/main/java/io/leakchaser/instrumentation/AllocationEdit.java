@@ -36,7 +36,6 @@ final class AllocationEdit implements MethodEdit {
     }
     if (file.jdk
         && (method.isStaticInitializer()
-            || fillsNewString(method)
             || AllocatingCall.isHookedAtCallers(file.name, method.name()))) {
       return false;
     }
@@ -49,11 +48,6 @@ final class AllocationEdit implements MethodEdit {
       }
     }
     return false;
-  }
-
-  /** The array that a string's constructor makes is the string's alone, and the string is heard. */
-  private boolean fillsNewString(ClassFile.Method method) {
-    return method.isConstructor() && file.name.equals("java/lang/String");
   }
 
   private boolean mayAllocate(int opcode, int offset) {

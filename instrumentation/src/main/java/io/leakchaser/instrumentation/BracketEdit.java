@@ -1,10 +1,12 @@
 package io.leakchaser.instrumentation;
 
+import static org.objectweb.asm.Opcodes.ASM9;
+
 import java.util.Map;
 import java.util.Set;
 import org.objectweb.asm.MethodVisitor;
 
-/** Tells the hook when linkage begins and ends, and when the shutdown hooks do. */
+/** Tells the hook when linkage begins and ends, and when the shutdown hooks begin. */
 final class BracketEdit implements MethodEdit {
   private static final String SHUTDOWN_HOOKS = "java/lang/ApplicationShutdownHooks";
 
@@ -55,16 +57,24 @@ final class BracketEdit implements MethodEdit {
 
   @Override
   public MethodVisitor apply(ClassFile.Method method, MethodVisitor next) {
-    boolean exit = runsShutdownHooks(method);
+    if (runsShutdownHooks(method)) {
+      return new MethodVisitor(ASM9, next) {
+        @Override
+        public void visitCode() {
+          super.visitCode();
+          Hook.EXITING.call(mv);
+        }
+      };
+    }
     return new Bracket(file, next) {
       @Override
       void open() {
-        (exit ? Hook.EXITING : Hook.ENTER_LINKAGE).call(mv);
+        Hook.ENTER_LINKAGE.call(mv);
       }
 
       @Override
       void close() {
-        (exit ? Hook.EXITED : Hook.EXIT_LINKAGE).call(mv);
+        Hook.EXIT_LINKAGE.call(mv);
       }
     };
   }

@@ -26,8 +26,7 @@ enum Hook {
   USED("used", "(Ljava/lang/Object;)V"),
   USED_LAMBDA("usedLambda", "(Ljava/lang/Object;)V"),
   REWRITE_LAMBDA("rewriteLambda", "([B)[B"),
-  EXITING("exiting", "()V"),
-  EXITED("exited", "()V");
+  EXITING("exiting", "()V");
 
   static final String NAME = Type.getInternalName(LeakChaserHook.class);
 

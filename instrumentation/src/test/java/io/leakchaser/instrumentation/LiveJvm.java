@@ -38,11 +38,6 @@ public final class LiveJvm {
         public void exiting() {
           System.out.println("exiting");
         }
-
-        @Override
-        public void exited() {
-          System.out.println("exited");
-        }
       };
 
   private LiveJvm() {

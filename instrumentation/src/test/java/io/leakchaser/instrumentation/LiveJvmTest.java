@@ -84,6 +84,6 @@ class LiveJvmTest {
   void thereIsNoWarningAndTheExitHooksSurroundTheApplications() {
     assertThat(output)
         .filteredOn(line -> !line.startsWith("passed "))
-        .containsExactly("exiting", "application hook", "exited");
+        .containsExactly("exiting", "application hook");
   }
 }

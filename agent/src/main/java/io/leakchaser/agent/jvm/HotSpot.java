@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 
-/** The management beans, which a linked runtime may lack. Never to be used during premain. */
+/** The management beans, which a linked runtime may lack. No bean may be used during premain. */
 final class HotSpot {
   private static final Set<String> WHOLE_HEAP_COLLECTORS =
       Set.of("G1 Old Generation", "PS MarkSweep", "MarkSweepCompact");

@@ -21,7 +21,9 @@ public final class RewriterCompilation {
   /** Adds a compiler directive, which names our classes alone and lasts as long as the JVM. */
   public static void keepQuick(JdkAccess jdk, Log log) {
     try {
-      if (HotSpot.isManageable() && hasQuickCompiler(jdk.diagnosticCommand("VM.flags"))) {
+      if (HotSpot.isManageable()
+          && hasQuickCompiler(jdk.diagnosticCommand("VM.flags"))
+          && !jdk.diagnosticCommand("Compiler.directives_print").contains("io/leakchaser/")) {
         add(jdk);
       }
     } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError e) {

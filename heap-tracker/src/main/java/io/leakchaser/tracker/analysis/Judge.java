@@ -1,32 +1,32 @@
 package io.leakchaser.tracker.analysis;
 
-import io.leakchaser.tracker.hprof.IntTable;
 import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.verdict.Growth;
 import io.leakchaser.tracker.verdict.Survivor;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 
 /** Applies the growth verdict to piles, and keeps their populations for later checks. */
 final class Judge {
   private final Question question;
   private final long[] typeCounts;
-  private final IntTable descendants;
+  private final IntUnaryOperator descendants;
   private final Map<String, Long> populations = new HashMap<>();
 
-  Judge(Question question, IntTable descendants) {
+  Judge(Question question, IntUnaryOperator descendants) {
     this.question = question;
     this.descendants = descendants;
     typeCounts = question.typeCounts().stream().mapToLong(Long::longValue).toArray();
   }
 
   long population(Pile pile) {
-    return pile.tops.stream().mapToLong(descendants::get).sum();
+    return pile.tops.stream().mapToLong(descendants::applyAsInt).sum();
   }
 
   int population(Holding holding) {
-    return descendants.get(holding.target());
+    return descendants.applyAsInt(holding.target());
   }
 
   void judge(Pile pile) {

@@ -8,6 +8,7 @@ import io.leakchaser.tracker.paths.PathTree;
 import io.leakchaser.tracker.paths.Roles;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -57,7 +58,11 @@ final class Territories {
   private final Roles roles;
   private final Layout layout;
   private final IntTable labels;
+  private final BitSet tops = new BitSet();
   private final List<Tally> tallies = new ArrayList<>();
+
+  /** The objects that the survey found to refer into a pile that is not theirs. */
+  private final BitSet intruders = new BitSet();
 
   Territories(List<Pile> piles, PathTree tree, Roles roles, Layout layout) {
     this.tree = tree;
@@ -70,11 +75,12 @@ final class Territories {
       for (int top : pile.tops) {
         if (labels.get(top) == 0) {
           labels.set(top, tallies.size() << FLAG_BITS);
+          tops.set(top);
         }
       }
     }
     for (int position = 0; position < tree.size(); position++) {
-      label(tree.at(position));
+      label(position);
     }
   }
 
@@ -91,9 +97,10 @@ final class Territories {
     return (labels.get(object) & MEMBER) != 0;
   }
 
-  private void label(int object) {
-    int label = labels.get(object);
-    int parent = tree.parent(object);
+  private void label(int position) {
+    int object = tree.at(position);
+    int label = tops.get(object) ? labels.get(object) : 0;
+    int parent = tree.parentAt(position);
     if (label == 0 && parent != HeapDump.NONE) {
       int above = labels.get(parent);
       label = (above & MEMBER) == 0 ? above : (above & ~MEMBER) | IN_MEMBER;
@@ -105,33 +112,45 @@ final class Territories {
           && (tally.members.chain() || (label & IN_MEMBER) == 0)
           && tree.isAlive(object)) {
         label = (label & ~IN_MEMBER) | MEMBER;
-        tally.membersByEdge.merge(tree.edge(object), 1L, Long::sum);
+        tally.membersByEdge.merge(tree.edgeAt(position), 1L, Long::sum);
       }
-      tally.bytes += dump.shallowSize(object, layout);
+
       labels.set(object, label);
     }
   }
 
-  /** Reports the references between piles, and notes what each keeps. */
+  /** Reports the references between piles, and measures what each keeps. */
   void survey(Crossings crossings) {
-    for (int position = 0; position < tree.size(); position++) {
-      int object = tree.at(position);
-      Tally from = of(object);
-      if (from != null) {
-        from.keepsApplication |=
-            !roles.isJdk(dump.classOf(object)) && !dump.classOf(object).isArray();
-        from.loaders += roles.isLoader(object) ? 1 : 0;
-        dump.forEachReference(
-            object,
-            (field, target) -> {
-              Tally to = of(target);
-              if (to != null && to != from) {
-                crossings.add(from, to, target, roles.isWeak(field));
-              }
-              from.keepsApplication |= !roles.isWeak(field) && isApplicationObject(target);
-            });
+    // In the order of the file, which is several times as fast as that of the tree.
+    for (int object = 0; object < dump.size(); object++) {
+      if (of(object) != null || tree.isAlive(object)) {
+        survey(object, crossings);
       }
     }
+  }
+
+  private void survey(int object, Crossings crossings) {
+    Tally from = of(object);
+    if (from != null) {
+      HeapClass type = dump.classOf(object);
+      from.keepsApplication |= !roles.isJdk(type) && !type.isArray();
+      from.bytes += dump.shallowSize(object, layout);
+      from.loaders += roles.isLoader(object) ? 1 : 0;
+    }
+    dump.forEachReference(
+        object,
+        (field, target) -> {
+          Tally to = of(target);
+          if (to != null && to != from) {
+            intruders.set(object);
+            if (from != null) {
+              crossings.add(from, to, target, roles.isWeak(field));
+            }
+          }
+          if (from != null && !from.keepsApplication) {
+            from.keepsApplication = !roles.isWeak(field) && isApplicationObject(target);
+          }
+        });
   }
 
   private boolean isApplicationObject(int object) {
@@ -145,8 +164,9 @@ final class Territories {
    */
   void discountShared() {
     Deque<Integer> shared = new ArrayDeque<>();
-    for (int position = 0; position < tree.size(); position++) {
-      int object = tree.at(position);
+    for (int object = intruders.nextSetBit(0);
+        object >= 0;
+        object = intruders.nextSetBit(object + 1)) {
       if (tree.isAlive(object)) {
         share(object, shared);
       }

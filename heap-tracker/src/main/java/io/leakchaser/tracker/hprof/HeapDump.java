@@ -38,6 +38,10 @@ public final class HeapDump implements AutoCloseable {
   /** In place of a field's number: from a class to its signers, protection domain or constants. */
   public static final int CLASS_DATA = -5;
 
+  /** How many objects one call of {@link #prefetch} takes. */
+  public static final int MOST_PREFETCHED = 128;
+
+  private static final int USUAL_RECORD_BYTES = 48;
   private static final int LONGEST_STRING_BYTES = 1 << 16;
 
   private final DumpFile file;
@@ -47,6 +51,11 @@ public final class HeapDump implements AutoCloseable {
   private final ObjectTable objects;
   private final ObjectNumbers numbers;
   private final List<Root> roots;
+  private final HeapClass javaLangClass;
+  private final long[] positions = new long[MOST_PREFETCHED];
+
+  @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the reads.
+  private int prefetched;
 
   /**
    * Reads a dump, keeping its index in nameless files in {@code scratchFolder}.
@@ -73,6 +82,7 @@ public final class HeapDump implements AutoCloseable {
           }
         });
     classes = new ClassTable(file, names, classPositions, scratch);
+    javaLangClass = classes.javaLangClass();
     objects = new ObjectTable(file, records, classes, scratch);
     numbers = objects.numbers();
     roots = rootRecords.build(file, numbers, names);
@@ -89,8 +99,28 @@ public final class HeapDump implements AutoCloseable {
 
   /** The class that the object stands for. The likes of {@code int.class} are plain instances. */
   public @Nullable HeapClass asClass(int object) {
+    if (classOf(object) != javaLangClass) {
+      return null;
+    }
     long at = objects.positionOf(object);
     return file.u1(at) == HeapRecords.CLASS ? classes.byId(records.id(at)) : null;
+  }
+
+  /**
+   * Brings the records of objects into the processor's cache. Their misses overlap here, where
+   * visiting one object after another would wait for each.
+   */
+  public void prefetch(IntTable list, int from, int to) {
+    int sum = 0;
+    for (int i = from; i < to; i++) {
+      positions[i - from] = objects.positionOf(list.get(i));
+    }
+    for (int i = 0; i < to - from; i++) {
+      sum +=
+          file.u1(positions[i])
+              + file.u1(Math.min(positions[i] + USUAL_RECORD_BYTES, file.size() - 1));
+    }
+    prefetched = sum;
   }
 
   /** All classes, by {@link HeapClass#index()}. */

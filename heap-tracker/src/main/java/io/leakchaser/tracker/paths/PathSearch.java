@@ -23,17 +23,36 @@ public final class PathSearch {
   /** References whose referent an earlier round did not reach. */
   private final BitSet orphaned = new BitSet();
 
+  private final BitSet mayBeDead = new BitSet();
   private final BitSet threads = new BitSet();
   private final BitSet references = new BitSet();
   private final ReferenceVisitor follow = this::follow;
   private int expanded;
-  private int current;
+
   private boolean currentIsDead;
 
   private PathSearch(HeapDump dump, Roles roles) {
     this.dump = dump;
     this.roles = roles;
     tree = new PathTree(dump);
+    // In the order of the file, where an entry and its key usually lie together.
+    for (int object = 0; object < dump.size(); object++) {
+      noteIfMayBeDead(object);
+    }
+  }
+
+  private void noteIfMayBeDead(int object) {
+    if (roles.isReference(object)) {
+      mayBeDead.set(object);
+    } else if (roles.hasKeyAndValue(object)) {
+      dump.forEachReference(
+          object,
+          (field, target) -> {
+            if (roles.isKeyOrValue(field) && roles.isReference(target)) {
+              mayBeDead.set(object);
+            }
+          });
+    }
   }
 
   /** The search goes on until nothing more could change for the objects that matter. */
@@ -72,7 +91,7 @@ public final class PathSearch {
       if (kinds.contains(root.kind()) && !tree.isReached(root.object())) {
         tree.roots.put(root.object(), root);
         if (root.kind() == Root.Kind.LOCAL) {
-          int thread = tree.isReached(root.thread()) ? root.thread() : HeapDump.NONE;
+          int thread = tree.isReached(root.thread()) ? tree.rank(root.thread()) : 0;
           tree.add(root.object(), thread, PathTree.LOCAL);
         } else {
           addRoot(root.object());
@@ -98,15 +117,19 @@ public final class PathSearch {
 
   private void addRoot(int object) {
     if (!tree.isReached(object)) {
-      tree.add(object, HeapDump.NONE, PathTree.NO_EDGE);
+      tree.add(object, 0, PathTree.NO_EDGE);
     }
   }
 
   private void expand() {
+    int prefetched = expanded;
     while (expanded < tree.size()) {
-      current = tree.at(expanded++);
+      if (expanded == prefetched) {
+        prefetched = tree.prefetchFrom(expanded);
+      }
+      int current = tree.at(expanded++);
       if (!roles.isRecordOfOurs(current)) {
-        currentIsDead = isDead(current);
+        currentIsDead = mayBeDead.get(current) && isDead(current);
         if (currentIsDead) {
           tree.dead.set(current);
         } else if (roles.isReference(current)) {
@@ -122,7 +145,7 @@ public final class PathSearch {
       return;
     }
     if (!currentIsDead || isLinkToNeighbour(field, target)) {
-      tree.add(target, current, field);
+      tree.add(target, expanded, field);
     }
   }
 
@@ -181,9 +204,9 @@ public final class PathSearch {
               }
             });
     for (int position = 0; !doomed.isEmpty() && position < tree.size(); position++) {
-      int object = tree.at(position);
-      if (tree.parent(object) != HeapDump.NONE && doomed.get(tree.parent(object))) {
-        doomed.set(object);
+      int parent = tree.parentAt(position);
+      if (parent != HeapDump.NONE && doomed.get(parent)) {
+        doomed.set(tree.at(position));
       }
     }
     return doomed.intersects(thatMatter) || doomed.intersects(referents);

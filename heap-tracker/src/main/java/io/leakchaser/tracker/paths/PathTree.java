@@ -6,6 +6,7 @@ import io.leakchaser.tracker.hprof.Root;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Every strongly reachable object with its shortest path, in the order of the search. */
@@ -17,12 +18,19 @@ public final class PathTree {
   public static final int NO_EDGE = -11;
 
   private final HeapDump dump;
-  private final IntTable parents;
-  private final IntTable edges;
+
+  // By position in the order, so that a pass in that order reads them straight through.
   private final IntTable order;
+
+  private final IntTable edges;
+
+  private final IntTable parentRanks;
 
   /** One more than the position in the order; zero for what is not reached. */
   private final IntTable ranks;
+
+  /** Says no more than the ranks, but fits the processor's cache. */
+  private final BitSet reached = new BitSet();
 
   final BitSet dead = new BitSet();
   final Map<Integer, Root> roots = new HashMap<>();
@@ -30,21 +38,24 @@ public final class PathTree {
 
   PathTree(HeapDump dump) {
     this.dump = dump;
-    parents = dump.newTable();
+    parentRanks = dump.newTable();
     edges = dump.newTable();
     order = dump.newTable();
     ranks = dump.newTable();
   }
 
-  void add(int object, int parent, int edge) {
-    parents.set(object, parent);
-    edges.set(object, edge);
+  /** The parent's rank is zero for a root. */
+  void add(int object, int parentRank, int edge) {
+    parentRanks.set(size, parentRank);
+    edges.set(size, edge);
     order.set(size++, object);
     ranks.set(object, size);
+    reached.set(object);
   }
 
   void clear() {
     ranks.clear();
+    reached.clear();
     dead.clear();
     roots.clear();
     size = 0;
@@ -63,12 +74,19 @@ public final class PathTree {
     return order.get(position);
   }
 
+  /** Readies the next objects in the order for a visit, and returns the position after them. */
+  int prefetchFrom(int position) {
+    int end = Math.min(size, position + HeapDump.MOST_PREFETCHED);
+    dump.prefetch(order, position, end);
+    return end;
+  }
+
   public int rank(int object) {
     return ranks.get(object);
   }
 
   boolean isReached(int object) {
-    return object != HeapDump.NONE && ranks.get(object) != 0;
+    return object != HeapDump.NONE && reached.get(object);
   }
 
   /** A dead reference or weak entry is in the tree only because live ones hang from it. */
@@ -78,12 +96,21 @@ public final class PathTree {
 
   /** NONE for a root. */
   public int parent(int object) {
-    return parents.get(object);
+    return isReached(object) ? parentAt(rank(object) - 1) : HeapDump.NONE;
+  }
+
+  public int parentAt(int position) {
+    int parent = parentRanks.get(position);
+    return parent == 0 ? HeapDump.NONE : at(parent - 1);
   }
 
   /** The field or other edge by which the parent refers to the object. */
   public int edge(int object) {
-    return edges.get(object);
+    return isReached(object) ? edgeAt(rank(object) - 1) : NO_EDGE;
+  }
+
+  public int edgeAt(int position) {
+    return edges.get(position);
   }
 
   public boolean isStatic(int object) {
@@ -124,16 +151,16 @@ public final class PathTree {
   }
 
   /** For each object, how many are in the tree from it down. */
-  public IntTable descendants() {
+  public IntUnaryOperator descendants() {
     IntTable counts = dump.newTable();
     for (int position = size - 1; position >= 0; position--) {
-      int object = at(position);
-      int count = counts.get(object) + (dead.get(object) ? 0 : 1);
-      counts.set(object, count);
-      if (parent(object) != HeapDump.NONE) {
-        counts.set(parent(object), counts.get(parent(object)) + count);
+      int count = counts.get(position) + (dead.get(at(position)) ? 0 : 1);
+      counts.set(position, count);
+      int parent = parentRanks.get(position) - 1;
+      if (parent >= 0) {
+        counts.set(parent, counts.get(parent) + count);
       }
     }
-    return counts;
+    return object -> isReached(object) ? counts.get(rank(object) - 1) : 0;
   }
 }

@@ -63,6 +63,23 @@ class TrackerTest {
   }
 
   @Test
+  void withSamplingOffOnlyASiteThatTheLimitHasThinnedMakesFewerRecords() {
+    Tracker tracker = tracker(2 << 20, false);
+    tracker.regions().enterTransaction(threads.get(), "T#t", false, null);
+    for (int batch = 0; batch < 200; batch++) {
+      allocate(tracker, 2, 1_000);
+      tracker.ledger().makeRoom(exact -> false);
+    }
+    int before = tracker.ledger().all().size();
+    allocate(tracker, 1, 100);
+    allocate(tracker, 2, 2_000);
+    assertThat(tracker.ledger().all().size() - before).isBetween(110, 400);
+    assertThat(estimate(tracker, 1)).isEqualTo(100);
+    assertThat(estimate(tracker, 2)).isBetween(180_000.0, 225_000.0);
+    assertThat(warnings.all()).extracting(Warning::code).containsExactly(Ledger.MEMORY_LIMIT);
+  }
+
+  @Test
   void hooksStayBoundedWhileNothingMakesRoom() {
     Tracker tracker = tracker(2 << 20, false);
     tracker.regions().enterTransaction(threads.get(), "T#t", false, null);
