@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.leakchaser.it.programs.Flood;
 import io.leakchaser.it.programs.Item;
-import io.leakchaser.it.programs.Iterators;
 import io.leakchaser.it.programs.LateLeak;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -32,24 +31,6 @@ class HeavyLoadIT {
     JsonReport.Finding leak = report.heldBy(LateLeak.class.getName() + ".kept");
     assertThat(leak.className()).isEqualTo(Item.class.getName());
     assertThat(leak.count()).isCloseTo(400_000, withinPercentage(25));
-  }
-
-  @Test
-  void iteratorsThatPileUpAreFoundAlthoughTheSampleLeavesThemOut() {
-    JsonReport report = Jvm.running(Iterators.class, "infer").optimising().run().completeReport();
-
-    JsonReport.Finding leak = report.heldBy(Iterators.class.getName() + ".kept");
-    assertThat(leak.className()).isEqualTo("java.util.ArrayList$Itr");
-    assertThat(leak.count()).isCloseTo(Iterators.REQUESTS, withinPercentage(25));
-  }
-
-  @Test
-  void oneIteratorEscapesACheckTransactionFromCodeThatWasCompiledBefore() {
-    JsonReport report = Jvm.running(Iterators.class, "check").optimising().run().completeReport();
-
-    JsonReport.Finding escape = report.heldBy(Iterators.class.getName() + ".last");
-    assertThat(escape.kind()).isEqualTo("escape");
-    assertThat(escape.className()).isEqualTo("java.util.ArrayList$Itr");
   }
 
   private static JsonReport assertCountsTheFlood(Jvm jvm) {

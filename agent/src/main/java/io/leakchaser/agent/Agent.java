@@ -55,10 +55,7 @@ final class Agent {
         new Tracker(
             threads,
             warnings,
-            (armed, exact) -> {
-              LeakChaserHook.armed = armed;
-              LeakChaserHook.exact = exact;
-            },
+            armed -> LeakChaserHook.armed = armed,
             options.memory(),
             options.sampling());
     Heap heap = new JvmHeap(options, instrumentation, jdk, log);

@@ -21,8 +21,7 @@ final class Rehearsal {
   private Rehearsal() {}
 
   static void run() {
-    Tracker tracker =
-        new Tracker(new ThreadStates(), new Warnings(), (armed, exact) -> {}, 1 << 20, true);
+    Tracker tracker = new Tracker(new ThreadStates(), new Warnings(), armed -> {}, 1 << 20, true);
     ThreadState thread = new ThreadState();
     Object unnamed = tracker.regions().enterTransaction(thread, null, true, tracker);
     for (Asserted.Form form : Asserted.Form.values()) {

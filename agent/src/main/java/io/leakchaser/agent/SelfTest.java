@@ -3,7 +3,7 @@ package io.leakchaser.agent;
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.hook.LeakChaserListener;
 import java.util.ArrayList;
-import java.util.List;
+import java.util.Iterator;
 
 /** Proves that hooks fire in the JDK's code, without which every report would be empty. */
 final class SelfTest extends LeakChaserListener {
@@ -16,7 +16,7 @@ final class SelfTest extends LeakChaserListener {
     LeakChaserHook.listener = test;
     LeakChaserHook.armed = true;
     try {
-      return new ArrayList<>().subList(0, 0).isEmpty() && test.heard;
+      return new ArrayList<>().iterator() != null && test.heard;
     } finally {
       LeakChaserHook.armed = false;
     }
@@ -24,6 +24,6 @@ final class SelfTest extends LeakChaserListener {
 
   @Override
   public void allocated(Object object, int site) {
-    heard |= Thread.currentThread() == thread && object instanceof List;
+    heard |= Thread.currentThread() == thread && object instanceof Iterator;
   }
 }

@@ -23,9 +23,6 @@ public final class LeakChaserHook {
   /** Whether allocations are heard. Not volatile: the JIT must be free to merge the reads. */
   public static boolean armed;
 
-  /** Whether every allocation must be heard, and not only a sample. */
-  public static boolean exact;
-
   /** Whether lambdas report their use. Their probes cannot be taken off, only silenced. */
   public static boolean probingLambdas;
 
@@ -42,14 +39,6 @@ public final class LeakChaserHook {
   public static void allocated(@Nullable Object object, int site) {
     if (rarely(armed)) {
       hear(object, site);
-    }
-  }
-
-  /** Until this branch is first taken, the JIT leaves it out and need not allocate the object. */
-  @ForceInline
-  public static void allocatedIterator(Object iterator, int site) {
-    if (exact) {
-      hear(iterator, site);
     }
   }
 

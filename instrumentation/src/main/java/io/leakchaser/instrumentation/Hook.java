@@ -10,7 +10,6 @@ import org.objectweb.asm.Type;
 /** The methods of {@link LeakChaserHook} that edits call. */
 enum Hook {
   ALLOCATED("allocated", "(Ljava/lang/Object;I)V"),
-  ALLOCATED_ITERATOR("allocatedIterator", "(Ljava/lang/Object;I)V"),
   ALLOCATED_BY_HANDLE("allocatedByHandle", "(Ljava/lang/Object;I)V"),
   ALLOCATED_ARRAY("allocatedArray", "(Ljava/lang/Object;II)V"),
   ALLOCATED_ROWS("allocatedRows", "(Ljava/lang/Object;II)V"),

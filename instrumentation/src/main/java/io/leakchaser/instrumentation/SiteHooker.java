@@ -148,20 +148,12 @@ final class SiteHooker extends MethodVisitor {
       super.visitMethodInsn(INVOKESPECIAL, owner, "<init>", descriptor, false);
     } else if (result == Constructions.Result.ON_STACK && !stackHasUnusableSlot) {
       super.visitMethodInsn(INVOKESPECIAL, owner, "<init>", descriptor, false);
-      hookTop(makesIterator() ? Hook.ALLOCATED_ITERATOR : Hook.ALLOCATED);
+      hookTop(Hook.ALLOCATED);
     } else {
       duplicateReceiver(Type.getArgumentTypes(descriptor));
       super.visitMethodInsn(INVOKESPECIAL, owner, "<init>", descriptor, false);
       hook(Hook.ALLOCATED);
     }
-  }
-
-  /**
-   * A sample can do without the JDK's iterators. They cannot pile up unless what holds them does,
-   * and that is sampled.
-   */
-  private boolean makesIterator() {
-    return file.jdk && (method.name().equals("iterator") || method.name().endsWith("Iterator"));
   }
 
   /** Right in any code, but long: parks the arguments in new locals to get at the receiver. */

@@ -51,8 +51,9 @@ public final class JdkAccess {
     }
     // Should this JDK lack the intrinsics, the failure must come here and not in the application.
     Class.forName(ODDS).getMethod("rarely", boolean.class).invoke(null, false);
-    Class.forName("java.lang.invoke.MethodHandleImpl")
-        .getDeclaredMethod("profileBoolean", boolean.class, int[].class);
+    Method unused =
+        Class.forName("java.lang.invoke.MethodHandleImpl")
+            .getDeclaredMethod("profileBoolean", boolean.class, int[].class);
   }
 
   /** Runs something after all shutdown hooks and File.deleteOnExit. */

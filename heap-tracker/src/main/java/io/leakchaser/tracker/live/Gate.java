@@ -2,9 +2,9 @@ package io.leakchaser.tracker.live;
 
 /** Decides whether the hooks report allocations. */
 public final class Gate {
-  /** The flags that the hooks read. */
+  /** The flag that the hooks read. */
   public interface Switch {
-    void set(boolean armed, boolean exact);
+    void set(boolean armed);
   }
 
   private final Switch hooks;
@@ -29,7 +29,7 @@ public final class Gate {
   void hearEverything() {
     if (!everything) {
       synchronized (this) {
-        set(true, true);
+        set(true);
         weight = 1;
         everything = true;
       }
@@ -38,20 +38,20 @@ public final class Gate {
 
   public synchronized void open(float weight) {
     this.weight = everything ? 1 : weight;
-    set(true, everything);
+    set(true);
   }
 
   synchronized void rest() {
-    set(everything, everything);
+    set(everything);
   }
 
   public synchronized void shutForGood() {
     shut = true;
-    set(false, false);
+    set(false);
   }
 
-  private void set(boolean wanted, boolean exact) {
+  private void set(boolean wanted) {
     armed = wanted && !shut;
-    hooks.set(armed, armed && exact);
+    hooks.set(armed);
   }
 }

@@ -43,7 +43,7 @@ public final class Tracker {
     Gate.Switch nothing =
         new Gate.Switch() {
           @Override
-          public void set(boolean armed, boolean exact) {}
+          public void set(boolean armed) {}
         };
     Tracker tracker = new Tracker(threads, new Warnings(), nothing, 1 << 20, true);
     Object region = tracker.regions.enterTransaction(threads.get(), "", true, tracker);

@@ -15,7 +15,7 @@ class TrackerTest {
   private final List<Object> kept = new ArrayList<>();
 
   private Tracker tracker(long memory, boolean sampling) {
-    Tracker tracker = new Tracker(threads, warnings, (armed, exact) -> {}, memory, sampling);
+    Tracker tracker = new Tracker(threads, warnings, armed -> {}, memory, sampling);
     tracker.gate().open(1);
     return tracker;
   }
