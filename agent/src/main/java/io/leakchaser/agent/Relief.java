@@ -4,7 +4,7 @@ import io.leakchaser.tracker.check.Heap;
 import io.leakchaser.tracker.live.Ledger;
 
 /** Clears the dead among the records when they crowd the ledger, so that none need be thinned. */
-final class Relief {
+final class Relief implements Ledger.Collector {
   private static final long SMALL_HEAP = 256L << 20;
 
   private final Ledger ledger;
@@ -34,10 +34,16 @@ final class Relief {
   }
 
   void makeRoom() {
-    ledger.makeRoom(this::collect);
+    ledger.makeRoom(this);
   }
 
-  private boolean collect(boolean forExactRecords) {
+  @Override
+  public boolean isConcurrent() {
+    return heap.hoardsWeakReferents();
+  }
+
+  @Override
+  public boolean collect(boolean forExactRecords) {
     long before = System.nanoTime();
     if (spentSeconds >= allowedSeconds(forExactRecords, (before - started) / 1e9)) {
       return false;

@@ -36,6 +36,8 @@ public final class Soak {
   }
 
   public static void main(String[] arguments) throws JMException {
+    // The agent registers its MBean only once JMX runs.
+    MBeanServer server = ManagementFactory.getPlatformMBeanServer();
     Soak soak = new Soak(arguments[0].equals("leaking"));
     RUNNING.add(soak);
     long started = System.nanoTime();
@@ -50,7 +52,7 @@ public final class Soak {
         LockSupport.parkNanos(before + NANOS_FOR_A_BATCH - System.nanoTime());
         longestGap = Math.max(longestGap, System.nanoTime() - before);
       }
-      print(minute, requests, longestGap);
+      print(server, minute, requests, longestGap);
     }
   }
 
@@ -65,8 +67,8 @@ public final class Soak {
     }
   }
 
-  private static void print(int minute, int requests, long longestGap) throws JMException {
-    MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+  private static void print(MBeanServer server, int minute, int requests, long longestGap)
+      throws JMException {
     ObjectName agent = new ObjectName("io.leakchaser:type=Agent");
     double paused =
         ManagementFactory.getGarbageCollectorMXBeans().stream()

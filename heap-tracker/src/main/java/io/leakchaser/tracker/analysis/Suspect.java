@@ -26,7 +26,7 @@ public record Suspect(
     int site,
     float siteStart,
     float siteBirths,
-    float siteHeaviest,
+    float siteWeight,
     int origin,
     boolean madeByJdk,
     boolean hasStack,
@@ -48,7 +48,7 @@ public record Suspect(
         birth,
         type,
         ordinal,
-        weight / siteHeaviest,
+        weight / siteWeight,
         new Survivor.Origin(site, siteStart, siteBirths, weight));
   }
 
@@ -62,7 +62,7 @@ public record Suspect(
     out.writeInt(site);
     out.writeFloat(siteStart);
     out.writeFloat(siteBirths);
-    out.writeFloat(siteHeaviest);
+    out.writeFloat(siteWeight);
     out.writeInt(origin);
     out.writeBoolean(madeByJdk);
     out.writeBoolean(hasStack);

@@ -147,7 +147,7 @@ final class Suspects {
         record.site().key(),
         record.site().firstWork(),
         record.siteBirths(),
-        record.site().heaviest(),
+        record.site().typicalWeight(),
         block ? Origins.of(site).hashCode() : origin(record),
         !site.isEmpty() && Frames.isJdk(site.get(0)),
         record.hasOwnStack(),

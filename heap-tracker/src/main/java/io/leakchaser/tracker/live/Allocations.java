@@ -7,6 +7,8 @@ public final class Allocations {
   /** A short test gets a stack for every object. */
   private static final int FIRST_CHECKED_STACKS = 20_000;
 
+  private static final int MOST_SPARED_THREADS = 2_000;
+
   private final ThreadStates threads;
   private final Clock clock;
   private final Gate gate;
@@ -174,9 +176,11 @@ public final class Allocations {
     Owner owner = frame == null ? null : frame.owner();
     boolean checked = owner != null && owner.type().isCheck();
     int excess = inbox.outstanding() - budget.records();
-    if (excess > 0) {
-      // The ledger has fallen behind. Each further 32nd of the limit halves the sample.
-      int stride = 2 << Math.min(20, excess / (1 + budget.records() / 32));
+    // Threads are few and dear, and a gap in their sample would hide a leak of them.
+    boolean spared = object instanceof Thread && site.samples < MOST_SPARED_THREADS;
+    if (excess > 0 && !spared) {
+      // The ledger has fallen behind. Each further 16th of the limit halves the sample.
+      int stride = 2 << Math.min(20, excess / (1 + budget.records() / 16));
       droppedAny |= checked || !sampling;
       droppedChecked |= checked;
       if (thread.nextInt(stride) != 0) {

@@ -112,6 +112,11 @@ public final class Ledger {
   public interface Collector {
     /** Returns whether it did. */
     boolean collect(boolean forExactRecords);
+
+    /** Whether the application goes on making records while it collects. */
+    default boolean isConcurrent() {
+      return false;
+    }
   }
 
   /** Keeps the records within the limit, by a collection or else by thinning. */
@@ -119,6 +124,13 @@ public final class Ledger {
     receive();
     int room = budget.crowded();
     boolean sampleOnly = sampling && !holdsExact;
+    // Early, to leave room for what comes meanwhile. Dropping that would leave a gap in the sample.
+    if (sampleOnly
+        && young.size() > budget.records() / 3
+        && collector.isConcurrent()
+        && collector.collect(false)) {
+      sweepAll();
+    }
     if (sampleOnly && survivors.size() > USEFUL_SURVIVORS) {
       // Many may be garbage that was promoted, and thinning would lose rare leaks along with it.
       collector.collect(false);

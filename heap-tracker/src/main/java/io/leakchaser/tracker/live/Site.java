@@ -22,8 +22,13 @@ public final class Site {
   /** About how many objects it has made, in all. */
   double births;
 
-  /** The most objects that one of its records has stood for. */
-  float heaviest = 1;
+  /** The sums of its records' weights and of their squares, as they were made. */
+  private double weights;
+
+  private double squares;
+
+  /** The weight to which thinning has raised its records. */
+  float lightest = 1;
 
   /** Where all objects are wanted: how many the memory limit has made one record stand for. */
   int thinnedTo = 1;
@@ -59,6 +64,8 @@ public final class Site {
     }
     Tracked record = new Tracked(object, this, owner, weight, clock);
     births += weight;
+    weights += weight;
+    squares += (double) weight * weight;
     return record;
   }
 
@@ -66,8 +73,16 @@ public final class Site {
     return key;
   }
 
-  public float heaviest() {
-    return heaviest;
+  /** The weight of the record that stands for a typical object of the site. */
+  public float typicalWeight() {
+    return (float) Math.max(lightest, squares / Math.max(1, weights));
+  }
+
+  void forgetWeights() {
+    weights = 0;
+    squares = 0;
+    lightest = 1;
+    thinnedTo = 1;
   }
 
   /** The work done when the site first allocated. */

@@ -96,8 +96,7 @@ final class Sites {
       site.samples = 0;
       site.longestArray = 0;
       site.firstWork = -1;
-      site.heaviest = 1;
-      site.thinnedTo = 1;
+      site.forgetWeights();
     }
     hot = 0;
   }

@@ -28,13 +28,14 @@ final class Thinning {
       double share = Math.max(0.5, (double) (target - records.size()) / (groups.size() - i));
       float threshold = group.size() <= share ? 0 : threshold(group, share);
       Site thinned = group.get(0).site();
+      thinned.lightest = Math.max(thinned.lightest, threshold);
       thinned.thinnedTo = Math.max(thinned.thinnedTo, (int) threshold);
       for (Tracked record : group) {
         boolean spared = record instanceof GrowingArray array && array.isNewStep();
         if (spared || record.weight >= threshold) {
           records.add(record);
         } else if (random.nextDouble() * threshold < record.weight) {
-          record.weigh(threshold);
+          record.weight = threshold;
           records.add(record);
         } else {
           lostExact |= record.isExact();

@@ -27,7 +27,7 @@ public class Tracked extends WeakReference<Object> {
     super(object);
     this.site = site;
     this.owner = owner;
-    weigh(weight);
+    this.weight = weight;
     transactions = clock.transactions();
     work = clock.work();
     seconds = clock.seconds();
@@ -53,11 +53,6 @@ public class Tracked extends WeakReference<Object> {
 
   public final float weight() {
     return weight;
-  }
-
-  final void weigh(float objects) {
-    weight = objects;
-    site.heaviest = Math.max(site.heaviest, objects);
   }
 
   public final boolean isCleared() {

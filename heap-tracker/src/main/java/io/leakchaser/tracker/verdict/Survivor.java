@@ -5,8 +5,8 @@ package io.leakchaser.tracker.verdict;
  *
  * @param type the number of its transaction's type, or {@link #UNOWNED}
  * @param ordinal how many transactions of that type came before its own
- * @param weight how many objects it stands for, in units of the most that any of its site does.
- *     Otherwise one lucky sample of a hot site would outweigh all the others.
+ * @param weight how many objects it stands for, in units of its site's typical weight. Otherwise
+ *     one lucky sample of a hot site would outweigh all the others.
  */
 public record Survivor(Moment birth, int type, long ordinal, double weight, Origin origin) {
   public static final int UNOWNED = -1;

@@ -80,6 +80,26 @@ class TrackerTest {
   }
 
   @Test
+  void aShortSpellOfSparseSamplingHardlyMovesASitesTypicalWeight() {
+    Tracker tracker = tracker(32 << 20, true);
+    allocate(tracker, 1, 1_000);
+    tracker.gate().open(10);
+    allocate(tracker, 1, 10);
+    assertThat(tracker.ledger().all().get(0).site().typicalWeight()).isBetween(1.5f, 2f);
+  }
+
+  @Test
+  void threadsAreTrackedEvenWhenTheLedgerHasFallenBehind() {
+    Tracker tracker = tracker(2 << 20, false);
+    tracker.regions().enterTransaction(threads.get(), "T#t", false, null);
+    allocate(tracker, 1, 100_000);
+    for (int i = 0; i < 50; i++) {
+      tracker.allocations().allocated(new Thread(), 2);
+    }
+    assertThat(tracker.ledger().all()).filteredOn(record -> record.site().key() == 2).hasSize(50);
+  }
+
+  @Test
   void hooksStayBoundedWhileNothingMakesRoom() {
     Tracker tracker = tracker(2 << 20, false);
     tracker.regions().enterTransaction(threads.get(), "T#t", false, null);
