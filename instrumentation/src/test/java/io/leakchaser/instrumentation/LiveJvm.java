@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import io.leakchaser.hook.invoke.LeakChaserOdds;
 import io.leakchaser.instrumentation.Instrumenter.Coverage;
 import java.io.InputStream;
 import java.lang.instrument.ClassFileTransformer;
@@ -51,6 +52,8 @@ public final class LiveJvm {
   }
 
   public static void premain(String options, Instrumentation given) {
+    // Loads what the hook calls, as the agent does.
+    LeakChaserOdds.rarely(false);
     instrumentation = given;
   }
 

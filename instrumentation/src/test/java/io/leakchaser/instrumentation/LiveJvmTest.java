@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.hook.LeakChaserListener;
+import io.leakchaser.hook.invoke.LeakChaserOdds;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
@@ -44,7 +45,12 @@ class LiveJvmTest {
 
     // Unshaded, the hook is not in java.lang, and the JDK finds it on the boot class path.
     Path boot = folder.resolve("boot");
-    for (Class<?> type : List.of(LeakChaserHook.class, LeakChaserListener.class)) {
+    for (Class<?> type :
+        List.of(
+            LeakChaserHook.class,
+            LeakChaserListener.class,
+            LeakChaserOdds.class,
+            Class.forName(LeakChaserOdds.class.getPackageName() + ".MethodHandleImpl"))) {
       Path file = boot.resolve(Type.getInternalName(type) + ".class");
       Files.createDirectories(file.getParent());
       Files.write(file, SampleLoader.bytesOf(type.getName()));
@@ -81,7 +87,7 @@ class LiveJvmTest {
   }
 
   @Test
-  void thereIsNoWarningAndTheExitHooksSurroundTheApplications() {
+  void thereIsNoWarningAndTheExitHookPrecedesTheApplications() {
     assertThat(output)
         .filteredOn(line -> !line.startsWith("passed "))
         .containsExactly("exiting", "application hook");
