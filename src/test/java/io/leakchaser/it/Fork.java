@@ -96,14 +96,33 @@ final class Fork implements AutoCloseable {
   }
 
   private boolean endsSoon(String awaited) {
-    if (System.nanoTime() - endNanos > 0) {
-      throw failure("did not " + awaited + " within its time limit");
-    }
     try {
+      if (System.nanoTime() - endNanos > 0) {
+        throw failure("did not " + awaited + " within its time limit\n" + threadDump());
+      }
       return process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IllegalStateException(e);
+    }
+  }
+
+  /** A hang may not come again, so its one chance to be understood is here. */
+  private String threadDump() throws InterruptedException {
+    try {
+      Process jcmd =
+          new ProcessBuilder(
+                  Project.JDK.resolve("bin/jcmd").toString(),
+                  String.valueOf(process.pid()),
+                  "Thread.print")
+              .redirectErrorStream(true)
+              .redirectOutput(folder.resolve("threads.txt").toFile())
+              .start();
+      jcmd.waitFor(15, TimeUnit.SECONDS);
+      jcmd.destroyForcibly();
+      return read("threads.txt");
+    } catch (IOException e) {
+      return "No thread dump: " + e;
     }
   }
 

@@ -138,10 +138,14 @@ final class Agent {
   private void chores(float secondsSinceCollection) {
     reportFailure();
     publisher.announceWarnings();
+    if (exiting) {
+      // Rewriting would only contend with the last check for the JVM's locks on classes.
+      return;
+    }
     rewriting.instrumenter.catchUp();
     useWatch.stopWhenSettled();
     monitoring.poll();
-    if (options.autoCheck() && !exiting) {
+    if (options.autoCheck()) {
 
       boolean uncollected = secondsSinceCollection * 1000 >= options.interval().toMillis();
       checks.startIfDue(automaticChecks, uncollected && Relief.isHeapSmall());
