@@ -29,15 +29,9 @@ public final class Scaling {
             ours,
             ours / millions);
       }
-      for (String question : List.of("path", "retained")) {
-        double theirs = seconds("-Xmx256m", question, dump);
-        System.out.printf(
-            Locale.ROOT,
-            "NetBeans on the last, %s: %5.1f s, %.1fx ours%n",
-            question,
-            theirs,
-            theirs / ours);
-      }
+      double theirs = seconds("-Xmx256m", "netbeans", dump);
+      System.out.printf(
+          Locale.ROOT, "NetBeans on the last: %5.1f s, %.1fx ours%n", theirs, theirs / ours);
     } finally {
       try (Stream<Path> files = Files.walk(folder)) {
         for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

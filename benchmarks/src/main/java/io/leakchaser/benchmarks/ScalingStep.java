@@ -40,7 +40,7 @@ public final class ScalingStep {
     switch (arguments[0]) {
       case "write" -> write(dump, Integer.parseInt(arguments[2]) / OBJECTS_FOR_EACH_ENTRY);
       case "ours" -> analyse(dump);
-      default -> askNetBeans(dump, arguments[0].equals("retained"));
+      default -> findPathsWithNetBeans(dump);
     }
   }
 
@@ -100,14 +100,11 @@ public final class ScalingStep {
     }
   }
 
-  /** One path to a root and, if asked, the size that its object retains, as a finding has both. */
-  private static void askNetBeans(Path file, boolean retained) throws IOException {
+  /** Less than our analysis does: one path, with no holder and no retained size. */
+  private static void findPathsWithNetBeans(Path file) throws IOException {
     Heap heap = HeapFactory.createHeap(file.toFile());
     Instance at =
         (Instance) heap.getJavaClassByName(Session.class.getName()).getInstancesIterator().next();
-    if (retained && at.getRetainedSize() <= 0) {
-      throw new IllegalStateException("NetBeans gave no retained size");
-    }
     while (!at.isGCRoot()) {
       at = at.getNearestGCRootPointer();
     }
