@@ -149,14 +149,14 @@ public final class Allocations {
     }
     try {
       Frame frame = thread.top();
-      if ((frame == null || !frame.shared) && inbox.outstanding() < 2 * budget.records()) {
+      if ((frame == null || !frame.shared) && inbox.outstanding() < budget.records() / 4 * 5) {
         Owner owner = frame == null ? null : frame.owner();
         GrowingArray before = Lineages.at(home, slot);
         GrowingArray record = new GrowingArray(array, length, before, site, owner, clock);
         if (record.isNewStep()) {
           takeStack(record, true);
         } else if (before != null && before.hasOwnStack()) {
-          record.stack = before.stack;
+          record.stack = before.stack; record.frameBytes = before.frameBytes;
         }
         Lineages.put(home, slot, record);
         site.longestArray = Math.max(site.longestArray, length);
@@ -179,8 +179,8 @@ public final class Allocations {
     // Threads are few and dear, and a gap in their sample would hide a leak of them.
     boolean spared = object instanceof Thread && site.samples < MOST_SPARED_THREADS;
     if (excess > 0 && !spared) {
-      // The ledger has fallen behind. Each further 16th of the limit halves the sample.
-      int stride = 2 << Math.min(20, excess / (1 + budget.records() / 16));
+      // The ledger has fallen behind. Each further 32nd of the limit halves the sample.
+      int stride = 2 << Math.min(20, excess / (1 + budget.records() / 32));
       droppedAny |= checked || !sampling;
       droppedChecked |= checked;
       if (thread.nextInt(stride) != 0) {

@@ -44,7 +44,7 @@ public final class Assertions {
     Frame frame = thread.top();
     Owner owner = frame == null ? null : frame.owner();
     Asserted assertion = new Asserted(object, form, other, message, site, owner, clock);
-    assertion.stack = stack;
+    assertion.keepStack(stack);
     if (form == Asserted.Form.DIES_BEFORE_ALLOC && other instanceof Class<?> type) {
       awaited(type).assertions.add(assertion);
       gate.hearEverything();

@@ -1,23 +1,66 @@
 package io.leakchaser.tracker.live;
 
+
 /**
- * How the memory limit is shared out: half to records, an eighth each to sites and unread stacks,
- * and the rest to read stacks and to what a check needs.
+ * Shares the memory limit out. An eighth is for unread stacks, and another for the agent's fixed
+ * parts and a check. Sites may take a quarter and transactions' names an eighth, and the records
+ * get what is left.
  */
-record Budget(int records, int sites, int unreadStacks) {
-  private static final int RECORD_BYTES = 80;
-  private static final int SITE_BYTES = 72;
+final class Budget {
+  private static final int LEAST_RECORD_BYTES = 80;
+
+  /** With its stack frame and its slots for growing arrays. */
+  private static final int SITE_BYTES = 250;
+
+  private static final int TYPE_BYTES = 400;
   private static final int UNREAD_STACK_BYTES = 1_500;
 
-  static Budget of(long bytes) {
-    return new Budget(
-        (int) Math.min(1 << 28, bytes / 2 / RECORD_BYTES),
-        (int) Math.min(1 << 20, bytes / 8 / SITE_BYTES),
-        (int) Math.min(1 << 16, bytes / 8 / UNREAD_STACK_BYTES));
+  private final long bytes;
+
+  // Not synchronised: a lost update misjudges the room by one site.
+  private int sitesMade;
+  private int typesMade;
+  private int records;
+
+  Budget(long bytes) {
+    this.bytes = bytes;
+    reckon(0);
+  }
+
+  int sites() {
+    return (int) Math.min(1 << 20, bytes / 4 / SITE_BYTES);
+  }
+
+  int unreadStacks() {
+    return (int) Math.min(1 << 16, bytes / 8 / UNREAD_STACK_BYTES);
+  }
+
+  int records() {
+    return records;
   }
 
   /** From here on the ledger makes room, while the hooks can still go on. */
   int crowded() {
     return records / 4 * 3;
+  }
+
+  void siteMade() {
+    sitesMade++;
+  }
+
+  void typeMade() {
+    typesMade++;
+  }
+
+  boolean hasRoomForType() {
+    return typesMade < bytes / 8 / TYPE_BYTES;
+  }
+
+  /** Sets the number of records by what one of them weighs at present. */
+  void reckon(double bytesForEachRecord) {
+    double left = bytes * 0.75 - (double) sitesMade * SITE_BYTES - (double) typesMade * TYPE_BYTES;
+    // More than this would only slow the collector.
+    long most = Math.min(1 << 28, bytes / 2 / LEAST_RECORD_BYTES);
+    records = (int) Math.min(most, left / Math.max(LEAST_RECORD_BYTES, bytesForEachRecord));
   }
 }

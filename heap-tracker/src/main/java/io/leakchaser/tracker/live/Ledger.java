@@ -16,7 +16,8 @@ public final class Ledger {
   private static final int STACKS_OWED_FOR_ONE_SWEEP = 32;
 
   private final Inbox inbox;
-  private final Budget budget;
+  private final Sites sites;
+ private final Budget budget;
   private final Warnings warnings;
   private final Allocations allocations;
   private final boolean sampling;
@@ -30,9 +31,9 @@ public final class Ledger {
   private boolean holdsExact;
   private boolean lostExact;
 
-  Ledger(Inbox inbox, Budget budget, Warnings warnings, Allocations allocations, boolean sampling) {
+  Ledger(Inbox inbox, Sites sites, Budget budget, Warnings warnings, Allocations allocations, boolean sampling) {
     this.inbox = inbox;
-    this.budget = budget;
+    this.sites = sites; this.budget = budget;
     this.warnings = warnings;
     this.allocations = allocations;
     this.sampling = sampling;
@@ -77,8 +78,7 @@ public final class Ledger {
   }
 
   public synchronized void sweepSurvivors() {
-    survivors.removeIf(Tracked::isCleared);
-    count();
+    survivors.removeIf(Tracked::isCleared); sites.forgetDeadArrays(); count();
   }
 
   /** All records, with their stacks read, so that none of ours keeps a class alive. */
@@ -122,38 +122,54 @@ public final class Ledger {
   /** Keeps the records within the limit, by a collection or else by thinning. */
   public synchronized void makeRoom(Collector collector) {
     receive();
-    int room = budget.crowded();
-    boolean sampleOnly = sampling && !holdsExact;
-    // Early, to leave room for what comes meanwhile. Dropping that would leave a gap in the sample.
-    if (sampleOnly
-        && young.size() > budget.records() / 3
-        && collector.isConcurrent()
-        && collector.collect(false)) {
+    double bytes = RecordSizes.total(young, random) + RecordSizes.total(survivors, random);
+    budget.reckon(bytes / Math.max(1, inbox.filed));
+    if (isSampleOnly()) {
+      collectEarly(collector);
+      thinNeedlessSurvivors(collector);
+    }
+    if (inbox.filed > budget.crowded()) {
+      relieveCrowding(collector);
+    }
+    if (allocations.droppedAny) {
+      warnOfLimit();
+    }
+  }
+
+  private boolean isSampleOnly() {
+    return sampling && !holdsExact;
+  }
+
+  /** Leaves room for what comes meanwhile. Dropping that would leave a gap in the sample. */
+  private void collectEarly(Collector collector) {
+    if (young.size() > budget.records() / 3 && collector.isConcurrent() && collector.collect(false)) {
       sweepAll();
     }
-    if (sampleOnly && survivors.size() > USEFUL_SURVIVORS) {
+  }
+
+  private void thinNeedlessSurvivors(Collector collector) {
+    if (survivors.size() > USEFUL_SURVIVORS) {
       // Many may be garbage that was promoted, and thinning would lose rare leaks along with it.
       collector.collect(false);
       sweepAll();
       Thinning.thin(survivors, USEFUL_SURVIVORS / 4 * 3, random);
       count();
     }
-    if (inbox.filed > room) {
-      young.removeIf(Tracked::isCleared);
-      sweepSurvivors();
-      if (inbox.filed > room / 2 && collector.collect(holdsExact)) {
-        sweepAll();
-      }
-      if (inbox.filed > room * (holdsExact ? 0.75 : 0.9)) {
-        thin((int) (room * (holdsExact ? 0.5 : 0.8)));
-        // A sample that is sampled again has lost nothing that was promised.
-        if (!sampleOnly || room < USEFUL_SURVIVORS) {
-          warnOfLimit();
-        }
-      }
+  }
+
+  private void relieveCrowding(Collector collector) {
+    int room = budget.crowded();
+    young.removeIf(Tracked::isCleared);
+    sweepSurvivors();
+    if (inbox.filed > room / 2 && collector.collect(holdsExact)) {
+      sweepAll();
     }
-    if (allocations.droppedAny) {
-      warnOfLimit();
+    if (inbox.filed > room * (holdsExact ? 0.75 : 0.9)) {
+      thin((int) (room * (holdsExact ? 0.5 : 0.8)));
+      // A sample that is sampled again has lost nothing that was promised.
+      if (!isSampleOnly() || room < USEFUL_SURVIVORS) {
+        warnOfLimit();
+      }
     }
   }
 
@@ -179,7 +195,7 @@ public final class Ledger {
       boolean dead = record.isCleared();
       if ((!dead || record.site().frame == null) && record.stack instanceof Throwable taken) {
         String[] frames = dead ? Stacks.read(taken, 1) : Stacks.read(taken);
-        record.stack = dead ? null : frames;
+        record.stack = null; if (!dead) { record.keepStack(frames); }
         record.site().frame = frames.length == 0 ? null : frames[0];
       } else {
         record.stack = null;

@@ -51,7 +51,13 @@ final class Lineages {
     site.growing = slots;
   }
 
-  private static int worth(@Nullable GrowingArray array) {
+  static void forgetDead(Site site) {
+@Nullable GrowingArray[] slots = site.growing;
+for (int slot = 0; slots != null && slot < slots.length; slot++) {
+GrowingArray array = slots[slot];
+if (array != null && array.isCleared()) { slots[slot] = null; } } }
+
+private static int worth(@Nullable GrowingArray array) {
     return array == null || array.isCleared() ? 0 : array.length;
   }
 }

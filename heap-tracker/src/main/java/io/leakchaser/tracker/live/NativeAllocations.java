@@ -65,7 +65,7 @@ public final class NativeAllocations {
     ThreadState thread = threads.get();
     boolean entered = thread.enter();
     try {
-      record.stack = Stacks.read(taken);
+      record.keepStack(Stacks.read(taken));
     } finally {
       if (entered) {
         thread.exit();

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens and closes transactions and shares. */
 public final class Regions {
-  private static final int MOST_TYPES = 10_000;
+  
   private static final int DEEPEST = 1_000;
   private static final String MISUSE = "region-misuse";
 
@@ -18,13 +18,14 @@ public final class Regions {
   private final Clock clock;
   private final Gate gate;
   private final Sites sites;
+ private final Budget budget;
   private final Warnings warnings;
   private final boolean sampling;
 
-  Regions(Clock clock, Gate gate, Sites sites, Warnings warnings, boolean sampling) {
+  Regions(Clock clock, Gate gate, Sites sites, Budget budget, Warnings warnings, boolean sampling) {
     this.clock = clock;
     this.gate = gate;
-    this.sites = sites;
+    this.sites = sites; this.budget = budget;
     this.warnings = warnings;
     this.sampling = sampling;
   }
@@ -130,7 +131,7 @@ public final class Regions {
       Map<String, TransactionType> types = check ? checked : inferred;
       type = types.get(name);
       if (type == null) {
-        type = register(types, types.size() < MOST_TYPES ? name : "(others)", check);
+        type = register(types, budget.hasRoomForType() ? name : "(others)", check);
       }
       thread.lastType = type;
     }
@@ -147,7 +148,7 @@ public final class Regions {
     }
     TransactionType type = new TransactionType(name, check);
     TransactionType first = types.putIfAbsent(name, type);
-    return first == null ? type : first;
+    if (first != null) { return first; } budget.typeMade(); return type;
   }
 
   private static String describe(Frame frame) {

@@ -18,7 +18,8 @@ final class Sites {
 
   private static final int STACKS = 2_000;
 
-  private final @Nullable Site[] table;
+  private final Budget budget;
+ private final @Nullable Site[] table;
   private final Site[] overflow = new Site[256];
   private int hot;
   private int samples = FIRST_SAMPLES;
@@ -26,8 +27,7 @@ final class Sites {
   /** Allocations heard so far, roughly. */
   long heard;
 
-  Sites(int capacity) {
-    table = new Site[Integer.highestOneBit(capacity)];
+  Sites(Budget budget) { this.budget = budget; table = new Site[Integer.highestOneBit(budget.sites())];
     for (int i = 0; i < overflow.length; i++) {
       overflow[i] = new Site(i, true);
     }
@@ -44,7 +44,7 @@ final class Sites {
       Site site = table[slot];
       if (site == null) {
         site = new Site(key, false);
-        table[slot] = site;
+        table[slot] = site; budget.siteMade();
       }
       if (site.key == key) {
         return site;
@@ -88,7 +88,11 @@ final class Sites {
     samples = Math.max(SAMPLES, samples / 2);
   }
 
-  void forgetHeat() {
+  /** The ledger counts no record that is cleared, so no site may keep one. */
+void forgetDeadArrays() { for (Site site : table) { if (site != null) { Lineages.forgetDead(site); } }
+for (Site site : overflow) { Lineages.forgetDead(site); } }
+
+void forgetHeat() {
     for (Site site : all()) {
       site.heat = 0;
       site.countdown = 0;

@@ -59,7 +59,6 @@ final class Stacks {
     if (frame.getLineNumber() >= 0) {
       text.append(':').append(frame.getLineNumber());
     }
-    // Stacks repeat the same frames.
-    return text.append(')').toString().intern();
+    return text.append(')').toString();
   }
 }

@@ -1,4 +1,5 @@
 package io.leakchaser.tracker.live;
+import java.util.Arrays;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,8 +22,7 @@ final class Thinning {
     }
     List<List<Tracked>> groups = new ArrayList<>(bySite.values());
     groups.sort(Comparator.comparingInt(List::size));
-    records.clear();
-    boolean lostExact = false;
+    int shortestSpared = shortestSpared(records, target / 4); records.clear(); boolean lostExact = false;
     for (int i = 0; i < groups.size(); i++) {
       List<Tracked> group = groups.get(i);
       double share = Math.max(0.5, (double) (target - records.size()) / (groups.size() - i));
@@ -31,7 +31,7 @@ final class Thinning {
       thinned.lightest = Math.max(thinned.lightest, threshold);
       thinned.thinnedTo = Math.max(thinned.thinnedTo, (int) threshold);
       for (Tracked record : group) {
-        boolean spared = record instanceof GrowingArray array && array.isNewStep();
+        boolean spared = record instanceof GrowingArray array && array.isNewStep() && array.length >= shortestSpared;
         if (spared || record.weight >= threshold) {
           records.add(record);
         } else if (random.nextDouble() * threshold < record.weight) {
@@ -46,7 +46,14 @@ final class Thinning {
     return lostExact;
   }
 
-  /** The weight to which light records are raised, at the risk of being dropped. */
+  /** One record is all there is of an array that grows, so the longest of those are not sampled. */
+private static int shortestSpared(List<Tracked> records, int most) {
+int[] lengths = new int[records.size()]; int count = 0;
+for (Tracked record : records) { if (record instanceof GrowingArray array && array.isNewStep()) { lengths[count++] = array.length; } }
+Arrays.sort(lengths, 0, count);
+return count <= most ? 0 : lengths[count - most - 1] + 1; }
+
+/** The weight to which light records are raised, at the risk of being dropped. */
   private static float threshold(List<Tracked> group, double share) {
     double total = 0;
     for (Tracked record : group) {

@@ -21,7 +21,10 @@ public class Tracked extends WeakReference<Object> {
   /** A Throwable until the object has proved worth the cost of reading it, then its frames. */
   @Nullable Object stack;
 
-  @Nullable Tracked next;
+  /** The size of those frames that no earlier stack had. */
+int frameBytes;
+
+@Nullable Tracked next;
 
   Tracked(Object object, Site site, @Nullable Owner owner, float weight, Clock clock) {
     super(object);
@@ -34,7 +37,16 @@ public class Tracked extends WeakReference<Object> {
     siteBirths = (float) site.births;
   }
 
-  public final Site site() {
+  /** Stacks repeat the same frames, so each is kept once. */
+@SuppressWarnings({"ReferenceEquality", "StringEquality"})
+final void keepStack(String[] frames) {
+for (int i = 0; i < frames.length; i++) {
+String kept = frames[i].intern();
+frameBytes += kept == frames[i] ? RecordSizes.ofText(kept) : 0;
+frames[i] = kept; }
+stack = frames; }
+
+public final Site site() {
     return site;
   }
 

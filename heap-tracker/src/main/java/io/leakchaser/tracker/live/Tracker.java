@@ -25,13 +25,13 @@ public final class Tracker {
     this.threads = threads;
     this.warnings = warnings;
     this.sampling = sampling;
-    budget = Budget.of(memory);
+    budget = new Budget(memory);
     gate = new Gate(hooks);
-    sites = new Sites(budget.sites());
-    regions = new Regions(clock, gate, sites, warnings, sampling);
+    sites = new Sites(budget);
+    regions = new Regions(clock, gate, sites, budget, warnings, sampling);
     assertions = new Assertions(clock, gate, sites, inbox);
     allocations = new Allocations(threads, clock, gate, sites, inbox, assertions, budget, sampling);
-    ledger = new Ledger(inbox, budget, warnings, allocations, sampling);
+    ledger = new Ledger(inbox, sites, budget, warnings, allocations, sampling);
   }
 
   /**

@@ -55,7 +55,7 @@ class TrackerTest {
       tracker.ledger().makeRoom(exact -> false);
     }
     tracker.regions().exit(threads.get(), region);
-    assertThat(tracker.ledger().size()).isLessThan(Budget.of(2 << 20).records());
+    assertThat(tracker.ledger().size()).isLessThan(new Budget(2 << 20).records());
     assertThat(estimate(tracker, 1)).isEqualTo(100);
     assertThat(estimate(tracker, 2)).isBetween(150_000.0, 250_000.0);
     assertThat(tracker.ledger().hasLostExactRecords()).isTrue();
@@ -104,7 +104,7 @@ class TrackerTest {
     Tracker tracker = tracker(2 << 20, false);
     tracker.regions().enterTransaction(threads.get(), "T#t", false, null);
     allocate(tracker, 1, 500_000);
-    assertThat(tracker.ledger().all().size()).isLessThan(2 * Budget.of(2 << 20).records());
+    assertThat(tracker.ledger().all().size()).isLessThan(2 * new Budget(2 << 20).records());
   }
 
   @Test
