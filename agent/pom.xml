@@ -10,6 +10,11 @@
   <name>LeakChaser agent</name>
   <description>The one jar to give to -javaagent.</description>
 
+  <properties>
+    <!-- Linking an invokedynamic is slow at start, and needs stack and heap that may have run out. -->
+    <string.concatenation>inline</string.concatenation>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.leakchaser</groupId>

@@ -10,6 +10,11 @@
   <name>LeakChaser heap-tracker</name>
   <description>Transactions, liveness, snapshots and verdicts.</description>
 
+  <properties>
+    <!-- Linking an invokedynamic is slow at start, and needs stack and heap that may have run out. -->
+    <string.concatenation>inline</string.concatenation>
+  </properties>
+
   <dependencies>
     <!-- An independent heap dump reader, for the tests to compare ours with. -->
     <dependency>

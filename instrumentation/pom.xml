@@ -10,6 +10,11 @@
   <name>LeakChaser instrumentation</name>
   <description>The hook, and the bytecode rewriting that calls it.</description>
 
+  <properties>
+    <!-- A transformer must link no invokedynamic: it may be rewriting a class that linking needs. -->
+    <string.concatenation>inline</string.concatenation>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ow2.asm</groupId>
@@ -83,23 +88,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-compile</id>
-            <configuration>
-              <compilerArgs combine.children="append">
-                <!-- A transformer must link no invokedynamic: it may be rewriting a class that linking needs. -->
-                <arg>-XDstringConcat=inline</arg>
-              </compilerArgs>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

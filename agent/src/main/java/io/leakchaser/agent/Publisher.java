@@ -23,7 +23,7 @@ final class Publisher {
   /** The size of each finding when it was last printed. */
   private final Map<String, Long> printed = new HashMap<>();
 
-  private final Set<Warning> announced = new HashSet<>();
+  private final Set<String> announced = new HashSet<>();
 
   Publisher(Warnings warnings, @Nullable Path folder) {
     this.warnings = warnings;
@@ -80,8 +80,8 @@ final class Publisher {
   }
 
   private void announce(Warning warning) {
-    if (announced.size() < 1_000 && announced.add(warning)) {
-      System.err.println(TextReport.render(warning));
+    String text = TextReport.render(warning);
+if (announced.size() < 1_000 && announced.add(text)) { System.err.println(text);
     }
   }
 

@@ -33,7 +33,7 @@ final class Rehearsal {
     // The first warning is often that memory has run out.
     PrintStream nowhere =
         new PrintStream(OutputStream.nullOutputStream(), true, StandardCharsets.UTF_8);
-    new HashSet<>(tracker.warnings().all())
+    tracker.warnings().all()
         .forEach(warning -> nowhere.println(TextReport.render(warning)));
     initialiseWhatStandardErrorNeeds();
   }

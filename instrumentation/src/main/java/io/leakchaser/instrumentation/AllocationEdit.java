@@ -15,17 +15,16 @@ import org.objectweb.asm.MethodVisitor;
 
 /** Finds the methods that have sites, for {@link SiteHooker} to hook. */
 final class AllocationEdit implements MethodEdit {
-  /** Their objects are the JDK's own machinery, or are heard where the caller gets them. */
-  private static final String[] UNHOOKED_PREFIXES = {
-    "java/lang/invoke/", "java/lang/StringConcatHelper", "jdk/internal/reflect/"
-  };
+  /** Its strings are heard where the caller gets them. */
+private static final String CONCATENATION = "java/lang/StringConcatHelper";
 
   private final ClassFile file;
-  private final boolean unhooked;
+  private final @Nullable ShortKeys shortKeys;
+private final boolean unhooked;
 
-  AllocationEdit(ClassFile file) {
-    this.file = file;
-    this.unhooked = Scope.startsWithAny(file.name, UNHOOKED_PREFIXES);
+  /** With no short keys, a site gets the same key each time that its class is rewritten. */
+AllocationEdit(ClassFile file, @Nullable ShortKeys shortKeys) { this.file = file; this.shortKeys = shortKeys;
+    this.unhooked = Scope.isMachinery(file.name) || file.name.startsWith(CONCATENATION);
   }
 
   @Override
@@ -66,7 +65,7 @@ final class AllocationEdit implements MethodEdit {
 
   @Override
   public MethodVisitor apply(ClassFile.Method method, MethodVisitor next) {
-    return new SiteHooker(file, method, next);
+    return new SiteHooker(file, method, shortKeys, next);
   }
 
   @Override

@@ -43,8 +43,9 @@ final class BracketEdit implements MethodEdit {
     this.linkage = JDK_LINKAGE.getOrDefault(file.name, Set.of());
   }
 
-  @Override
-  public boolean appliesTo(ClassFile.Method method) {
+  static boolean links(String className) { return JDK_LINKAGE.containsKey(className); }
+
+@Override public boolean appliesTo(ClassFile.Method method) {
     return method.isStaticInitializer()
         || method.name().equals("loadClass")
         || linkage.contains(method.name())

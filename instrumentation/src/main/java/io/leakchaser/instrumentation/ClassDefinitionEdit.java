@@ -10,7 +10,7 @@ import org.objectweb.asm.MethodVisitor;
 /** Shows the hook each class that is defined, and the bytes of each hidden class before that. */
 final class ClassDefinitionEdit implements MethodEdit {
   private static final String CLASS_LOADER = "java/lang/ClassLoader";
-  private static final String DEFINER = "java/lang/invoke/MethodHandles$Lookup$ClassDefiner";
+  static final String DEFINER = "java/lang/invoke/MethodHandles$Lookup$ClassDefiner";
 
   private final boolean definesClasses;
 

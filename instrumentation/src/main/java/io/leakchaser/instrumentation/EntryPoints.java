@@ -37,7 +37,10 @@ final class EntryPoints {
         Set.of("channelRead", "channelRead0")),
   };
 
-  /** The simple names of annotations on handlers, by the start of their descriptors. */
+  /** What the descriptors of all the annotations below start with. */
+private static final String ANNOTATIONS_PREFIX = "Lorg/springframework/";
+
+/** The simple names of annotations on handlers, by the start of their descriptors. */
   private static final Map<String, Set<String>> ANNOTATIONS =
       Map.of(
           "Lorg/springframework/web/bind/annotation/",
@@ -106,17 +109,10 @@ final class EntryPoints {
   }
 
   static boolean mayHaveAnnotations(ClassFile file) {
-    return mentionsAny(file, ANNOTATIONS.keySet()) || mentionsAny(file, CONTROLLERS);
+    return file.mentions(ANNOTATIONS_PREFIX);
   }
 
-  private static boolean mentionsAny(ClassFile file, Set<String> prefixes) {
-    for (String prefix : prefixes) {
-      if (file.mentions(prefix)) {
-        return true;
-      }
-    }
-    return false;
-  }
+  
 
   static boolean marksController(String annotation) {
     return CONTROLLERS.contains(annotation);

@@ -59,7 +59,7 @@ final class LambdaRewriter {
   private byte[] rewrite(ClassFile file, byte[] bytes) {
     boolean probed = !file.jdk && captures(file);
     List<MethodEdit> edits = new ArrayList<>();
-    edits.add(new AllocationEdit(file));
+    edits.add(new AllocationEdit(file, null));
     if (!file.jdk) {
       edits.add(
           new LambdaEntryEdit(

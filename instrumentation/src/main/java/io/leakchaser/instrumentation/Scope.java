@@ -31,7 +31,14 @@ final class Scope {
     "jdk/internal/vm/StackChunk",
   };
 
-  private Scope() {}
+  /**
+ * What the JDK calls, links and loads with. Its objects are its own, or are heard where the caller gets them. JDK 17 also spins reflection accessors here, and does not verify them.
+ */
+private static final String[] MACHINERY_PREFIXES = {"java/lang/invoke/", "sun/invoke/", "jdk/internal/reflect/", "jdk/internal/org/objectweb/asm/", "jdk/internal/jimage/"};
+
+private Scope() {}
+
+static boolean isMachinery(String name) { return startsWithAny(name, MACHINERY_PREFIXES); }
 
   static boolean includes(Class<?> type) {
     return !type.isArray()
@@ -48,9 +55,10 @@ final class Scope {
     if (name.startsWith(API_PACKAGE) && name.indexOf('/', API_PACKAGE.length()) < 0) {
       return name.equals(BRIDGE);
     }
-    // JDK 17 spins reflection accessors into loaders of their own, and does not verify them.
-    return !startsWithAny(name, UNTOUCHED_PREFIXES)
-        && !name.startsWith("jdk/internal/reflect/Generated");
+    
+    return !startsWithAny(name, UNTOUCHED_PREFIXES) && (!startsWithAny(name, MACHINERY_PREFIXES) || hasEditOfItsOwn(name)); }
+
+private static boolean hasEditOfItsOwn(String name) { return name.equals(AllocatingCall.DIRECT_HANDLE) || name.equals(ClassDefinitionEdit.DEFINER) || BracketEdit.links(name);
   }
 
   static boolean isJdk(Class<?> type) {

@@ -1,4 +1,5 @@
 package io.leakchaser.instrumentation;
+import static org.objectweb.asm.Opcodes.SIPUSH;
 
 import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.ANEWARRAY;
@@ -28,14 +29,14 @@ final class SiteHooker extends MethodVisitor {
   private final ClassFile file;
   private final ClassFile.Method method;
   private final int methodHash;
+private final @Nullable ShortKeys shortKeys;
   private @Nullable Constructions constructions;
   private int constructorCalls;
   private int sites;
   private int extraLocals;
   private boolean stackHasUnusableSlot;
 
-  SiteHooker(ClassFile file, ClassFile.Method method, MethodVisitor next) {
-    super(ASM9, next);
+  SiteHooker(ClassFile file, ClassFile.Method method, @Nullable ShortKeys shortKeys, MethodVisitor next) { super(ASM9, next); this.shortKeys = shortKeys;
     this.file = file;
     this.method = method;
     this.methodHash =
@@ -192,8 +193,9 @@ final class SiteHooker extends MethodVisitor {
   }
 
   private void hook(Hook hook) {
-    int site = mix(methodHash + 0x9E3779B9 * ++sites);
-    super.visitLdcInsn(site == 0 ? 1 : site);
+    int hash = mix(methodHash + 0x9E3779B9 * ++sites);
+int shortKey = shortKeys == null ? ShortKeys.NONE : shortKeys.next();
+if (shortKey == ShortKeys.NONE) { super.visitLdcInsn(hash == 0 ? 1 : hash); } else { super.visitIntInsn(SIPUSH, shortKey); }
     hook.call(mv);
   }
 

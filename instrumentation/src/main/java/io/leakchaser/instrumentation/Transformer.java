@@ -20,7 +20,8 @@ final class Transformer implements ClassFileTransformer {
   private final SeenClasses seen;
   private final Monitor monitor;
   private final BridgeEdit bridge = new BridgeEdit();
-  private volatile boolean warnedOfVersion;
+  private final ShortKeys shortKeys = new ShortKeys();
+private volatile boolean warnedOfVersion;
 
   Transformer(Regions regions, UseProbes probes, SeenClasses seen, Monitor monitor) {
     this.regions = regions;
@@ -40,7 +41,7 @@ final class Transformer implements ClassFileTransformer {
       seen.add(null, file.name);
       regions.isNamedInJdk(file);
       EntryPoints.isFramework(file.name);
-      new ClassRewriter(file, edits(file, null), monitor).rewrite();
+      new ClassRewriter(file, edits(file, null, false), monitor).rewrite();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -101,7 +102,7 @@ final class Transformer implements ClassFileTransformer {
       // ByteBuddy may need this very class in order to start.
       return null;
     }
-    ClassRewriter rewriter = new ClassRewriter(file, edits(file, loader), monitor);
+    ClassRewriter rewriter = new ClassRewriter(file, edits(file, loader, loading), monitor);
     byte[] rewritten = rewriter.rewrite();
     if (rewriter.droppedEdits()) {
       probes.missed(file.name);
@@ -134,7 +135,7 @@ final class Transformer implements ClassFileTransformer {
   }
 
   /** The edits in order of application, which is also the order of giving them up. */
-  private List<MethodEdit> edits(ClassFile file, @Nullable ClassLoader loader) {
+  private List<MethodEdit> edits(ClassFile file, @Nullable ClassLoader loader, boolean loading) {
     List<MethodEdit> edits = new ArrayList<>();
     if (file.name.equals(Scope.BRIDGE)) {
       edits.add(bridge);
@@ -143,7 +144,8 @@ final class Transformer implements ClassFileTransformer {
     if (!file.jdk) {
       probes.addEdit(file, edits);
     }
-    edits.add(new AllocationEdit(file));
+    // The application's classes are retransformed for probes, and their sites must stay the same.
+edits.add(new AllocationEdit(file, file.jdk && !loading ? shortKeys : null));
     if (file.jdk) {
       edits.add(new ClassDefinitionEdit(file));
     } else if (file.mentions(TransactionNameEdit.API)) {
