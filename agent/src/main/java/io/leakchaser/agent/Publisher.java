@@ -81,7 +81,8 @@ final class Publisher {
 
   private void announce(Warning warning) {
     String text = TextReport.render(warning);
-if (announced.size() < 1_000 && announced.add(text)) { System.err.println(text);
+    if (announced.size() < 1_000 && announced.add(text)) {
+      System.err.println(text);
     }
   }
 

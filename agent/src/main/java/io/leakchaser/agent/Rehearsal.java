@@ -9,7 +9,6 @@ import io.leakchaser.tracker.live.Warnings;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
-import java.util.HashSet;
 import java.util.Objects;
 
 /**
@@ -33,8 +32,7 @@ final class Rehearsal {
     // The first warning is often that memory has run out.
     PrintStream nowhere =
         new PrintStream(OutputStream.nullOutputStream(), true, StandardCharsets.UTF_8);
-    tracker.warnings().all()
-        .forEach(warning -> nowhere.println(TextReport.render(warning)));
+    tracker.warnings().all().forEach(warning -> nowhere.println(TextReport.render(warning)));
     initialiseWhatStandardErrorNeeds();
   }
 

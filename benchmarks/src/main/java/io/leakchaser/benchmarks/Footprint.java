@@ -1,12 +1,12 @@
 package io.leakchaser.benchmarks;
 
-import java.util.Arrays;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
+import java.util.stream.IntStream;
 
 /** Measures the agent's heap: what is in use with it, less what is without it, under each load. */
 public final class Footprint {
@@ -20,7 +20,10 @@ public final class Footprint {
     List<Load> loads =
         arguments.length == 1
             ? List.of(Load.values())
-            : Arrays.stream(arguments).skip(1).map(n -> Load.valueOf(n.toUpperCase(Locale.ROOT))).toList();
+            : Arrays.stream(arguments)
+                .skip(1)
+                .map(n -> Load.valueOf(n.toUpperCase(Locale.ROOT)))
+                .toList();
     for (Load load : loads) {
       long[] plain = bytesInUse(load, "-Dplain=true");
       System.out.printf(
@@ -36,10 +39,14 @@ public final class Footprint {
     int check = with.length - 1;
     long most = IntStream.range(0, check).mapToLong(i -> with[i] - without[i]).max().orElseThrow();
     return String.format(
-        Locale.ROOT, "%5.1f MB, %5.1f MB in a check", most / MB, (with[check] - without[check]) / MB);
+        Locale.ROOT,
+        "%5.1f MB, %5.1f MB in a check",
+        most / MB,
+        (with[check] - without[check]) / MB);
   }
 
-  private static long[] bytesInUse(Load load, String flag) throws IOException, InterruptedException {
+  private static long[] bytesInUse(Load load, String flag)
+      throws IOException, InterruptedException {
     Process process =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -54,7 +61,8 @@ public final class Footprint {
                 load.name())
             .redirectError(ProcessBuilder.Redirect.DISCARD)
             .start();
-    long[] bytes = process.inputReader(StandardCharsets.UTF_8).lines().mapToLong(Long::parseLong).toArray();
+    long[] bytes =
+        process.inputReader(StandardCharsets.UTF_8).lines().mapToLong(Long::parseLong).toArray();
     if (process.waitFor() != 0) {
       throw new IOException(load + " failed with " + flag);
     }

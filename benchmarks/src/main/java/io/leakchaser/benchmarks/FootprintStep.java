@@ -1,11 +1,10 @@
 package io.leakchaser.benchmarks;
 
+import io.leakchaser.LeakChaser;
 import java.lang.management.ManagementFactory;
-import java.util.Objects;
-
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryUsage;
-import io.leakchaser.LeakChaser;
+import java.util.Objects;
 
 /**
  * One JVM of {@link Footprint}. It prints the bytes in use after each part of a load, and last the

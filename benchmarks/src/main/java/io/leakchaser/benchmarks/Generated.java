@@ -1,7 +1,5 @@
 package io.leakchaser.benchmarks;
 
-import java.util.function.IntFunction;
-
 import static org.objectweb.asm.Opcodes.AASTORE;
 import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
 import static org.objectweb.asm.Opcodes.ALOAD;
@@ -15,6 +13,8 @@ import static org.objectweb.asm.Opcodes.NEWARRAY;
 import static org.objectweb.asm.Opcodes.RETURN;
 import static org.objectweb.asm.Opcodes.T_BYTE;
 import static org.objectweb.asm.Opcodes.V17;
+
+import java.util.function.IntFunction;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 
@@ -25,7 +25,9 @@ final class Generated extends ClassLoader {
 
   private Generated() {}
 
-  /** Code that returns what its sites make: objects, and byte arrays of the given length, in turn. */
+  /**
+   * Code that returns what its sites make: objects, and byte arrays of the given length, in turn.
+   */
   static IntFunction<?> define(int number, int sites) {
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
     String name = PREFIX + number;

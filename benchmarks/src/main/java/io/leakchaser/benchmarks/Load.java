@@ -1,15 +1,14 @@
 package io.leakchaser.benchmarks;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.IntFunction;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.lang.ref.Reference;
-
 import io.leakchaser.LeakChaser;
 import io.leakchaser.Transaction;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntFunction;
 
 /** The ways in which an application could swell the agent's heap. Each of them leaks. */
 enum Load {
@@ -61,7 +60,8 @@ enum Load {
   ASSERTIONS(400_000) {
     @Override
     void run(int step) {
-      LeakChaser.assertDiesBefore(keepOne(), KEPT, "the result of step " + step + " must die first");
+      LeakChaser.assertDiesBefore(
+          keepOne(), KEPT, "the result of step " + step + " must die first");
     }
   };
 

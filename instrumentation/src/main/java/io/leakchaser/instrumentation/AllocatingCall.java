@@ -22,7 +22,7 @@ enum AllocatingCall {
   private static final String UNSAFE = "jdk/internal/misc/Unsafe";
 
   /** Whether {@link #of} knows any method of this name. */
-  static boolean mayBeNamed(String name) {
+  private static boolean mayBeNamed(String name) {
     return switch (name) {
       case "clone",
           "copyOf",
@@ -40,10 +40,16 @@ enum AllocatingCall {
     };
   }
 
-  static @Nullable AllocatingCall of(String caller, String owner, String name, String descriptor) {
-    if (!mayBeNamed(name)) {
-      return null;
-    }
+  /** What the call at this offset allocates, if anything. */
+  static @Nullable AllocatingCall at(ClassFile file, int instruction) {
+    String name = file.nameAt(instruction);
+    return mayBeNamed(name)
+        ? of(file.name, file.ownerAt(instruction), name, file.descriptorAt(instruction))
+        : null;
+  }
+
+  private static @Nullable AllocatingCall of(
+      String caller, String owner, String name, String descriptor) {
     if (owner.charAt(0) == '[') {
       return name.equals("clone") ? UNTYPED_ARRAY : null;
     }

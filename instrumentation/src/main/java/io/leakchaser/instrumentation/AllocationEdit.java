@@ -11,19 +11,20 @@ import static org.objectweb.asm.Opcodes.NEW;
 import static org.objectweb.asm.Opcodes.NEWARRAY;
 
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.MethodVisitor;
 
 /** Finds the methods that have sites, for {@link SiteHooker} to hook. */
-final class AllocationEdit implements MethodEdit {
+final class AllocationEdit implements MethodEdit.Spliced {
   /** Its strings are heard where the caller gets them. */
-private static final String CONCATENATION = "java/lang/StringConcatHelper";
+  private static final String CONCATENATION = "java/lang/StringConcatHelper";
 
   private final ClassFile file;
   private final @Nullable ShortKeys shortKeys;
-private final boolean unhooked;
+  private final boolean unhooked;
 
   /** With no short keys, a site gets the same key each time that its class is rewritten. */
-AllocationEdit(ClassFile file, @Nullable ShortKeys shortKeys) { this.file = file; this.shortKeys = shortKeys;
+  AllocationEdit(ClassFile file, @Nullable ShortKeys shortKeys) {
+    this.file = file;
+    this.shortKeys = shortKeys;
     this.unhooked = Scope.isMachinery(file.name) || file.name.startsWith(CONCATENATION);
   }
 
@@ -53,19 +54,15 @@ AllocationEdit(ClassFile file, @Nullable ShortKeys shortKeys) { this.file = file
     return switch (opcode) {
       case NEW, NEWARRAY, ANEWARRAY, MULTIANEWARRAY -> true;
       case INVOKEDYNAMIC -> !file.descriptorAt(offset).startsWith("()");
-      case INVOKEVIRTUAL, INVOKESPECIAL, INVOKESTATIC, INVOKEINTERFACE -> {
-        String name = file.nameAt(offset);
-        yield AllocatingCall.mayBeNamed(name)
-            && AllocatingCall.of(file.name, file.ownerAt(offset), name, file.descriptorAt(offset))
-                != null;
-      }
+      case INVOKEVIRTUAL, INVOKESPECIAL, INVOKESTATIC, INVOKEINTERFACE ->
+          AllocatingCall.at(file, offset) != null;
       default -> false;
     };
   }
 
   @Override
-  public MethodVisitor apply(ClassFile.Method method, MethodVisitor next) {
-    return new SiteHooker(file, method, shortKeys, next);
+  public void plan(Splices splices) {
+    new SiteHooker(splices, shortKeys).plan();
   }
 
   @Override

@@ -8,7 +8,7 @@ import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import org.objectweb.asm.MethodVisitor;
 
 /** Shows the hook each class that is defined, and the bytes of each hidden class before that. */
-final class ClassDefinitionEdit implements MethodEdit {
+final class ClassDefinitionEdit implements MethodEdit.Visited {
   private static final String CLASS_LOADER = "java/lang/ClassLoader";
   static final String DEFINER = "java/lang/invoke/MethodHandles$Lookup$ClassDefiner";
 

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 
 /**
@@ -31,19 +32,23 @@ final class ClassFile {
     }
   }
 
+  final byte[] bytes;
   final ClassReader reader;
   final String name;
   final boolean jdk;
   final List<Method> methods = new ArrayList<>();
   private final char[] buffer;
+  private final int attributes;
+  private @Nullable Bootstraps bootstraps;
 
-  ClassFile(ClassReader reader, boolean jdk) {
-    this.reader = reader;
+  ClassFile(byte[] bytes, boolean jdk) {
+    this.bytes = bytes;
+    this.reader = new ClassReader(bytes);
     this.jdk = jdk;
     this.buffer = new char[reader.getMaxStringLength()];
     this.name = reader.readClass(reader.header + 2, buffer);
     int offset = reader.header + 8 + 2 * reader.readUnsignedShort(reader.header + 6);
-    readMembers(readMembers(offset, false), true);
+    attributes = readMembers(readMembers(offset, false), true);
   }
 
   private int readMembers(int start, boolean areMethods) {
@@ -52,11 +57,11 @@ final class ClassFile {
       int member = offset;
       int code = 0;
       offset += 8;
-      for (int attributes = reader.readUnsignedShort(member + 6); attributes > 0; attributes--) {
+      for (int left = reader.readUnsignedShort(member + 6); left > 0; left--) {
         if (areMethods && text(offset).equals("Code")) {
           code = offset + 14;
         }
-        offset += 6 + reader.readInt(offset + 2);
+        offset = afterAttribute(offset);
       }
       if (areMethods) {
         int length = code == 0 ? 0 : reader.readInt(code - 4);
@@ -67,6 +72,32 @@ final class ClassFile {
       }
     }
     return offset;
+  }
+
+  int afterAttribute(int attribute) {
+    return attribute + 6 + reader.readInt(attribute + 2);
+  }
+
+  /** The offset of an attribute of the class, or 0. */
+  int classAttribute(String wanted) {
+    return find(wanted, attributes);
+  }
+
+  /** The offset of an attribute of a method's code, or 0. */
+  int codeAttribute(Method method, String wanted) {
+    int handlers = method.code() + method.length();
+    return find(wanted, handlers + 2 + 8 * reader.readUnsignedShort(handlers));
+  }
+
+  private int find(String wanted, int table) {
+    int attribute = table + 2;
+    for (int left = reader.readUnsignedShort(table); left > 0; left--) {
+      if (text(attribute).equals(wanted)) {
+        return attribute;
+      }
+      attribute = afterAttribute(attribute);
+    }
+    return 0;
   }
 
   int version() {
@@ -103,7 +134,19 @@ final class ClassFile {
     return reader.getItem(reader.readUnsignedShort(operand(instruction) + 2));
   }
 
-  private String text(int offset) {
+  Object constant(int index) {
+    return reader.readConst(index, buffer);
+  }
+
+  Bootstraps bootstraps() {
+    if (bootstraps == null) {
+      bootstraps = new Bootstraps(this);
+    }
+    return bootstraps;
+  }
+
+  /** The text whose index in the constant pool is at this offset. */
+  String text(int offset) {
     return reader.readUTF8(offset, buffer);
   }
 
@@ -114,7 +157,7 @@ final class ClassFile {
       if (has(item, UTF8) && reader.readUnsignedShort(item) >= prefix.length()) {
         // Backwards, since names share their beginnings.
         int last = prefix.length() - 1;
-        while (last >= 0 && reader.readByte(item + 2 + last) == prefix.charAt(last)) {
+        while (last >= 0 && bytes[item + 2 + last] == prefix.charAt(last)) {
           last--;
         }
         if (last < 0) {
@@ -139,6 +182,6 @@ final class ClassFile {
 
   private boolean has(int item, int tag) {
     // The slot after a long or a double has no item.
-    return item != 0 && reader.readByte(item - 1) == tag;
+    return item != 0 && bytes[item - 1] == tag;
   }
 }

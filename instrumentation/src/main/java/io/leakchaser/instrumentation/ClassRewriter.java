@@ -27,7 +27,7 @@ final class ClassRewriter {
   private final List<List<MethodEdit>> editsByMethod = new ArrayList<>();
   private boolean droppedEdits;
 
-  /** The index of the method being visited, or -1 outside the methods. */
+  /** The index of the method being edited, or -1 outside the methods. */
   private int current;
 
   ClassRewriter(ClassFile file, List<MethodEdit> edits, Monitor monitor) {
@@ -48,9 +48,13 @@ final class ClassRewriter {
   byte @Nullable [] rewrite() {
     while (hasEdits()) {
       try {
-        ClassWriter writer = new ClassWriter(file.reader, 0);
-        writeTo(writer);
-        byte[] bytes = writer.toByteArray();
+        byte[] bytes = splice();
+        if (needsVisit()) {
+          ClassReader reader = new ClassReader(bytes);
+          ClassWriter writer = new ClassWriter(reader, 0);
+          visit(reader, writer);
+          bytes = writer.toByteArray();
+        }
         if (!dropEditsPastJitLimit(bytes)) {
           return bytes;
         }
@@ -59,7 +63,10 @@ final class ClassRewriter {
         if (editsByMethod.get(index).isEmpty()) {
           throw e;
         }
-        dropEdit(index, "method-too-large", "would pass the JVM's limit of 64 KB");
+        dropEdit(
+            index,
+            "method-too-large",
+            "would pass the JVM's limit of 64 KB, or of 32 KB for a jump,");
       } catch (RuntimeException e) {
         if (current < 0 || editsByMethod.get(current).isEmpty()) {
           throw e;
@@ -88,8 +95,40 @@ final class ClassRewriter {
   }
 
   void writeTo(ClassVisitor target) {
+    visit(new ClassReader(splice()), target);
+  }
+
+  private byte[] splice() {
+    Splicer splicer = new Splicer(file);
+    for (current = 0; current < editsByMethod.size(); current++) {
+      Splices splices = null;
+      for (MethodEdit edit : editsByMethod.get(current)) {
+        if (edit instanceof MethodEdit.Spliced spliced) {
+          splices = splices == null ? splicer.begin(file.methods.get(current)) : splices;
+          spliced.plan(splices);
+        }
+      }
+      if (splices != null) {
+        splicer.write(splices);
+      }
+    }
     current = -1;
-    file.reader.accept(
+    return splicer.finish();
+  }
+
+  private boolean needsVisit() {
+    for (List<MethodEdit> edits : editsByMethod) {
+      for (MethodEdit edit : edits) {
+        if (edit instanceof MethodEdit.Visited) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private void visit(ClassReader reader, ClassVisitor target) {
+    reader.accept(
         new ClassVisitor(ASM9, target) {
           @Override
           public MethodVisitor visitMethod(
@@ -97,7 +136,9 @@ final class ClassRewriter {
             MethodVisitor next = super.visitMethod(access, name, descriptor, signature, exceptions);
             List<MethodEdit> edits = editsByMethod.get(++current);
             for (int i = edits.size() - 1; i >= 0; i--) {
-              next = edits.get(i).apply(file.methods.get(current), next);
+              if (edits.get(i) instanceof MethodEdit.Visited edit) {
+                next = edit.apply(file.methods.get(current), next);
+              }
             }
             return next;
           }
@@ -116,7 +157,7 @@ final class ClassRewriter {
           && !method.isStaticInitializer()
           && !editsByMethod.get(i).isEmpty()) {
         if (result == null) {
-          result = new ClassFile(new ClassReader(rewritten), file.jdk);
+          result = new ClassFile(rewritten, file.jdk);
         }
         if (result.methods.get(i).length() > JIT_LIMIT) {
           dropEdit(i, "method-too-large-for-jit", "would pass the JIT's limit of 8,000 bytes");

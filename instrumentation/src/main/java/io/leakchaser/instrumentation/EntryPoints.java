@@ -38,9 +38,9 @@ final class EntryPoints {
   };
 
   /** What the descriptors of all the annotations below start with. */
-private static final String ANNOTATIONS_PREFIX = "Lorg/springframework/";
+  private static final String ANNOTATIONS_PREFIX = "Lorg/springframework/";
 
-/** The simple names of annotations on handlers, by the start of their descriptors. */
+  /** The simple names of annotations on handlers, by the start of their descriptors. */
   private static final Map<String, Set<String>> ANNOTATIONS =
       Map.of(
           "Lorg/springframework/web/bind/annotation/",
@@ -111,8 +111,6 @@ private static final String ANNOTATIONS_PREFIX = "Lorg/springframework/";
   static boolean mayHaveAnnotations(ClassFile file) {
     return file.mentions(ANNOTATIONS_PREFIX);
   }
-
-  
 
   static boolean marksController(String annotation) {
     return CONTROLLERS.contains(annotation);

@@ -28,9 +28,10 @@ enum Hook {
   EXITING("exiting", "()V");
 
   static final String NAME = Type.getInternalName(LeakChaserHook.class);
+  static final int COUNT = values().length;
 
-  private final String method;
-  private final String descriptor;
+  final String method;
+  final String descriptor;
 
   Hook(String method, String descriptor) {
     this.method = method;

@@ -59,7 +59,7 @@ public final class Instrumenter {
   /** The JVM calls runHooks only if its class has been initialised, as by adding a hook. */
   private static void enableShutdownHooks() {
     try {
-      Class.forName("java.lang.ApplicationShutdownHooks", true, null);
+      Class.forName(ExitEdit.SHUTDOWN_HOOKS.replace('/', '.'), true, null);
     } catch (ClassNotFoundException e) {
       throw new IllegalStateException("This JDK runs its shutdown hooks in an unknown way", e);
     }

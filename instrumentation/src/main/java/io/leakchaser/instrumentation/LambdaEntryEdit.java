@@ -15,7 +15,7 @@ import java.util.List;
 import org.objectweb.asm.MethodVisitor;
 
 /** Gives a lambda's interface methods their use probe, and their transaction if it is a handler. */
-final class LambdaEntryEdit implements MethodEdit {
+final class LambdaEntryEdit implements MethodEdit.Visited {
   private final ClassFile file;
   private final String host;
   private final boolean probed;

@@ -35,11 +35,9 @@ final class LambdaRewriter {
   }
 
   byte[] rewrite(byte[] bytes) {
-    ClassReader reader;
     String name;
     try {
-      reader = new ClassReader(bytes);
-      name = reader.getClassName();
+      name = new ClassReader(bytes).getClassName();
     } catch (RuntimeException e) {
       return bytes; // Anyone may define a hidden class, and the JVM will say what is wrong with it.
     }
@@ -47,7 +45,7 @@ final class LambdaRewriter {
       int infix = name.lastIndexOf(INFIX);
       return infix < 0 || !Scope.includes(name.substring(0, infix))
           ? bytes
-          : rewrite(new ClassFile(reader, Scope.startsWithAny(name, JDK_PREFIXES)), bytes);
+          : rewrite(new ClassFile(bytes, Scope.startsWithAny(name, JDK_PREFIXES)));
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       monitor.warn(
           "rewrite-failed",
@@ -56,7 +54,7 @@ final class LambdaRewriter {
     }
   }
 
-  private byte[] rewrite(ClassFile file, byte[] bytes) {
+  private byte[] rewrite(ClassFile file) {
     boolean probed = !file.jdk && captures(file);
     List<MethodEdit> edits = new ArrayList<>();
     edits.add(new AllocationEdit(file, null));
@@ -67,7 +65,7 @@ final class LambdaRewriter {
     }
     ClassRewriter rewriter = new ClassRewriter(file, edits, monitor);
     if (!rewriter.hasEdits()) {
-      return bytes;
+      return file.bytes;
     }
     // Some libraries take the last method in a lambda's constant pool for its implementation, so
     // the pool is built afresh with the hook's methods first.

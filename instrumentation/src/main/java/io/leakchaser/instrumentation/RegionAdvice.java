@@ -121,7 +121,7 @@ final class RegionAdvice {
   }
 
   MethodEdit edit(ClassFile file, IdentityHashMap<ClassFile.Method, Region> regions) {
-    return new MethodEdit() {
+    return new MethodEdit.Visited() {
       @Override
       public boolean appliesTo(ClassFile.Method method) {
         return regions.containsKey(method);

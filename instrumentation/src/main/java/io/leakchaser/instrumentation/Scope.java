@@ -32,13 +32,22 @@ final class Scope {
   };
 
   /**
- * What the JDK calls, links and loads with. Its objects are its own, or are heard where the caller gets them. JDK 17 also spins reflection accessors here, and does not verify them.
- */
-private static final String[] MACHINERY_PREFIXES = {"java/lang/invoke/", "sun/invoke/", "jdk/internal/reflect/", "jdk/internal/org/objectweb/asm/", "jdk/internal/jimage/"};
+   * What the JDK calls, links and loads with. Its objects are its own, or are heard where the
+   * caller gets them. JDK 17 also spins reflection accessors here, and does not verify them.
+   */
+  private static final String[] MACHINERY_PREFIXES = {
+    "java/lang/invoke/",
+    "sun/invoke/",
+    "jdk/internal/reflect/",
+    "jdk/internal/org/objectweb/asm/",
+    "jdk/internal/jimage/"
+  };
 
-private Scope() {}
+  private Scope() {}
 
-static boolean isMachinery(String name) { return startsWithAny(name, MACHINERY_PREFIXES); }
+  static boolean isMachinery(String name) {
+    return startsWithAny(name, MACHINERY_PREFIXES);
+  }
 
   static boolean includes(Class<?> type) {
     return !type.isArray()
@@ -55,10 +64,15 @@ static boolean isMachinery(String name) { return startsWithAny(name, MACHINERY_P
     if (name.startsWith(API_PACKAGE) && name.indexOf('/', API_PACKAGE.length()) < 0) {
       return name.equals(BRIDGE);
     }
-    
-    return !startsWithAny(name, UNTOUCHED_PREFIXES) && (!startsWithAny(name, MACHINERY_PREFIXES) || hasEditOfItsOwn(name)); }
 
-private static boolean hasEditOfItsOwn(String name) { return name.equals(AllocatingCall.DIRECT_HANDLE) || name.equals(ClassDefinitionEdit.DEFINER) || BracketEdit.links(name);
+    return !startsWithAny(name, UNTOUCHED_PREFIXES)
+        && (!startsWithAny(name, MACHINERY_PREFIXES) || hasEditOfItsOwn(name));
+  }
+
+  private static boolean hasEditOfItsOwn(String name) {
+    return name.equals(AllocatingCall.DIRECT_HANDLE)
+        || name.equals(ClassDefinitionEdit.DEFINER)
+        || LinkageEdit.links(name);
   }
 
   static boolean isJdk(Class<?> type) {

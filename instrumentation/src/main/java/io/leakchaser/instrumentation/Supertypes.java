@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.objectweb.asm.ClassReader;
@@ -90,7 +91,7 @@ final class Supertypes {
 
   private static Outline read(String name, ClassLoader loader) {
     try (InputStream in = loader.getResourceAsStream(name + ".class")) {
-      ClassFile file = new ClassFile(new ClassReader(in), false);
+      ClassFile file = new ClassFile(Objects.requireNonNull(in).readAllBytes(), false);
       Set<String> overridable = new HashSet<>();
       Set<String> handlers = new HashSet<>();
       RegionAnnotations annotations = new RegionAnnotations(file).read();

@@ -9,8 +9,8 @@ import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Type;
 
 /** Chooses the edits for each class that the JVM shows it. No failure gets past it unreported. */
@@ -21,7 +21,7 @@ final class Transformer implements ClassFileTransformer {
   private final Monitor monitor;
   private final BridgeEdit bridge = new BridgeEdit();
   private final ShortKeys shortKeys = new ShortKeys();
-private volatile boolean warnedOfVersion;
+  private volatile boolean warnedOfVersion;
 
   Transformer(Regions regions, UseProbes probes, SeenClasses seen, Monitor monitor) {
     this.regions = regions;
@@ -36,7 +36,7 @@ private volatile boolean warnedOfVersion;
    */
   void preload() {
     try (InputStream sample = Type.class.getResourceAsStream("Type.class")) {
-      ClassFile file = new ClassFile(new ClassReader(sample), true);
+      ClassFile file = new ClassFile(Objects.requireNonNull(sample).readAllBytes(), true);
       Scope.includes(file.name);
       seen.add(null, file.name);
       regions.isNamedInJdk(file);
@@ -86,15 +86,15 @@ private volatile boolean warnedOfVersion;
       @Nullable String name,
       boolean loading,
       byte[] bytes) {
-    ClassReader reader = read(bytes);
-    if (reader == null) {
+    ClassFile file = read(bytes, jdk);
+    if (file == null) {
       if (name != null) {
         seen.add(loader, name);
         probes.missed(name);
       }
       return null;
     }
-    ClassFile file = new ClassFile(reader, jdk);
+
     if (!Scope.includes(file.name)) {
       return null;
     }
@@ -112,9 +112,9 @@ private volatile boolean warnedOfVersion;
   }
 
   /** Returns null for a class file that is newer than ASM. */
-  private @Nullable ClassReader read(byte[] bytes) {
+  private @Nullable ClassFile read(byte[] bytes, boolean jdk) {
     try {
-      return new ClassReader(bytes);
+      return new ClassFile(bytes, jdk);
     } catch (IllegalArgumentException e) {
       int version = (bytes[6] & 0xFF) << 8 | (bytes[7] & 0xFF);
       if (version <= V25) {
@@ -134,7 +134,7 @@ private volatile boolean warnedOfVersion;
     }
   }
 
-  /** The edits in order of application, which is also the order of giving them up. */
+  /** The edits in the order of giving them up. */
   private List<MethodEdit> edits(ClassFile file, @Nullable ClassLoader loader, boolean loading) {
     List<MethodEdit> edits = new ArrayList<>();
     if (file.name.equals(Scope.BRIDGE)) {
@@ -145,14 +145,17 @@ private volatile boolean warnedOfVersion;
       probes.addEdit(file, edits);
     }
     // The application's classes are retransformed for probes, and their sites must stay the same.
-edits.add(new AllocationEdit(file, file.jdk && !loading ? shortKeys : null));
+    edits.add(new AllocationEdit(file, file.jdk && !loading ? shortKeys : null));
     if (file.jdk) {
       edits.add(new ClassDefinitionEdit(file));
     } else if (file.mentions(TransactionNameEdit.API)) {
       edits.add(new TransactionNameEdit(file));
     }
     regions.addEdit(file, loader, edits);
-    edits.add(new BracketEdit(file));
+    edits.add(new LinkageEdit(file));
+    if (file.name.equals(ExitEdit.SHUTDOWN_HOOKS)) {
+      edits.add(new ExitEdit());
+    }
     return edits;
   }
 

@@ -15,7 +15,6 @@ import java.util.jar.JarFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.objectweb.asm.ClassReader;
 
 /** Real libraries, with hooks and use probes in every class and every method a transaction. */
 class OtherCompilersTest {
@@ -48,7 +47,7 @@ class OtherCompilersTest {
   void theOldLibraryHasSubroutines() throws Exception {
     int subroutines = 0;
     for (String name : classesBeside(OLD_LIBRARY)) {
-      ClassFile file = new ClassFile(new ClassReader(SampleLoader.bytesOf(name)), false);
+      ClassFile file = new ClassFile(SampleLoader.bytesOf(name), false);
       for (ClassFile.Method method : file.methods) {
         for (int at = method.code();
             at < method.code() + method.length();

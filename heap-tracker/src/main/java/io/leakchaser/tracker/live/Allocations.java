@@ -156,7 +156,8 @@ public final class Allocations {
         if (record.isNewStep()) {
           takeStack(record, true);
         } else if (before != null && before.hasOwnStack()) {
-          record.stack = before.stack; record.frameBytes = before.frameBytes;
+          record.stack = before.stack;
+          record.frameBytes = before.frameBytes;
         }
         Lineages.put(home, slot, record);
         site.longestArray = Math.max(site.longestArray, length);

@@ -1,6 +1,5 @@
 package io.leakchaser.tracker.live;
 
-
 /**
  * Shares the memory limit out. An eighth is for unread stacks, and another for the agent's fixed
  * parts and a check. Sites may take a quarter and transactions' names an eighth, and the records

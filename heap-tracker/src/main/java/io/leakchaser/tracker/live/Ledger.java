@@ -17,7 +17,7 @@ public final class Ledger {
 
   private final Inbox inbox;
   private final Sites sites;
- private final Budget budget;
+  private final Budget budget;
   private final Warnings warnings;
   private final Allocations allocations;
   private final boolean sampling;
@@ -31,9 +31,16 @@ public final class Ledger {
   private boolean holdsExact;
   private boolean lostExact;
 
-  Ledger(Inbox inbox, Sites sites, Budget budget, Warnings warnings, Allocations allocations, boolean sampling) {
+  Ledger(
+      Inbox inbox,
+      Sites sites,
+      Budget budget,
+      Warnings warnings,
+      Allocations allocations,
+      boolean sampling) {
     this.inbox = inbox;
-    this.sites = sites; this.budget = budget;
+    this.sites = sites;
+    this.budget = budget;
     this.warnings = warnings;
     this.allocations = allocations;
     this.sampling = sampling;
@@ -78,7 +85,9 @@ public final class Ledger {
   }
 
   public synchronized void sweepSurvivors() {
-    survivors.removeIf(Tracked::isCleared); sites.forgetDeadArrays(); count();
+    survivors.removeIf(Tracked::isCleared);
+    sites.forgetDeadArrays();
+    count();
   }
 
   /** All records, with their stacks read, so that none of ours keeps a class alive. */
@@ -142,7 +151,9 @@ public final class Ledger {
 
   /** Leaves room for what comes meanwhile. Dropping that would leave a gap in the sample. */
   private void collectEarly(Collector collector) {
-    if (young.size() > budget.records() / 3 && collector.isConcurrent() && collector.collect(false)) {
+    if (young.size() > budget.records() / 3
+        && collector.isConcurrent()
+        && collector.collect(false)) {
       sweepAll();
     }
   }
@@ -195,7 +206,10 @@ public final class Ledger {
       boolean dead = record.isCleared();
       if ((!dead || record.site().frame == null) && record.stack instanceof Throwable taken) {
         String[] frames = dead ? Stacks.read(taken, 1) : Stacks.read(taken);
-        record.stack = null; if (!dead) { record.keepStack(frames); }
+        record.stack = null;
+        if (!dead) {
+          record.keepStack(frames);
+        }
         record.site().frame = frames.length == 0 ? null : frames[0];
       } else {
         record.stack = null;

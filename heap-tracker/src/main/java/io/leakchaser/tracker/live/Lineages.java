@@ -52,12 +52,16 @@ final class Lineages {
   }
 
   static void forgetDead(Site site) {
-@Nullable GrowingArray[] slots = site.growing;
-for (int slot = 0; slots != null && slot < slots.length; slot++) {
-GrowingArray array = slots[slot];
-if (array != null && array.isCleared()) { slots[slot] = null; } } }
+    @Nullable GrowingArray[] slots = site.growing;
+    for (int slot = 0; slots != null && slot < slots.length; slot++) {
+      GrowingArray array = slots[slot];
+      if (array != null && array.isCleared()) {
+        slots[slot] = null;
+      }
+    }
+  }
 
-private static int worth(@Nullable GrowingArray array) {
+  private static int worth(@Nullable GrowingArray array) {
     return array == null || array.isCleared() ? 0 : array.length;
   }
 }

@@ -1,8 +1,8 @@
 package io.leakchaser.tracker.live;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Estimates what records take of the heap, with all that they alone keep. */
 final class RecordSizes {

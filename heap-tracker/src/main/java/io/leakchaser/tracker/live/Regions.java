@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens and closes transactions and shares. */
 public final class Regions {
-  
+
   private static final int DEEPEST = 1_000;
   private static final String MISUSE = "region-misuse";
 
@@ -18,14 +18,15 @@ public final class Regions {
   private final Clock clock;
   private final Gate gate;
   private final Sites sites;
- private final Budget budget;
+  private final Budget budget;
   private final Warnings warnings;
   private final boolean sampling;
 
   Regions(Clock clock, Gate gate, Sites sites, Budget budget, Warnings warnings, boolean sampling) {
     this.clock = clock;
     this.gate = gate;
-    this.sites = sites; this.budget = budget;
+    this.sites = sites;
+    this.budget = budget;
     this.warnings = warnings;
     this.sampling = sampling;
   }
@@ -148,7 +149,11 @@ public final class Regions {
     }
     TransactionType type = new TransactionType(name, check);
     TransactionType first = types.putIfAbsent(name, type);
-    if (first != null) { return first; } budget.typeMade(); return type;
+    if (first != null) {
+      return first;
+    }
+    budget.typeMade();
+    return type;
   }
 
   private static String describe(Frame frame) {

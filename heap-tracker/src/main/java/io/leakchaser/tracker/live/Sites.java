@@ -19,7 +19,7 @@ final class Sites {
   private static final int STACKS = 2_000;
 
   private final Budget budget;
- private final @Nullable Site[] table;
+  private final @Nullable Site[] table;
   private final Site[] overflow = new Site[256];
   private int hot;
   private int samples = FIRST_SAMPLES;
@@ -27,7 +27,9 @@ final class Sites {
   /** Allocations heard so far, roughly. */
   long heard;
 
-  Sites(Budget budget) { this.budget = budget; table = new Site[Integer.highestOneBit(budget.sites())];
+  Sites(Budget budget) {
+    this.budget = budget;
+    table = new Site[Integer.highestOneBit(budget.sites())];
     for (int i = 0; i < overflow.length; i++) {
       overflow[i] = new Site(i, true);
     }
@@ -44,7 +46,8 @@ final class Sites {
       Site site = table[slot];
       if (site == null) {
         site = new Site(key, false);
-        table[slot] = site; budget.siteMade();
+        table[slot] = site;
+        budget.siteMade();
       }
       if (site.key == key) {
         return site;
@@ -89,10 +92,18 @@ final class Sites {
   }
 
   /** The ledger counts no record that is cleared, so no site may keep one. */
-void forgetDeadArrays() { for (Site site : table) { if (site != null) { Lineages.forgetDead(site); } }
-for (Site site : overflow) { Lineages.forgetDead(site); } }
+  void forgetDeadArrays() {
+    for (Site site : table) {
+      if (site != null) {
+        Lineages.forgetDead(site);
+      }
+    }
+    for (Site site : overflow) {
+      Lineages.forgetDead(site);
+    }
+  }
 
-void forgetHeat() {
+  void forgetHeat() {
     for (Site site : all()) {
       site.heat = 0;
       site.countdown = 0;

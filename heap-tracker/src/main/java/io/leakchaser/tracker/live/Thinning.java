@@ -1,7 +1,7 @@
 package io.leakchaser.tracker.live;
-import java.util.Arrays;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +22,9 @@ final class Thinning {
     }
     List<List<Tracked>> groups = new ArrayList<>(bySite.values());
     groups.sort(Comparator.comparingInt(List::size));
-    int shortestSpared = shortestSpared(records, target / 4); records.clear(); boolean lostExact = false;
+    int shortestSpared = shortestSpared(records, target / 4);
+    records.clear();
+    boolean lostExact = false;
     for (int i = 0; i < groups.size(); i++) {
       List<Tracked> group = groups.get(i);
       double share = Math.max(0.5, (double) (target - records.size()) / (groups.size() - i));
@@ -31,7 +33,10 @@ final class Thinning {
       thinned.lightest = Math.max(thinned.lightest, threshold);
       thinned.thinnedTo = Math.max(thinned.thinnedTo, (int) threshold);
       for (Tracked record : group) {
-        boolean spared = record instanceof GrowingArray array && array.isNewStep() && array.length >= shortestSpared;
+        boolean spared =
+            record instanceof GrowingArray array
+                && array.isNewStep()
+                && array.length >= shortestSpared;
         if (spared || record.weight >= threshold) {
           records.add(record);
         } else if (random.nextDouble() * threshold < record.weight) {
@@ -47,13 +52,19 @@ final class Thinning {
   }
 
   /** One record is all there is of an array that grows, so the longest of those are not sampled. */
-private static int shortestSpared(List<Tracked> records, int most) {
-int[] lengths = new int[records.size()]; int count = 0;
-for (Tracked record : records) { if (record instanceof GrowingArray array && array.isNewStep()) { lengths[count++] = array.length; } }
-Arrays.sort(lengths, 0, count);
-return count <= most ? 0 : lengths[count - most - 1] + 1; }
+  private static int shortestSpared(List<Tracked> records, int most) {
+    int[] lengths = new int[records.size()];
+    int count = 0;
+    for (Tracked record : records) {
+      if (record instanceof GrowingArray array && array.isNewStep()) {
+        lengths[count++] = array.length;
+      }
+    }
+    Arrays.sort(lengths, 0, count);
+    return count <= most ? 0 : lengths[count - most - 1] + 1;
+  }
 
-/** The weight to which light records are raised, at the risk of being dropped. */
+  /** The weight to which light records are raised, at the risk of being dropped. */
   private static float threshold(List<Tracked> group, double share) {
     double total = 0;
     for (Tracked record : group) {

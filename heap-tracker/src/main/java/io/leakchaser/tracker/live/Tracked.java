@@ -22,9 +22,9 @@ public class Tracked extends WeakReference<Object> {
   @Nullable Object stack;
 
   /** The size of those frames that no earlier stack had. */
-int frameBytes;
+  int frameBytes;
 
-@Nullable Tracked next;
+  @Nullable Tracked next;
 
   Tracked(Object object, Site site, @Nullable Owner owner, float weight, Clock clock) {
     super(object);
@@ -38,15 +38,17 @@ int frameBytes;
   }
 
   /** Stacks repeat the same frames, so each is kept once. */
-@SuppressWarnings({"ReferenceEquality", "StringEquality"})
-final void keepStack(String[] frames) {
-for (int i = 0; i < frames.length; i++) {
-String kept = frames[i].intern();
-frameBytes += kept == frames[i] ? RecordSizes.ofText(kept) : 0;
-frames[i] = kept; }
-stack = frames; }
+  @SuppressWarnings({"ReferenceEquality", "StringEquality"})
+  final void keepStack(String[] frames) {
+    for (int i = 0; i < frames.length; i++) {
+      String kept = frames[i].intern();
+      frameBytes += kept == frames[i] ? RecordSizes.ofText(kept) : 0;
+      frames[i] = kept;
+    }
+    stack = frames;
+  }
 
-public final Site site() {
+  public final Site site() {
     return site;
   }
 

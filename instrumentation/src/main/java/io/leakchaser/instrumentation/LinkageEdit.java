@@ -1,14 +1,13 @@
 package io.leakchaser.instrumentation;
 
-import static org.objectweb.asm.Opcodes.ASM9;
+import static org.objectweb.asm.Opcodes.IRETURN;
+import static org.objectweb.asm.Opcodes.RETURN;
 
 import java.util.Map;
 import java.util.Set;
-import org.objectweb.asm.MethodVisitor;
 
-/** Tells the hook when linkage begins and ends, and when the shutdown hooks begin. */
-final class BracketEdit implements MethodEdit {
-  private static final String SHUTDOWN_HOOKS = "java/lang/ApplicationShutdownHooks";
+/** Tells the hook when linkage begins and ends. */
+final class LinkageEdit implements MethodEdit.Spliced {
 
   /** Where the JDK loads, links or spins something once, on behalf of whoever comes first. */
   private static final Map<String, Set<String>> JDK_LINKAGE =
@@ -38,46 +37,34 @@ final class BracketEdit implements MethodEdit {
   private final ClassFile file;
   private final Set<String> linkage;
 
-  BracketEdit(ClassFile file) {
+  LinkageEdit(ClassFile file) {
     this.file = file;
     this.linkage = JDK_LINKAGE.getOrDefault(file.name, Set.of());
   }
 
-  static boolean links(String className) { return JDK_LINKAGE.containsKey(className); }
-
-@Override public boolean appliesTo(ClassFile.Method method) {
-    return method.isStaticInitializer()
-        || method.name().equals("loadClass")
-        || linkage.contains(method.name())
-        || runsShutdownHooks(method);
-  }
-
-  private boolean runsShutdownHooks(ClassFile.Method method) {
-    return method.name().equals("runHooks") && file.name.equals(SHUTDOWN_HOOKS);
+  static boolean links(String className) {
+    return JDK_LINKAGE.containsKey(className);
   }
 
   @Override
-  public MethodVisitor apply(ClassFile.Method method, MethodVisitor next) {
-    if (runsShutdownHooks(method)) {
-      return new MethodVisitor(ASM9, next) {
-        @Override
-        public void visitCode() {
-          super.visitCode();
-          Hook.EXITING.call(mv);
-        }
-      };
-    }
-    return new Bracket(file, next) {
-      @Override
-      void open() {
-        Hook.ENTER_LINKAGE.call(mv);
-      }
+  public boolean appliesTo(ClassFile.Method method) {
+    return method.isStaticInitializer()
+        || method.name().equals("loadClass")
+        || linkage.contains(method.name());
+  }
 
-      @Override
-      void close() {
-        Hook.EXIT_LINKAGE.call(mv);
+  @Override
+  public void plan(Splices splices) {
+    splices.atEntry().call(Hook.ENTER_LINKAGE);
+    int code = splices.method.code();
+    int end = code + splices.method.length();
+    for (int at = code; at < end; at = Instructions.next(file.reader, code, at)) {
+      int opcode = file.reader.readByte(at);
+      if (opcode >= IRETURN && opcode <= RETURN) {
+        splices.before(at).call(Hook.EXIT_LINKAGE);
       }
-    };
+    }
+    splices.onThrow().call(Hook.EXIT_LINKAGE);
   }
 
   @Override
