@@ -1,6 +1,8 @@
 package io.leakchaser.instrumentation;
 
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
 import org.objectweb.asm.ClassTooLargeException;
 
 /** What splices add to the end of a constant pool. Looking there for an equal would cost more. */
@@ -14,6 +16,7 @@ final class AddedConstants {
   private final ClassFile file;
   private final Bytes entries = new Bytes(512);
   private final int[] hooks = new int[Hook.COUNT];
+  private final Map<String, Integer> texts = new HashMap<>();
   private int hookClass;
   private int count;
 
@@ -28,8 +31,13 @@ final class AddedConstants {
   }
 
   int text(String ascii) {
+    Integer known = texts.get(ascii);
+    if (known != null) {
+      return known;
+    }
     byte[] bytes = ascii.getBytes(StandardCharsets.ISO_8859_1);
     entries.u1(UTF8).u2(bytes.length).copy(bytes, 0, bytes.length);
+    texts.put(ascii, count);
     return count++;
   }
 

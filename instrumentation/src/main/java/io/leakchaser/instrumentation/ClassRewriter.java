@@ -101,9 +101,10 @@ final class ClassRewriter {
   private byte[] splice() {
     Splicer splicer = new Splicer(file);
     for (current = 0; current < editsByMethod.size(); current++) {
+      List<MethodEdit> edits = editsByMethod.get(current);
       Splices splices = null;
-      for (MethodEdit edit : editsByMethod.get(current)) {
-        if (edit instanceof MethodEdit.Spliced spliced) {
+      for (int i = 0; i < edits.size(); i++) {
+        if (edits.get(i) instanceof MethodEdit.Spliced spliced) {
           splices = splices == null ? splicer.begin(file.methods.get(current)) : splices;
           spliced.plan(splices);
         }
@@ -118,8 +119,8 @@ final class ClassRewriter {
 
   private boolean needsVisit() {
     for (List<MethodEdit> edits : editsByMethod) {
-      for (MethodEdit edit : edits) {
-        if (edit instanceof MethodEdit.Visited) {
+      for (int i = 0; i < edits.size(); i++) {
+        if (edits.get(i) instanceof MethodEdit.Visited) {
           return true;
         }
       }

@@ -57,7 +57,7 @@ final class Constructions {
 
   private final ClassFile file;
   private final ClassFile.Method method;
-  private final OperandStack stack = new OperandStack();
+  private final OperandStack stack;
   private final List<Call> calls = new ArrayList<>();
   private final List<Store> stores = new ArrayList<>();
   private final BitSet accessesToLocal0 = new BitSet();
@@ -67,6 +67,7 @@ final class Constructions {
   Constructions(ClassFile file, ClassFile.Method method) {
     this.file = file;
     this.method = method;
+    stack = new OperandStack(method);
     int code = method.code();
     int end = code + method.length();
     for (int offset = code; offset < end; offset = Instructions.next(file.reader, code, offset)) {
@@ -105,7 +106,7 @@ final class Constructions {
     boolean wide = reader.readByte(offset) == Instructions.WIDE;
     int opcode = reader.readByte(wide ? offset + 1 : offset);
     switch (opcode) {
-      case NEW -> stack.push(offset);
+      case NEW -> stack.push(offset - method.code() + 1);
       case ALOAD -> stack.push(OperandStack.THIS - local(offset, wide));
       case ASTORE -> store(local(offset, wide));
       case POP -> stack.pop();

@@ -1,11 +1,7 @@
 package io.leakchaser.instrumentation;
 
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows where the values on a method's operand stack came from, slot by slot, in one pass through
@@ -17,16 +13,27 @@ import java.util.Set;
 final class OperandStack {
   static final int UNKNOWN = 0;
 
-  /** The origin of what local 0 holds. Local n has THIS - n, and each new a positive number. */
+  /** The origin of what local 0 holds. Local n has THIS - n, and a new its position plus 1. */
   static final int THIS = -1;
 
-  private final Map<Integer, int[]> atJumpTargets = new HashMap<>();
-  private final BitSet jumpTargets = new BitSet();
-  private final Set<Integer> escaped = new HashSet<>();
+  private static final int[] EMPTY = {};
+
+  private final int[] @Nullable [] atJumpTargets;
+
+  /** By origin, from that of the last local on. Collections would cost more than all the rest. */
+  private final boolean[] escaped;
+
+  private final int locals;
   private int[] slots = new int[16];
   private int size;
   private boolean reachable = true;
   private boolean lostThis;
+
+  OperandStack(ClassFile.Method method) {
+    locals = method.maxLocals();
+    atJumpTargets = new int[method.length()][];
+    escaped = new boolean[locals + 1 + method.length()];
+  }
 
   void push(int origin) {
     if (size == slots.length) {
@@ -47,10 +54,7 @@ final class OperandStack {
   /** An instruction takes values that it may keep, and leaves unknown ones. */
   void replace(int popped, int pushed) {
     for (int i = 0; i < popped; i++) {
-      int origin = pop();
-      if (origin != UNKNOWN) {
-        escaped.add(origin);
-      }
+      escaped[locals + pop()] = true;
     }
     for (int i = 0; i < pushed; i++) {
       push(UNKNOWN);
@@ -70,7 +74,7 @@ final class OperandStack {
 
   /** A value goes where it cannot be followed. */
   void lose(int origin) {
-    escaped.add(origin);
+    escaped[locals + origin] = true;
     lostThis |= origin == THIS;
   }
 
@@ -81,11 +85,11 @@ final class OperandStack {
   }
 
   void jump(int from, int target) {
-    if (target > from && !jumpTargets.get(target)) {
-      jumpTargets.set(target);
-      atJumpTargets.put(target, Arrays.copyOf(slots, size));
-    } else if (target > from) {
-      merge(atJumpTargets.getOrDefault(target, slots));
+    int[] earlier = atJumpTargets[target];
+    if (target > from && earlier == null) {
+      atJumpTargets[target] = size == 0 ? EMPTY : Arrays.copyOf(slots, size);
+    } else if (target > from && earlier != null) {
+      merge(earlier);
     } else {
       for (int i = 0; i < size; i++) {
         lose(slots[i]);
@@ -100,7 +104,7 @@ final class OperandStack {
   }
 
   void arriveAt(int position) {
-    int[] jumped = jumpTargets.get(position) ? atJumpTargets.remove(position) : null;
+    int[] jumped = atJumpTargets[position];
     if (jumped != null) {
       if (reachable) {
         merge(jumped);
@@ -128,7 +132,7 @@ final class OperandStack {
   }
 
   boolean hasEscaped(int origin) {
-    return escaped.contains(origin);
+    return escaped[locals + origin];
   }
 
   /** Whether a value of another origin might be {@code this}. */

@@ -40,7 +40,8 @@ final class Scope {
     "sun/invoke/",
     "jdk/internal/reflect/",
     "jdk/internal/org/objectweb/asm/",
-    "jdk/internal/jimage/"
+    "jdk/internal/jimage/",
+    "jdk/internal/module/"
   };
 
   private Scope() {}

@@ -13,9 +13,7 @@ public final class RewriterCompilation {
   private static final String DIRECTIVE =
       """
       [{match: ["io/leakchaser/shaded/asm/*.*", "io/leakchaser/instrumentation/*.*"],
-        c2: {Exclude: true}},
-       {match: ["java/lang/LeakChaserHook.*", "io/leakchaser/agent/*.*", "io/leakchaser/tracker/live/*.*"],
-        c2: {inline: ["-*.takeSample", "-*.takeUnsampled", "-*.follow"]}}]
+        c2: {Exclude: true}}]
       """;
 
   private RewriterCompilation() {}
