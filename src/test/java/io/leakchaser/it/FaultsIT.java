@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,6 +63,22 @@ class FaultsIT {
     assertThat(run.report().warnings()).anyMatch(w -> w.message().contains("option timeout"));
     assertThat(ProcessHandle.allProcesses())
         .noneMatch(process -> process.info().command().orElse("").startsWith(runtime.home() + "/"));
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "The terminal is util-linux's script")
+  void aLongCheckShowsItsProgressOnATerminal() throws IOException {
+    runtime.launchChildrenWith("echo 'a slow step'; until [ -e go ]; do sleep 0.1; done; " + WORKS);
+    Launch onTerminal =
+        runtime
+            .launch()
+            .through("bash", "-c", "SHELL=$BASH exec script -qec \"${*@Q}\" /dev/null", "bash");
+    try (Fork fork = program(onTerminal, "exitCheck=off").with("check").start()) {
+      fork.awaitOutput("LeakChaser: checking, a slow step");
+      Files.createFile(fork.folder().resolve("go"));
+      fork.awaitOutput("check 1 complete");
+      assertThat(fork.stdout()).containsOnlyOnce("a slow step");
+    }
   }
 
   @Test

@@ -52,7 +52,6 @@ record JsonReport(
       List<String> stack,
       List<Object> path,
       String reason) {
-
     boolean concerns(Class<?> type) {
       return isIn(type, holder) || wasMadeIn(type);
     }

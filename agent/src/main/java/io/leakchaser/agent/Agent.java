@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One running agent: its parts, their start and stop, and the check at exit. */
 final class Agent {
-
   private final Options options;
   private final JdkAccess jdk;
   private final Log log;
@@ -89,7 +88,7 @@ final class Agent {
       Tracker.preload();
       RewriterCompilation.keepQuick(jdk, log);
       if (options.beyondHeap() != null && options.beyondHeap().isOn()) {
-        nativeSupport = NativeSupport.start(options, instrumentation, tracker);
+        nativeSupport = NativeSupport.start(options, instrumentation, jdk, tracker);
       }
       rewriting.instrumenter.install();
       if (!SelfTest.passes()) {
@@ -146,7 +145,6 @@ final class Agent {
     useWatch.stopWhenSettled();
     monitoring.poll();
     if (options.autoCheck()) {
-
       boolean uncollected = secondsSinceCollection * 1000 >= options.interval().toMillis();
       checks.startIfDue(automaticChecks, uncollected && Relief.isHeapSmall());
     }

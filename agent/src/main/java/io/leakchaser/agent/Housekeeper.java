@@ -68,7 +68,8 @@ final class Housekeeper implements Runnable {
 
   /** Records flood in only at the start, and when none may be left to sampling. */
   private boolean isCalm() {
-    return lastChores > SECONDS_TO_CALM_DOWN && !tracker.gate().hearsEverything();
+    return tracker.clock().now().seconds() > SECONDS_TO_CALM_DOWN
+        && !tracker.gate().hearsEverything();
   }
 
   /**

@@ -26,8 +26,19 @@ public final class JdkAccess {
     open(Object.class.getModule(), "java.lang");
   }
 
-  /** Does nothing if an earlier start has defined it. */
   public void defineHook() throws IOException, ReflectiveOperationException {
+    for (String name : HOOK_CLASSES) {
+      defineInJavaBase(name);
+    }
+    // Should this JDK lack the intrinsics, the failure must come here and not in the application.
+    Class.forName(ODDS).getMethod("rarely", boolean.class).invoke(null, false);
+    Method unused =
+        Class.forName("java.lang.invoke.MethodHandleImpl")
+            .getDeclaredMethod("profileBoolean", boolean.class, int[].class);
+  }
+
+  /** Does nothing if an earlier start has defined it. */
+  public void defineInJavaBase(String name) throws IOException, ReflectiveOperationException {
     // A lookup refuses to define a class in java.lang.invoke.
     Method define =
         ClassLoader.class.getDeclaredMethod(
@@ -40,20 +51,13 @@ public final class JdkAccess {
             ProtectionDomain.class,
             String.class);
     define.setAccessible(true);
-    for (String name : HOOK_CLASSES) {
-      if (Class.forName(Object.class.getModule(), name) == null) {
-        try (InputStream in =
-            JdkAccess.class.getResourceAsStream("/" + name.replace('.', '/') + ".class")) {
-          byte[] bytes = Objects.requireNonNull(in, name).readAllBytes();
-          define.invoke(null, null, name, bytes, 0, bytes.length, null, null);
-        }
+    if (Class.forName(Object.class.getModule(), name) == null) {
+      try (InputStream in =
+          JdkAccess.class.getResourceAsStream("/" + name.replace('.', '/') + ".class")) {
+        byte[] bytes = Objects.requireNonNull(in, name).readAllBytes();
+        define.invoke(null, null, name, bytes, 0, bytes.length, null, null);
       }
     }
-    // Should this JDK lack the intrinsics, the failure must come here and not in the application.
-    Class.forName(ODDS).getMethod("rarely", boolean.class).invoke(null, false);
-    Method unused =
-        Class.forName("java.lang.invoke.MethodHandleImpl")
-            .getDeclaredMethod("profileBoolean", boolean.class, int[].class);
   }
 
   /** Runs something after all shutdown hooks and File.deleteOnExit. */
@@ -78,7 +82,7 @@ public final class JdkAccess {
     return (String) execute.invoke(instance.invoke(null), command);
   }
 
-  private void open(Module module, String packageName) {
+  public void open(Module module, String packageName) {
     Map<String, Set<Module>> opens = Map.of(packageName, Set.of(JdkAccess.class.getModule()));
     instrumentation.redefineModule(module, Set.of(), Map.of(), opens, Set.of(), Map.of());
   }

@@ -14,12 +14,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The heap of the JVM that the agent runs in. */
 public final class JvmHeap implements Heap {
   private final Instrumentation instrumentation;
   private final WholeHeapCollector collector;
   private final Snapshots snapshots;
+  private @Nullable Boolean isZgc;
 
   public JvmHeap(Options options, Instrumentation instrumentation, JdkAccess jdk, Log log) {
     this.instrumentation = instrumentation;
@@ -55,7 +57,11 @@ public final class JvmHeap implements Heap {
 
   @Override
   public boolean hoardsWeakReferents() {
-    return HotSpot.isOn("UseZGC");
+    // Not in the constructor, as no management bean may be used during premain.
+    if (isZgc == null) {
+      isZgc = HotSpot.isOn("UseZGC");
+    }
+    return isZgc;
   }
 
   @Override

@@ -65,7 +65,6 @@ public final class Analysis {
   }
 
   private List<Alive> alive(List<Suspect> suspects, int[] objects) {
-
     Set<List<Object>> seen = new HashSet<>();
     List<Alive> found = new ArrayList<>();
     for (int number = 0; number < objects.length; number++) {
@@ -76,7 +75,6 @@ public final class Analysis {
       if (tree.isAlive(objects[number])
           && (pastDeadline || !asserted)
           && seen.add(List.of(objects[number], suspect.claim(), asserted ? suspect.origin() : 0))) {
-
         Survivor survivor = suspect.asSurvivor();
         found.add(new Alive(number, suspect, objects[number], pastDeadline, survivor));
       }

@@ -108,7 +108,9 @@ final class Leaks {
       }
     }
     if (!leaking.isEmpty()) {
-      BitSet below = below(leaking.keySet());
+      BitSet below = new BitSet();
+      leaking.keySet().forEach(below::set);
+      tree.addDescendants(below);
       others.removeIf(alive -> below.get(alive.object()));
     }
     return others;
@@ -130,18 +132,6 @@ final class Leaks {
     int name = dump.reference(thread, "name");
     String text = name == HeapDump.NONE ? null : dump.string(name);
     return dump.classOf(thread).name() + " " + String.valueOf(text).replaceAll("\\d+", "");
-  }
-
-  private BitSet below(Set<Integer> tops) {
-    BitSet below = new BitSet();
-    tops.forEach(below::set);
-    for (int position = 0; position < tree.size(); position++) {
-      int object = tree.at(position);
-      if (tree.parent(object) != HeapDump.NONE && below.get(tree.parent(object))) {
-        below.set(object);
-      }
-    }
-    return below;
   }
 
   /**

@@ -110,7 +110,6 @@ final class NativeLeaks {
   }
 
   private Growth growth(String key, List<Unfreed> blocks) {
-
     List<Survivor> survivors =
         blocks.stream().map(block -> suspects.get(block.number()).asSurvivor()).toList();
     return Growth.of(

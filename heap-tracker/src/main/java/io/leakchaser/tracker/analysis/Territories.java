@@ -22,12 +22,13 @@ final class Territories {
   private static final int IN_MEMBER = 2;
   private static final int SHARED = 4;
   private static final int FLAG_BITS = 3;
+  private static final int BATCH = 128;
 
   /** The measurements of one pile. */
   static final class Tally {
     final Pile pile;
     final Members members;
-    final Map<Integer, Long> membersByEdge = new HashMap<>();
+    final Map<Integer, long[]> membersByEdge = new HashMap<>();
     long bytes;
     boolean keepsApplication;
     long loaders;
@@ -43,8 +44,8 @@ final class Territories {
     /** A map of strings to strings has as many members as keys, not twice as many. */
     long memberCount() {
       return members.chain()
-          ? membersByEdge.values().stream().mapToLong(Long::longValue).sum()
-          : membersByEdge.values().stream().mapToLong(Long::longValue).max().orElse(0);
+          ? membersByEdge.values().stream().mapToLong(count -> count[0]).sum()
+          : membersByEdge.values().stream().mapToLong(count -> count[0]).max().orElse(0);
     }
   }
 
@@ -57,8 +58,11 @@ final class Territories {
   private final HeapDump dump;
   private final Roles roles;
   private final Layout layout;
+
+  /** By position in the tree, so that labelling reads and writes them straight through. */
   private final IntTable labels;
-  private final BitSet tops = new BitSet();
+
+  private final BitSet aboveTops = new BitSet();
   private final List<Tally> tallies = new ArrayList<>();
 
   /** The objects that the survey found to refer into a pile that is not theirs. */
@@ -72,15 +76,27 @@ final class Territories {
     labels = dump.newTable();
     for (Pile pile : piles) {
       tallies.add(new Tally(pile, Members.of(pile, tree, roles)));
-      for (int top : pile.tops) {
-        if (labels.get(top) == 0) {
-          labels.set(top, tallies.size() << FLAG_BITS);
-          tops.set(top);
-        }
+      pile.tops.forEach(this::claim);
+    }
+    HeapClass[] types = new HeapClass[BATCH];
+    for (int first = 0; first < tree.size(); first += BATCH) {
+      int count = Math.min(BATCH, tree.size() - first);
+      // In a loop this short, the processor waits for many cache misses at once.
+      for (int i = 0; i < count; i++) {
+        types[i] = dump.classOf(tree.at(first + i));
+      }
+      for (int i = 0; i < count; i++) {
+        label(first + i, types[i]);
       }
     }
-    for (int position = 0; position < tree.size(); position++) {
-      label(position);
+  }
+
+  private void claim(int top) {
+    if (tree.rank(top) > 0 && labelOf(top) == 0) {
+      labels.set(tree.rank(top) - 1, tallies.size() << FLAG_BITS);
+      if (tree.parent(top) != HeapDump.NONE) {
+        aboveTops.set(tree.parent(top));
+      }
     }
   }
 
@@ -89,41 +105,56 @@ final class Territories {
   }
 
   @Nullable Tally of(int object) {
-    int label = labels.get(object) >> FLAG_BITS;
+    int label = labelOf(object) >> FLAG_BITS;
     return label == 0 ? null : tallies.get(label - 1);
   }
 
   boolean isMember(int object) {
-    return (labels.get(object) & MEMBER) != 0;
+    return (labelOf(object) & MEMBER) != 0;
   }
 
-  private void label(int position) {
-    int object = tree.at(position);
-    int label = tops.get(object) ? labels.get(object) : 0;
-    int parent = tree.parentAt(position);
-    if (label == 0 && parent != HeapDump.NONE) {
-      int above = labels.get(parent);
+  private int labelOf(int object) {
+    int rank = tree.rank(object);
+    return rank == 0 ? 0 : labels.get(rank - 1);
+  }
+
+  private void label(int position, HeapClass type) {
+    int label = labels.get(position);
+    int parent = tree.parentRankAt(position);
+    if (label == 0 && parent > 0) {
+      int above = labels.get(parent - 1);
       label = (above & MEMBER) == 0 ? above : (above & ~MEMBER) | IN_MEMBER;
     }
     if (label != 0) {
+      int object = tree.at(position);
       Tally tally = tallies.get((label >> FLAG_BITS) - 1);
-      HeapClass type = dump.classOf(object);
       if (type == tally.members.type()
           && (tally.members.chain() || (label & IN_MEMBER) == 0)
           && tree.isAlive(object)) {
         label = (label & ~IN_MEMBER) | MEMBER;
-        tally.membersByEdge.merge(tree.edgeAt(position), 1L, Long::sum);
+        tally.membersByEdge.computeIfAbsent(tree.edgeAt(position), edge -> new long[1])[0]++;
       }
-
-      labels.set(object, label);
+      labels.set(position, label);
+      tally.keepsApplication |= !roles.isJdk(type) && !type.isArray();
+      tally.bytes += dump.shallowSize(object, layout);
+      tally.loaders += roles.isLoader(object) ? 1 : 0;
     }
   }
 
-  /** Reports the references between piles, and measures what each keeps. */
+  /** Reports the references between piles. */
   void survey(Crossings crossings) {
+    BitSet classesInPiles = new BitSet();
+    dump.classes().stream()
+        .filter(type -> of(type.object()) != null)
+        .forEach(type -> classesInPiles.set(type.index()));
     // In the order of the file, which is several times as fast as that of the tree.
     for (int object = 0; object < dump.size(); object++) {
-      if (of(object) != null || tree.isAlive(object)) {
+      // Children are in their parent's pile, unless they are the top of another.
+      boolean mayCross =
+          tree.branchesOut(object)
+              || aboveTops.get(object)
+              || (!classesInPiles.isEmpty() && classesInPiles.get(dump.classOf(object).index()));
+      if (mayCross && (tree.isAlive(object) || of(object) != null)) {
         survey(object, crossings);
       }
     }
@@ -131,12 +162,6 @@ final class Territories {
 
   private void survey(int object, Crossings crossings) {
     Tally from = of(object);
-    if (from != null) {
-      HeapClass type = dump.classOf(object);
-      from.keepsApplication |= !roles.isJdk(type) && !type.isArray();
-      from.bytes += dump.shallowSize(object, layout);
-      from.loaders += roles.isLoader(object) ? 1 : 0;
-    }
     dump.forEachReference(
         object,
         (field, target) -> {
@@ -177,15 +202,15 @@ final class Territories {
   }
 
   private void share(int object, Deque<Integer> shared) {
-    Tally from = (labels.get(object) & SHARED) == 0 ? of(object) : null;
+    Tally from = (labelOf(object) & SHARED) == 0 ? of(object) : null;
     dump.forEachReference(
         object,
         (field, target) -> {
-          int label = labels.get(target);
+          int label = labelOf(target);
           if ((label & (IN_MEMBER | SHARED)) == IN_MEMBER && !roles.isWeak(field)) {
             Tally to = Objects.requireNonNull(of(target));
             if (from == null || from.head != to.head) {
-              labels.set(target, label | SHARED);
+              labels.set(tree.rank(target) - 1, label | SHARED);
               to.bytes -= dump.shallowSize(target, layout);
               shared.push(target);
             }

@@ -137,10 +137,6 @@ final class ClassTable {
     return Collections.unmodifiableList(classes);
   }
 
-  HeapClass byIndex(int index) {
-    return classes.get(index);
-  }
-
   @Nullable HeapClass byId(long id) {
     int index = (int) indexPlusOneById.get(id) - 1;
     return index < 0 ? null : classes.get(index);

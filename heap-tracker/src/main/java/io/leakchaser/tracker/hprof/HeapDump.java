@@ -154,7 +154,7 @@ public final class HeapDump implements AutoCloseable {
         visit(ELEMENT, element, visitor);
       }
     } else if (!type.isArray()) {
-      HeapClass self = asClass(object);
+      HeapClass self = type == javaLangClass ? asClass(object) : null;
       if (self != null) {
         visit(self.ownShape(), 0, visitor);
         return;
@@ -262,7 +262,7 @@ public final class HeapDump implements AutoCloseable {
     if (elementType != null) {
       bytes += Integer.BYTES + (long) length(object) * elementType.bytes(layout.referenceBytes());
     } else {
-      HeapClass self = asClass(object);
+      HeapClass self = type == javaLangClass ? asClass(object) : null;
       bytes += type.instanceShape().bytes(layout.referenceBytes());
       bytes += self == null ? 0 : self.ownShape().bytes(layout.referenceBytes());
     }

@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.hprof;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
@@ -10,9 +11,13 @@ import java.nio.channels.FileChannel.MapMode;
 final class MappedBytes {
   private static final int CHUNK_BITS = 30;
   private static final int CHUNK_BYTES = 1 << CHUNK_BITS;
+  private static final ByteBuffer EMPTY = ByteBuffer.allocateDirect(0);
 
   private final long size;
   private MappedByteBuffer[] chunks;
+
+  /** Most files have no other, and a field is quicker to read. */
+  private ByteBuffer first;
 
   MappedBytes(FileChannel file, MapMode mode, ByteOrder order) throws IOException {
     size = file.size();
@@ -23,6 +28,7 @@ final class MappedBytes {
       chunks[i] = file.map(mode, start, Math.min(size - start, CHUNK_BYTES + Long.BYTES));
       chunks[i].order(order);
     }
+    first = size == 0 ? EMPTY : chunks[0];
   }
 
   long size() {
@@ -56,10 +62,11 @@ final class MappedBytes {
   /** Leaves the mapping to the collector, the only safe way to unmap before JDK 22. */
   void release() {
     chunks = new MappedByteBuffer[0];
+    first = EMPTY;
   }
 
-  private MappedByteBuffer chunk(long at) {
-    return chunks[(int) (at >>> CHUNK_BITS)];
+  private ByteBuffer chunk(long at) {
+    return at < CHUNK_BYTES ? first : chunks[(int) (at >>> CHUNK_BITS)];
   }
 
   private static int within(long at) {

@@ -12,6 +12,7 @@ final class ObjectTable {
   private final DumpFile file;
   private final HeapRecords records;
   private final ClassTable classes;
+  private final HeapClass[] byIndex;
   private final ObjectNumbers numbers;
   private final MappedBytes entries;
 
@@ -23,6 +24,7 @@ final class ObjectTable {
     this.file = file;
     this.records = records;
     this.classes = classes;
+    byIndex = classes.all().toArray(new HeapClass[0]);
     HeapClass javaLangClass = classes.javaLangClass();
 
     numbers = new ObjectNumbers(scratch);
@@ -93,7 +95,7 @@ final class ObjectTable {
   }
 
   HeapClass classOf(int object) {
-    return classes.byIndex((int) entry(object) & ((1 << CLASS_BITS) - 1));
+    return byIndex[(int) entry(object) & ((1 << CLASS_BITS) - 1)];
   }
 
   private long entry(int object) {

@@ -60,6 +60,7 @@ final class Budget {
     double left = bytes * 0.75 - (double) sitesMade * SITE_BYTES - (double) typesMade * TYPE_BYTES;
     // More than this would only slow the collector.
     long most = Math.min(1 << 28, bytes / 2 / LEAST_RECORD_BYTES);
-    records = (int) Math.min(most, left / Math.max(LEAST_RECORD_BYTES, bytesForEachRecord));
+    records =
+        (int) Math.min(most, (long) (left / Math.max(LEAST_RECORD_BYTES, bytesForEachRecord)));
   }
 }

@@ -22,7 +22,7 @@ public final class Site {
   /** About how many objects it has made, in all. */
   double births;
 
-  /** The sums of its records' weights and of their squares, as they were made. */
+  /** The sums of its records' weights and of their squares, since the first transaction began. */
   private double weights;
 
   private double squares;

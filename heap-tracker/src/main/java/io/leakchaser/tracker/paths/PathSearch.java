@@ -23,35 +23,25 @@ public final class PathSearch {
   /** References whose referent an earlier round did not reach. */
   private final BitSet orphaned = new BitSet();
 
-  private final BitSet mayBeDead = new BitSet();
+  private final BitSet isReference = new BitSet();
   private final BitSet threads = new BitSet();
   private final BitSet references = new BitSet();
   private final ReferenceVisitor follow = this::follow;
+  private final ReferenceVisitor notePayload = this::notePayload;
   private int expanded;
 
+  private int current;
   private boolean currentIsDead;
+  private boolean mayBeDead;
 
   private PathSearch(HeapDump dump, Roles roles) {
     this.dump = dump;
     this.roles = roles;
     tree = new PathTree(dump);
-    // In the order of the file, where an entry and its key usually lie together.
     for (int object = 0; object < dump.size(); object++) {
-      noteIfMayBeDead(object);
-    }
-  }
-
-  private void noteIfMayBeDead(int object) {
-    if (roles.isReference(object)) {
-      mayBeDead.set(object);
-    } else if (roles.hasKeyAndValue(object)) {
-      dump.forEachReference(
-          object,
-          (field, target) -> {
-            if (roles.isKeyOrValue(field) && roles.isReference(target)) {
-              mayBeDead.set(object);
-            }
-          });
+      if (roles.isReference(object)) {
+        isReference.set(object);
+      }
     }
   }
 
@@ -127,25 +117,41 @@ public final class PathSearch {
       if (expanded == prefetched) {
         prefetched = tree.prefetchFrom(expanded);
       }
-      int current = tree.at(expanded++);
-      if (!roles.isRecordOfOurs(current)) {
-        currentIsDead = mayBeDead.get(current) && isDead(current);
-        if (currentIsDead) {
-          tree.dead.set(current);
-        } else if (roles.isReference(current)) {
-          references.set(current);
-        }
-        dump.forEachReference(current, follow);
+      current = tree.at(expanded++);
+      if (roles.isRecordOfOurs(current)) {
+        tree.branchingOut.set(current);
+      } else {
+        expandCurrent();
       }
     }
   }
 
-  private void follow(int field, int target) {
-    if (tree.isReached(target) || roles.isWeak(field) || threads.get(target)) {
-      return;
+  private void expandCurrent() {
+    mayBeDead = isReference.get(current);
+    if (!mayBeDead && roles.hasKeyAndValue(current)) {
+      dump.forEachReference(current, notePayload);
     }
-    if (!currentIsDead || isLinkToNeighbour(field, target)) {
+    currentIsDead = mayBeDead && isDead(current);
+    if (currentIsDead) {
+      tree.dead.set(current);
+    } else if (isReference.get(current)) {
+      references.set(current);
+    }
+    dump.forEachReference(current, follow);
+  }
+
+  private void notePayload(int field, int target) {
+    mayBeDead |= roles.isKeyOrValue(field) && isReference.get(target);
+  }
+
+  private void follow(int field, int target) {
+    if (!tree.isReached(target)
+        && !roles.isWeak(field)
+        && !threads.get(target)
+        && (!currentIsDead || isLinkToNeighbour(field, target))) {
       tree.add(target, expanded, field);
+    } else if (field != HeapDump.CLASS) {
+      tree.branchingOut.set(current);
     }
   }
 
@@ -203,12 +209,7 @@ public final class PathSearch {
                 }
               }
             });
-    for (int position = 0; !doomed.isEmpty() && position < tree.size(); position++) {
-      int parent = tree.parentAt(position);
-      if (parent != HeapDump.NONE && doomed.get(parent)) {
-        doomed.set(tree.at(position));
-      }
-    }
+    tree.addDescendants(doomed);
     return doomed.intersects(thatMatter) || doomed.intersects(referents);
   }
 }

@@ -33,6 +33,7 @@ public final class PathTree {
   private final BitSet reached = new BitSet();
 
   final BitSet dead = new BitSet();
+  final BitSet branchingOut = new BitSet();
   final Map<Integer, Root> roots = new HashMap<>();
   private int size;
 
@@ -57,6 +58,7 @@ public final class PathTree {
     ranks.clear();
     reached.clear();
     dead.clear();
+    branchingOut.clear();
     roots.clear();
     size = 0;
   }
@@ -94,12 +96,32 @@ public final class PathTree {
     return isReached(object) && !dead.get(object);
   }
 
+  /** Whether a reached object may refer to anything but its own children and its class. */
+  public boolean branchesOut(int object) {
+    return branchingOut.get(object);
+  }
+
+  /** Adds to some objects all that lie below them. */
+  public void addDescendants(BitSet objects) {
+    for (int position = 0; !objects.isEmpty() && position < size; position++) {
+      int parent = parentAt(position);
+      if (parent != HeapDump.NONE && objects.get(parent)) {
+        objects.set(at(position));
+      }
+    }
+  }
+
   /** NONE for a root. */
   public int parent(int object) {
     return isReached(object) ? parentAt(rank(object) - 1) : HeapDump.NONE;
   }
 
-  public int parentAt(int position) {
+  /** Zero for a root. */
+  public int parentRankAt(int position) {
+    return parentRanks.get(position);
+  }
+
+  private int parentAt(int position) {
     int parent = parentRanks.get(position);
     return parent == 0 ? HeapDump.NONE : at(parent - 1);
   }

@@ -6,7 +6,9 @@ import io.leakchaser.tracker.report.Warning;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 
 class TrackerTest {
@@ -105,6 +107,63 @@ class TrackerTest {
     tracker.regions().enterTransaction(threads.get(), "T#t", false, null);
     allocate(tracker, 1, 500_000);
     assertThat(tracker.ledger().all().size()).isLessThan(2 * new Budget(2 << 20).records());
+  }
+
+  @Test
+  void assertionsWithLongMessagesOfTheirOwnFillTheLimitSooner() {
+    String message = "m".repeat(2_000);
+    assertThat(assertionsKept(number -> message)).isEqualTo(2_000);
+    assertThat(warnings.all()).isEmpty();
+    assertThat(assertionsKept(number -> message + number)).isBetween(100, (2 << 20) / 2_000);
+    assertThat(warnings.all()).extracting(Warning::code).containsExactly(Ledger.MEMORY_LIMIT);
+  }
+
+  private int assertionsKept(IntFunction<String> messages) {
+    Tracker tracker = tracker(2 << 20, true);
+    for (int number = 0; number < 2_000; number++) {
+      tracker
+          .assertions()
+          .add(threads.get(), Asserted.Form.DIES, kept, null, messages.apply(number));
+      tracker.ledger().makeRoom(exact -> false);
+    }
+    return tracker.ledger().size();
+  }
+
+  @Test
+  void aSiteKeepsNoRecordOfADeadArray() {
+    Tracker tracker = tracker(32 << 20, true);
+    tracker.allocations().allocatedLong(kept, 256, null, 1);
+    List<Tracked> records = tracker.ledger().all();
+    Site site = records.get(0).site();
+    tracker.ledger().sweepAll();
+    assertThat(site.growing).anyMatch(Objects::nonNull);
+    records.forEach(Tracked::clear);
+    tracker.ledger().sweepAll();
+    assertThat(site.growing).containsOnlyNulls();
+  }
+
+  @Test
+  void ofTooManyArraysThatHaveGrownTheLongestAreKept() {
+    Tracker tracker = tracker(2 << 20, true);
+    Object longest = enlarge(tracker, 1 << 20, 1);
+    for (int site = 2; site < 20_000; site++) {
+      enlarge(tracker, 256, site);
+      if (site % 100 == 0) {
+        tracker.ledger().makeRoom(exact -> false);
+      }
+    }
+    assertThat(tracker.ledger().all())
+        .hasSizeLessThan((2 << 20) / 200)
+        .anyMatch(record -> record instanceof GrowingArray && record.refersTo(longest));
+  }
+
+  private Object enlarge(Tracker tracker, int length, int site) {
+    Object shorter = new Object();
+    Object longer = new Object();
+    Collections.addAll(kept, shorter, longer);
+    tracker.allocations().allocatedLong(shorter, length, null, site);
+    tracker.allocations().allocatedLong(longer, 2 * length, null, site);
+    return longer;
   }
 
   @Test
