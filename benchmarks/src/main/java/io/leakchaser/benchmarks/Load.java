@@ -27,7 +27,7 @@ enum Load {
       KEPT.add(code);
       KEPT.add(code.apply(256));
       for (int length = 512; length <= 8_192; length *= 2) {
-        Reference.reachabilityFence(code.apply(length));
+        Object unused = code.apply(length);
       }
     }
   },

@@ -24,6 +24,9 @@ final class Sites {
   private int hot;
   private int samples = FIRST_SAMPLES;
 
+/** Whether this is a start-up, whose objects no check will suspect once a transaction has ended. */
+boolean awaitsTransaction;
+
   /** Allocations heard so far, roughly. */
   long heard;
 
@@ -65,7 +68,8 @@ final class Sites {
       }
       site.heat += site.stride;
     }
-    site.restart(thread, Math.max(HOT, Math.min(16_384, samples / Math.max(1, hot))));
+    int quota = Math.max(HOT, Math.min(16_384, samples / Math.max(1, hot)));
+site.restart(thread, awaitsTransaction ? HOT : quota);
   }
 
   /** Whether the site's next tracked object should get a stack. */
@@ -75,7 +79,7 @@ final class Sites {
       return true;
     }
     int quota = Math.max(1, Math.min(256, STACKS / Math.max(1, hot)));
-    return thread.nextInt(Math.max(1, site.samples)) < quota;
+    return thread.nextInt(Math.max(1, site.samples)) < (awaitsTransaction ? 1 : quota);
   }
 
   /** Halves every site's heat, so that a long run keeps yielding samples. */
@@ -87,7 +91,7 @@ final class Sites {
       site.thinnedTo = Math.max(1, site.thinnedTo / 2);
       stillHot += site.heat >= HOT ? 1 : 0;
     }
-    hot = stillHot;
+    hot = stillHot; awaitsTransaction = false;
     samples = Math.max(SAMPLES, samples / 2);
   }
 
@@ -113,8 +117,7 @@ final class Sites {
       site.firstWork = -1;
       site.forgetWeights();
     }
-    hot = 0;
-  }
+    hot = 0; awaitsTransaction = false; }
 
   private List<Site> all() {
     List<Site> all = new ArrayList<>(Arrays.asList(overflow));

@@ -69,7 +69,10 @@ public final class Tracker {
     return inspection;
   }
 
-  public Pacer newPacer() {
+  /** Samples sparsely until the first transaction begins, or the past first fades. */
+public void awaitTransaction() { sites.awaitsTransaction = true; }
+
+public Pacer newPacer() {
     return new Pacer(gate, sites, clock);
   }
 
