@@ -94,7 +94,10 @@ final class Agent {
       if (!SelfTest.passes()) {
         throw new IllegalStateException("the self-test heard no allocation from the JDK's classes");
       }
-      if (!options.transactions().isEmpty()) { tracker.awaitTransaction(); } LeakChaserHook.listener = listener;
+      if (!options.transactions().isEmpty()) {
+        tracker.awaitTransaction();
+      }
+      LeakChaserHook.listener = listener;
       tracker.gate().open(1);
       checks.observe(monitoring::checked);
       Housekeeper housekeeper = new Housekeeper(tracker, relief, log, this::chores);

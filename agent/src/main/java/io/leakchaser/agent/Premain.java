@@ -3,15 +3,13 @@ package io.leakchaser.agent;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
-import java.net.URLClassLoader;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The JVM's way in. It must never throw, which would abort the JVM, and must name no other class of
- * ours: they belong in a loader of their own, to which the JDK's internals can be opened without
- * opening them to the application.
+ * The JVM's way in. It must never throw, which would abort the JVM, and must name no class of ours
+ * but the loader that they belong in.
  */
 public final class Premain {
   /** How a later attach finds the agent that is running. Empty, it lets that agent's loader go. */
@@ -37,7 +35,7 @@ public final class Premain {
         return;
       }
       URL jar = Premain.class.getProtectionDomain().getCodeSource().getLocation();
-      new URLClassLoader("leakchaser", new URL[] {jar}, ClassLoader.getPlatformClassLoader())
+      new AgentLoader(jar)
           .loadClass("io.leakchaser.agent.Launcher")
           .getMethod(
               "launch", String.class, Instrumentation.class, boolean.class, AtomicReference.class)

@@ -2,7 +2,6 @@ package io.leakchaser.benchmarks;
 
 import io.leakchaser.LeakChaser;
 import io.leakchaser.Transaction;
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

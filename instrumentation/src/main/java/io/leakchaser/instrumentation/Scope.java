@@ -18,6 +18,7 @@ final class Scope {
     Type.getInternalName(LeakChaserListener.class),
     Type.getInternalName(LeakChaserOdds.class),
     "io/leakchaser/agent/Premain",
+    "io/leakchaser/agent/AgentLoader",
     "sun/instrument/",
     // The listener is built on these.
     "java/lang/ThreadLocal",

@@ -24,8 +24,10 @@ final class Sites {
   private int hot;
   private int samples = FIRST_SAMPLES;
 
-/** Whether this is a start-up, whose objects no check will suspect once a transaction has ended. */
-boolean awaitsTransaction;
+  /**
+   * Whether this is a start-up, whose objects no check will suspect once a transaction has ended.
+   */
+  boolean awaitsTransaction;
 
   /** Allocations heard so far, roughly. */
   long heard;
@@ -69,7 +71,7 @@ boolean awaitsTransaction;
       site.heat += site.stride;
     }
     int quota = Math.max(HOT, Math.min(16_384, samples / Math.max(1, hot)));
-site.restart(thread, awaitsTransaction ? HOT : quota);
+    site.restart(thread, awaitsTransaction ? HOT : quota);
   }
 
   /** Whether the site's next tracked object should get a stack. */
@@ -91,7 +93,8 @@ site.restart(thread, awaitsTransaction ? HOT : quota);
       site.thinnedTo = Math.max(1, site.thinnedTo / 2);
       stillHot += site.heat >= HOT ? 1 : 0;
     }
-    hot = stillHot; awaitsTransaction = false;
+    hot = stillHot;
+    awaitsTransaction = false;
     samples = Math.max(SAMPLES, samples / 2);
   }
 
@@ -117,7 +120,9 @@ site.restart(thread, awaitsTransaction ? HOT : quota);
       site.firstWork = -1;
       site.forgetWeights();
     }
-    hot = 0; awaitsTransaction = false; }
+    hot = 0;
+    awaitsTransaction = false;
+  }
 
   private List<Site> all() {
     List<Site> all = new ArrayList<>(Arrays.asList(overflow));

@@ -70,9 +70,11 @@ public final class Tracker {
   }
 
   /** Samples sparsely until the first transaction begins, or the past first fades. */
-public void awaitTransaction() { sites.awaitsTransaction = true; }
+  public void awaitTransaction() {
+    sites.awaitsTransaction = true;
+  }
 
-public Pacer newPacer() {
+  public Pacer newPacer() {
     return new Pacer(gate, sites, clock);
   }
 
