@@ -15,7 +15,7 @@ final class AddedConstants {
 
   private final ClassFile file;
   private final Bytes entries = new Bytes(512);
-  private final int[] hooks = new int[Hook.COUNT];
+  private final Map<String, Integer> hooks = new HashMap<>();
   private final Map<String, Integer> texts = new HashMap<>();
   private int hookClass;
   private int count;
@@ -51,10 +51,12 @@ final class AddedConstants {
     if (hookClass == 0) {
       hookClass = type(Hook.NAME);
     }
-    if (hooks[hook.ordinal()] == 0) {
-      hooks[hook.ordinal()] = method(hookClass, hook.method, hook.descriptor);
+    Integer index = hooks.get(hook.method);
+    if (index == null) {
+      index = method(hookClass, hook.method, hook.descriptor);
+      hooks.put(hook.method, index);
     }
-    return hooks[hook.ordinal()];
+    return index;
   }
 
   int method(int owner, String name, String descriptor) {

@@ -28,7 +28,6 @@ enum Hook {
   EXITING("exiting", "()V");
 
   static final String NAME = Type.getInternalName(LeakChaserHook.class);
-  static final int COUNT = values().length;
 
   final String method;
   final String descriptor;

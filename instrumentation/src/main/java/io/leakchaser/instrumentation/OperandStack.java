@@ -86,14 +86,14 @@ final class OperandStack {
 
   void jump(int from, int target) {
     int[] earlier = atJumpTargets[target];
-    if (target > from && earlier == null) {
-      atJumpTargets[target] = size == 0 ? EMPTY : Arrays.copyOf(slots, size);
-    } else if (target > from && earlier != null) {
-      merge(earlier);
-    } else {
+    if (target <= from) {
       for (int i = 0; i < size; i++) {
         lose(slots[i]);
       }
+    } else if (earlier == null) {
+      atJumpTargets[target] = size == 0 ? EMPTY : Arrays.copyOf(slots, size);
+    } else {
+      merge(earlier);
     }
   }
 

@@ -66,7 +66,6 @@ final class Scope {
     if (name.startsWith(API_PACKAGE) && name.indexOf('/', API_PACKAGE.length()) < 0) {
       return name.equals(BRIDGE);
     }
-
     return !startsWithAny(name, UNTOUCHED_PREFIXES)
         && (!startsWithAny(name, MACHINERY_PREFIXES) || hasEditOfItsOwn(name));
   }

@@ -23,7 +23,7 @@ final class Budget {
 
   Budget(long bytes) {
     this.bytes = bytes;
-    reckon(0);
+    reckon(0, 0);
   }
 
   int sites() {
@@ -55,12 +55,15 @@ final class Budget {
     return typesMade < bytes / 8 / TYPE_BYTES;
   }
 
-  /** Sets the number of records by what one of them weighs at present. */
-  void reckon(double bytesForEachRecord) {
-    double left = bytes * 0.75 - (double) sitesMade * SITE_BYTES - (double) typesMade * TYPE_BYTES;
+  /** Sets the number of records, given how many there are and what those take. */
+  void reckon(int present, double taken) {
+    double left =
+        bytes * 0.75 - taken - (double) sitesMade * SITE_BYTES - (double) typesMade * TYPE_BYTES;
+    double each = Math.max(LEAST_RECORD_BYTES, taken / Math.max(1, present));
+    // A few records with stacks or messages must not take the room of many plain ones to come.
+    double fitting = present + left / (left > 0 ? Math.min(each, RecordSizes.plain()) : each);
     // More than this would only slow the collector.
-    long most = Math.min(1 << 28, bytes / 2 / LEAST_RECORD_BYTES);
-    records =
-        (int) Math.min(most, (long) (left / Math.max(LEAST_RECORD_BYTES, bytesForEachRecord)));
+    int most = (int) Math.min(1 << 28, bytes / 2 / LEAST_RECORD_BYTES);
+    records = Math.min(most, (int) fitting);
   }
 }

@@ -132,7 +132,7 @@ public final class Ledger {
   public synchronized void makeRoom(Collector collector) {
     receive();
     double bytes = RecordSizes.total(young, random) + RecordSizes.total(survivors, random);
-    budget.reckon(bytes / Math.max(1, inbox.filed));
+    budget.reckon(inbox.filed, bytes);
     if (isSampleOnly()) {
       collectEarly(collector);
       thinNeedlessSurvivors(collector);

@@ -23,6 +23,11 @@ final class RecordSizes {
 
   private RecordSizes() {}
 
+  /** A record with nothing of its own but its transaction. */
+  static double plain() {
+    return WIDTH * (RECORD + OWNER);
+  }
+
   static int ofText(String text) {
     return STRING + text.length();
   }

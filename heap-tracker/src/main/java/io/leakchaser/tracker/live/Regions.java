@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens and closes transactions and shares. */
 public final class Regions {
-
   private static final int DEEPEST = 1_000;
   private static final String MISUSE = "region-misuse";
 

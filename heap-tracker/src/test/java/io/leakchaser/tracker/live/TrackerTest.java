@@ -118,6 +118,29 @@ class TrackerTest {
     assertThat(warnings.all()).extracting(Warning::code).containsExactly(Ledger.MEMORY_LIMIT);
   }
 
+  @Test
+  void aFewLargeRecordsLeaveRoomForManyPlainOnes() {
+    Tracker tracker = tracker(2 << 20, true);
+    tracker.assertions().add(threads.get(), Asserted.Form.DIES, kept, null, "m".repeat(2_000));
+    tracker.ledger().makeRoom(exact -> false);
+    tracker.regions().enterTransaction(threads.get(), "T#t", true, null);
+    allocate(tracker, 1, 5_000);
+    assertThat(tracker.ledger().all()).hasSize(5_001);
+    assertThat(tracker.ledger().hasLostExactRecords()).isFalse();
+  }
+
+  @Test
+  void aStartUpIsSampledSparselyUntilTheAwaitedTransactionBegins() {
+    Tracker tracker = tracker(32 << 20, true);
+    tracker.awaitTransaction();
+    allocate(tracker, 1, 10_000);
+    int sparse = tracker.ledger().all().size();
+    assertThat(sparse).isBetween(200, 1_000);
+    tracker.regions().enterTransaction(threads.get(), "T#t", false, null);
+    allocate(tracker, 1, 10_000);
+    assertThat(tracker.ledger().all()).hasSize(sparse + 10_000);
+  }
+
   private int assertionsKept(IntFunction<String> messages) {
     Tracker tracker = tracker(2 << 20, true);
     for (int number = 0; number < 2_000; number++) {
