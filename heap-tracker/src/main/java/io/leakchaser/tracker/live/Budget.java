@@ -3,7 +3,7 @@ package io.leakchaser.tracker.live;
 /**
  * Shares the memory limit out. An eighth is for unread stacks, and another for the agent's fixed
  * parts and a check. Sites may take a quarter and transactions' names an eighth, and the records
- * get what is left.
+ * get what is left but a twentieth, since hooks overshoot while the ledger falls behind.
  */
 final class Budget {
   private static final int LEAST_RECORD_BYTES = 80;
@@ -58,7 +58,7 @@ final class Budget {
   /** Sets the number of records, given how many there are and what those take. */
   void reckon(int present, double taken) {
     double left =
-        bytes * 0.75 - taken - (double) sitesMade * SITE_BYTES - (double) typesMade * TYPE_BYTES;
+        bytes * 0.7 - taken - (double) sitesMade * SITE_BYTES - (double) typesMade * TYPE_BYTES;
     double each = Math.max(LEAST_RECORD_BYTES, taken / Math.max(1, present));
     // A few records with stacks or messages must not take the room of many plain ones to come.
     double fitting = present + left / (left > 0 ? Math.min(each, RecordSizes.plain()) : each);
