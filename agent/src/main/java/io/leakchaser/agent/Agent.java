@@ -144,8 +144,12 @@ final class Agent {
       // Rewriting would only contend with the last check for the JVM's locks on classes.
       return;
     }
-    rewriting.instrumenter.catchUp();
-    useWatch.stopWhenSettled();
+    // Both list every loaded class, which a snapshot would take for a holder of them.
+    checks.runBetweenChecks(
+        () -> {
+          rewriting.instrumenter.catchUp();
+          useWatch.stopWhenSettled();
+        });
     monitoring.poll();
     if (options.autoCheck()) {
       boolean uncollected = secondsSinceCollection * 1000 >= options.interval().toMillis();

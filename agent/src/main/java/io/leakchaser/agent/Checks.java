@@ -94,6 +94,17 @@ final class Checks {
     }
   }
 
+  /** For work whose local variables must not be in a snapshot. It is skipped during a check. */
+  void runBetweenChecks(Runnable work) {
+    if (oneAtATime.tryLock()) {
+      try {
+        work.run();
+      } finally {
+        oneAtATime.unlock();
+      }
+    }
+  }
+
   /** Ends the checks that are under way, and waits until they have deleted their dumps. */
   void abandonAll() {
     List<Thread> threads = List.copyOf(running);
