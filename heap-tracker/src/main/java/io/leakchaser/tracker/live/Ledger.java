@@ -1,8 +1,6 @@
 package io.leakchaser.tracker.live;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.SplittableRandom;
 
@@ -27,13 +25,14 @@ public final class Ledger {
   private final List<Tracked> young = new ArrayList<>();
 
   private final List<Tracked> survivors = new ArrayList<>();
-  private final Deque<Tracked> withUnreadStacks = new ArrayDeque<>();
+  private final UnreadStacks unreadStacks;
   private boolean holdsExact;
   private boolean lostExact;
 
   Ledger(
       Inbox inbox,
       Sites sites,
+      Clock clock,
       Budget budget,
       Warnings warnings,
       Allocations allocations,
@@ -44,6 +43,7 @@ public final class Ledger {
     this.warnings = warnings;
     this.allocations = allocations;
     this.sampling = sampling;
+    unreadStacks = new UnreadStacks(inbox, budget, clock);
   }
 
   /** Files the new records. */
@@ -54,10 +54,10 @@ public final class Ledger {
     for (Tracked record : young.subList(from, young.size())) {
       holdsExact |= record.isExact();
       if (record.stack instanceof Throwable) {
-        withUnreadStacks.add(record);
+        unreadStacks.add(record);
       }
     }
-    readStacksBeyond(budget.unreadStacks() / 2);
+    unreadStacks.readSurplus();
   }
 
   /** After a collection, drops the young records that it cleared and promotes the rest. */
@@ -73,7 +73,7 @@ public final class Ledger {
       }
     }
     young.clear();
-    readStacksBeyond(0);
+    unreadStacks.readAll();
     receive();
     young.removeIf(Tracked::isCleared);
     count();
@@ -93,7 +93,7 @@ public final class Ledger {
   /** All records, with their stacks read, so that none of ours keeps a class alive. */
   public synchronized List<Tracked> all() {
     receive();
-    readStacksBeyond(0);
+    unreadStacks.readAll();
     List<Tracked> all = new ArrayList<>(survivors);
     all.addAll(young);
     return all;
@@ -197,25 +197,6 @@ public final class Ledger {
         MEMORY_LIMIT,
         "The agent reached its memory limit and thinned its sample at the busiest sites, so counts"
             + " there are estimates. The option memory raises the limit.");
-  }
-
-  private void readStacksBeyond(int kept) {
-    while (withUnreadStacks.size() > kept) {
-      Tracked record = withUnreadStacks.remove();
-      // A dead object's stack is read only to give its site a name, should a later one survive.
-      boolean dead = record.isCleared();
-      if ((!dead || record.site().frame == null) && record.stack instanceof Throwable taken) {
-        String[] frames = dead ? Stacks.read(taken, 1) : Stacks.read(taken);
-        record.stack = null;
-        if (!dead) {
-          record.keepStack(frames);
-        }
-        record.site().frame = frames.length == 0 ? null : frames[0];
-      } else {
-        record.stack = null;
-      }
-      inbox.unreadStacks.decrementAndGet();
-    }
   }
 
   private void count() {

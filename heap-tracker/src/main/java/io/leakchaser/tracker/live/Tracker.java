@@ -31,7 +31,7 @@ public final class Tracker {
     regions = new Regions(clock, gate, sites, budget, warnings, sampling);
     assertions = new Assertions(clock, gate, sites, inbox);
     allocations = new Allocations(threads, clock, gate, sites, inbox, assertions, budget, sampling);
-    ledger = new Ledger(inbox, sites, budget, warnings, allocations, sampling);
+    ledger = new Ledger(inbox, sites, clock, budget, warnings, allocations, sampling);
   }
 
   /**

@@ -1,0 +1,55 @@
+package io.leakchaser.tracker.live;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** Stacks that wait for their objects to survive: reading one costs far more than taking it. */
+final class UnreadStacks {
+  /** A busy program collects within this time, which spares the reading of nearly all. */
+  private static final float SECONDS_TO_AWAIT_A_COLLECTION = 2;
+
+  private final Inbox inbox;
+  private final Budget budget;
+  private final Clock clock;
+  private final Deque<Tracked> records = new ArrayDeque<>();
+
+  UnreadStacks(Inbox inbox, Budget budget, Clock clock) {
+    this.inbox = inbox;
+    this.budget = budget;
+    this.clock = clock;
+  }
+
+  void add(Tracked record) {
+    records.add(record);
+  }
+
+  /** Makes room for new stacks. Those of CHECK transactions are wanted whatever the cost. */
+  void readSurplus() {
+    float overdue = clock.seconds() - SECONDS_TO_AWAIT_A_COLLECTION;
+    while (records.size() > budget.unreadStacks() / 2
+        && (records.getLast().isExact() || records.getFirst().birth().seconds() < overdue)) {
+      read(records.remove());
+    }
+  }
+
+  void readAll() {
+    while (!records.isEmpty()) {
+      read(records.remove());
+    }
+  }
+
+  private void read(Tracked record) {
+    Object stack = record.stack;
+    record.stack = null;
+    inbox.unreadStacks.decrementAndGet();
+    // A dead object's stack is read only to give its site a name, should a later one survive.
+    boolean dead = record.isCleared();
+    if ((!dead || record.site().frame == null) && stack instanceof Throwable taken) {
+      String[] frames = dead ? Stacks.read(taken, 1) : Stacks.read(taken);
+      if (!dead) {
+        record.keepStack(frames);
+      }
+      record.site().frame = frames.length == 0 ? null : frames[0];
+    }
+  }
+}
