@@ -144,7 +144,7 @@ final class Agent {
       // Rewriting would only contend with the last check for the JVM's locks on classes.
       return;
     }
-    // Both list every loaded class, which a snapshot would take for a holder of them.
+    // Both list every loaded class, which would keep dead loaders through a check's collection.
     checks.runBetweenChecks(
         () -> {
           rewriting.instrumenter.catchUp();
@@ -171,7 +171,7 @@ final class Agent {
 
   Report check(@Nullable Object scope) {
     Report report = checks.run(Trigger.REQUEST, scope);
-    rewriting.instrumenter.catchUp();
+    checks.runBetweenChecks(rewriting.instrumenter::catchUp);
     return report;
   }
 

@@ -94,7 +94,7 @@ final class Checks {
     }
   }
 
-  /** For work whose local variables must not be in a snapshot. It is skipped during a check. */
+  /** For work whose local variables a check must not meet. It is skipped during one. */
   void runBetweenChecks(Runnable work) {
     if (oneAtATime.tryLock()) {
       try {

@@ -27,17 +27,7 @@ public final class ThreadStates {
           get().enter();
           work.run();
         };
-    // In the application's group it would change activeCount(), and be interrupted with the rest.
-    ThreadGroup root = Thread.currentThread().getThreadGroup();
-    while (root.getParent() != null) {
-      root = root.getParent();
-    }
-    // It must keep neither the starter's inheritable thread-locals nor its class loader.
-    Thread thread = new Thread(root, untracked, name, 0, false);
-    // The application's default handler may end the JVM.
-    thread.setUncaughtExceptionHandler((failed, e) -> {});
-    thread.setContextClassLoader(ThreadStates.class.getClassLoader());
-    thread.setDaemon(true);
+    Thread thread = new AgentThread(name, untracked);
     thread.start();
     return thread;
   }

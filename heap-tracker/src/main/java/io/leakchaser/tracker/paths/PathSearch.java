@@ -78,7 +78,7 @@ public final class PathSearch {
 
   private void addRoots(List<Root> roots, Set<Root.Kind> kinds) {
     for (Root root : roots) {
-      if (kinds.contains(root.kind()) && !tree.isReached(root.object())) {
+      if (kinds.contains(root.kind()) && !tree.isReached(root.object()) && !isLocalOfOurs(root)) {
         tree.roots.put(root.object(), root);
         if (root.kind() == Root.Kind.LOCAL) {
           int thread = tree.isReached(root.thread()) ? tree.rank(root.thread()) : 0;
@@ -89,6 +89,11 @@ public final class PathSearch {
       }
     }
     expand();
+  }
+
+  /** The agent's threads handle the application's classes, but only in passing. */
+  private boolean isLocalOfOurs(Root root) {
+    return root.kind() == Root.Kind.LOCAL && roles.isThreadOfOurs(root.thread());
   }
 
   /** A dump has no edge from a class to its ClassValue map. */

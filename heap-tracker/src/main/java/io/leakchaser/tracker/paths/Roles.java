@@ -16,6 +16,7 @@ public final class Roles {
   private static final int RECORD_OF_OURS = 32;
   private static final int LOADER = 64;
   private static final int COLLECTION = 128;
+  private static final int THREAD_OF_OURS = 256;
 
   private final HeapDump dump;
   private final int[] flags;
@@ -65,7 +66,8 @@ public final class Roles {
         | (keyed ? KEYED : 0)
         | (collections.contains(name) ? COLLECTION : 0)
         | (type.isOrExtends("java.lang.ClassLoader") ? LOADER : 0)
-        | (type.isOrExtends("io.leakchaser.tracker.live.Tracked") ? RECORD_OF_OURS : 0);
+        | (type.isOrExtends("io.leakchaser.tracker.live.Tracked") ? RECORD_OF_OURS : 0)
+        | (name.equals("io.leakchaser.tracker.live.AgentThread") ? THREAD_OF_OURS : 0);
   }
 
   /** Whether a class's loader lives as long as the JVM. */
@@ -113,6 +115,10 @@ public final class Roles {
 
   boolean isRecordOfOurs(int object) {
     return has(dump.classOf(object), RECORD_OF_OURS);
+  }
+
+  boolean isThreadOfOurs(int object) {
+    return object != HeapDump.NONE && has(dump.classOf(object), THREAD_OF_OURS);
   }
 
   /** Whether a field is static or declared outside a container. */
