@@ -23,13 +23,18 @@ final class UnreadStacks {
     records.add(record);
   }
 
-  /** Makes room for new stacks. Those of CHECK transactions are wanted whatever the cost. */
+  /** Makes room for new stacks. */
   void readSurplus() {
-    float overdue = clock.seconds() - SECONDS_TO_AWAIT_A_COLLECTION;
-    while (records.size() > budget.unreadStacks() / 2
-        && (records.getLast().isExact() || records.getFirst().birth().seconds() < overdue)) {
+    while (records.size() > budget.unreadStacks()
+        || (records.size() > budget.unreadStacks() / 2 && !canWait())) {
       read(records.remove());
     }
+  }
+
+  /** A CHECK transaction wants a stack for every object, so it must always find room. */
+  private boolean canWait() {
+    float waited = clock.seconds() - records.getFirst().birth().seconds();
+    return waited < SECONDS_TO_AWAIT_A_COLLECTION && !records.getLast().isExact();
   }
 
   void readAll() {

@@ -91,6 +91,29 @@ class TrackerTest {
   }
 
   @Test
+  void stacksThatAwaitACollectionLeaveRoomForEachNewSites() {
+    Tracker tracker = tracker(32 << 20, true);
+    int sites = 3 * new Budget(32 << 20).unreadStacks();
+    for (int site = 0; site < sites; site++) {
+      allocate(tracker, site, 1);
+      tracker.ledger().receive();
+    }
+    assertThat(tracker.ledger().all()).hasSize(sites).allMatch(Tracked::hasOwnStack);
+  }
+
+  @Test
+  void stacksThatAwaitACollectionLeaveRoomForThoseOfACheckTransaction() {
+    Tracker tracker = tracker(32 << 20, true);
+    int objects = 3 * new Budget(32 << 20).unreadStacks();
+    tracker.regions().enterTransaction(threads.get(), "T#t", true, null);
+    for (int i = 0; i < objects; i++) {
+      allocate(tracker, 1, 1);
+      tracker.ledger().receive();
+    }
+    assertThat(tracker.ledger().all()).hasSize(objects).allMatch(Tracked::hasOwnStack);
+  }
+
+  @Test
   void threadsAreTrackedEvenWhenTheLedgerHasFallenBehind() {
     Tracker tracker = tracker(2 << 20, false);
     tracker.regions().enterTransaction(threads.get(), "T#t", false, null);
