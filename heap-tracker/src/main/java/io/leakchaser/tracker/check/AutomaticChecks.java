@@ -4,6 +4,7 @@ import io.leakchaser.tracker.live.GrowingArray;
 import io.leakchaser.tracker.live.Site;
 import io.leakchaser.tracker.live.Tracked;
 import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.verdict.ArrayGrowth;
 import io.leakchaser.tracker.verdict.Enlargement;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -75,9 +77,10 @@ public final class AutomaticChecks {
   public synchronized @Nullable Report run() {
     float started = tracker.clock().now().seconds();
     Report report = checker.checkIf(this::acceptIfPilingUp);
-    boolean found = report != null && !report.findings().isEmpty();
+    Set<String> found = Set.of();
     if (report != null) {
-      materialRise = found ? 2 : 1.3;
+      found = report.findings().stream().map(Finding::id).collect(Collectors.toSet());
+      materialRise = found.isEmpty() ? 1.3 : 2;
     }
     budget.spent(started, tracker.clock().now().seconds(), found);
     return report;

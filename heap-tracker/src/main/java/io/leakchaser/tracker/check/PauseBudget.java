@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.check;
 
 import java.time.Duration;
+import java.util.Set;
 
 /** Spaces automatic checks: by an interval, by how little they found, and by what they cost. */
 final class PauseBudget {
@@ -12,6 +13,7 @@ final class PauseBudget {
   private double credit = FIRST_CREDIT_SECONDS;
   private double last;
   private int backOff = 1;
+  private Set<String> known = Set.of();
 
   PauseBudget(Duration interval) {
     this.interval = interval.toMillis() / 1000.0;
@@ -23,8 +25,12 @@ final class PauseBudget {
     return now - last >= interval * backOff && credit + (now - last) * share > 0;
   }
 
-  void spent(double from, double to, boolean fruitful) {
-    credit = Math.min(FIRST_CREDIT_SECONDS, credit + (from - last) * share) - (to - from);
+  void spent(double from, double to, Set<String> findingIds) {
+    boolean fruitful = !findingIds.isEmpty();
+    // Telling a known leak again is worth less than news.
+    double cost = (to - from) * (fruitful && known.containsAll(findingIds) ? 2 : 1);
+    credit = Math.min(FIRST_CREDIT_SECONDS, credit + (from - last) * share) - cost;
+    known = fruitful ? findingIds : known;
     // A long quiet time forgives the earlier checks that found nothing.
     boolean afterQuiet = from - last > 4 * interval * backOff;
     backOff = fruitful || afterQuiet ? 1 : Math.min(LONGEST_BACK_OFF, 2 * backOff);
