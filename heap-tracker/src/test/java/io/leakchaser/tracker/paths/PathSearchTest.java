@@ -47,9 +47,12 @@ class PathSearchTest {
 
   private void hold(Supplier<Object> maker) {
     Object local = maker.get();
-    meeting.arriveAndAwaitAdvance();
-    meeting.arriveAndAwaitAdvance();
-    Reference.reachabilityFence(local);
+    try {
+      meeting.arriveAndAwaitAdvance();
+      meeting.arriveAndAwaitAdvance();
+    } finally {
+      Reference.reachabilityFence(local);
+    }
   }
 
   private static int instanceOf(Class<?> type, HeapDump dump) {
