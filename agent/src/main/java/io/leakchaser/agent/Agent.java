@@ -1,7 +1,6 @@
 package io.leakchaser.agent;
 
 import io.leakchaser.agent.jvm.JdkAccess;
-import io.leakchaser.agent.jvm.JvmHeap;
 import io.leakchaser.agent.jvm.Log;
 import io.leakchaser.agent.jvm.RewriterCompilation;
 import io.leakchaser.agent.monitoring.Monitoring;
@@ -9,12 +8,7 @@ import io.leakchaser.agent.offheap.NativeSupport;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.hook.LeakChaserListener;
-import io.leakchaser.tracker.check.AutomaticChecks;
-import io.leakchaser.tracker.check.Checker;
-import io.leakchaser.tracker.check.Heap;
-import io.leakchaser.tracker.check.Rules;
 import io.leakchaser.tracker.check.Trigger;
-import io.leakchaser.tracker.check.UseWatch;
 import io.leakchaser.tracker.live.ThreadState;
 import io.leakchaser.tracker.live.ThreadStates;
 import io.leakchaser.tracker.live.Tracker;
@@ -32,10 +26,7 @@ final class Agent {
   private final Log log;
   private final Tracker tracker;
   private final Rewriting rewriting;
-  private final UseWatch useWatch;
-  private final Publisher publisher;
-  private final Checks checks;
-  private final AutomaticChecks automaticChecks;
+  private final Checking checking;
   private final Relief relief;
   private final TrackingListener listener;
   private final Monitoring monitoring;
@@ -57,16 +48,14 @@ final class Agent {
             armed -> LeakChaserHook.armed = armed,
             options.memory(),
             options.sampling());
-    Heap heap = new JvmHeap(options, instrumentation, jdk, log);
-    useWatch = new UseWatch(tracker.clock(), rewriting, options.staleness());
-    Rules rules = new Rules(options.ignores(), options.staleness(), options.strict());
-    Checker checker = new Checker(tracker, heap, useWatch, rules, rewriting::unmatchedPatterns);
-    publisher = new Publisher(warnings, options.report());
-    checks = new Checks(checker, publisher, tracker, options.timeout(), log, this::reportFailure);
-    automaticChecks = new AutomaticChecks(tracker, checker, options.interval());
-    relief = new Relief(tracker.ledger(), heap, options.autoCheck());
-    listener = new TrackingListener(this, tracker, useWatch, relief, rewriting.instrumenter);
-    monitoring = new Monitoring(options.jmx(), tracker, lasting, this::checkFromOutside);
+    checking =
+        new Checking(
+            options, instrumentation, jdk, log, tracker, rewriting, null, this::reportFailure);
+    relief = new Relief(tracker.ledger(), checking.heap(), options.autoCheck());
+    listener =
+        new TrackingListener(this, tracker, checking.useWatch(), relief, rewriting.instrumenter);
+    monitoring =
+        new Monitoring(options.jmx(), tracker, lasting, () -> checkFromOutside(Trigger.REQUEST));
   }
 
   static Agent start(Options options, Instrumentation instrumentation, JdkAccess jdk) {
@@ -74,7 +63,7 @@ final class Agent {
     try {
       agent.start(instrumentation);
     } catch (RuntimeException | Error e) {
-      agent.publisher.announceWarnings();
+      agent.checking.announceWarnings();
       agent.stop();
       throw e;
     }
@@ -99,7 +88,7 @@ final class Agent {
       }
       LeakChaserHook.listener = listener;
       tracker.gate().open(1);
-      checks.observe(monitoring::checked);
+      checking.start(monitoring, lasting);
       Housekeeper housekeeper = new Housekeeper(tracker, relief, log, this::chores);
       lasting.add(tracker.threads().start("LeakChaser pacer", tracker.newPacer()));
       lasting.add(tracker.threads().start("LeakChaser housekeeper", housekeeper));
@@ -124,7 +113,7 @@ final class Agent {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    checks.abandonAll();
+    checking.stop();
     monitoring.stop();
     if (nativeSupport != null) {
       nativeSupport.close();
@@ -137,24 +126,21 @@ final class Agent {
     }
   }
 
-  private void chores(float secondsSinceCollection) {
+  private void chores() {
     reportFailure();
-    publisher.announceWarnings();
+    checking.announceWarnings();
     if (exiting) {
       // Rewriting would only contend with the last check for the JVM's locks on classes.
       return;
     }
     // Both list every loaded class, which would keep dead loaders through a check's collection.
-    checks.runBetweenChecks(
+    checking.runBetweenChecks(
         () -> {
           rewriting.instrumenter.catchUp();
-          useWatch.stopWhenSettled();
+          checking.useWatch().stopWhenSettled();
         });
     monitoring.poll();
-    if (options.autoCheck()) {
-      boolean uncollected = secondsSinceCollection * 1000 >= options.interval().toMillis();
-      checks.startIfDue(automaticChecks, uncollected && Relief.isHeapSmall());
-    }
+    checking.tick();
   }
 
   private void reportFailure() {
@@ -170,17 +156,21 @@ final class Agent {
   }
 
   Report check(@Nullable Object scope) {
-    Report report = checks.run(Trigger.REQUEST, scope);
-    checks.runBetweenChecks(rewriting.instrumenter::catchUp);
+    return check(Trigger.REQUEST, scope);
+  }
+
+  private Report check(Trigger trigger, @Nullable Object scope) {
+    Report report = checking.check(trigger, scope);
+    checking.runBetweenChecks(rewriting.instrumenter::catchUp);
     return report;
   }
 
   /** For the command line and JMX, whose threads come by no hook. */
-  Report checkFromOutside() {
+  Report checkFromOutside(Trigger trigger) {
     ThreadState thread = tracker.threads().get();
     boolean entered = thread.enter();
     try {
-      return check(null);
+      return check(trigger, null);
     } finally {
       if (entered) {
         thread.exit();
@@ -190,12 +180,6 @@ final class Agent {
 
   void checkAtExit() throws ReflectiveOperationException {
     exiting = true;
-    checks.abandonAll();
-    if (options.exitCheck()) {
-      Report report = checks.run(Trigger.EXIT, null);
-      if (options.exitCode() != 0 && !report.findings().isEmpty()) {
-        jdk.runLastAtExit(() -> Runtime.getRuntime().halt(options.exitCode()));
-      }
-    }
+    checking.checkAtExit();
   }
 }

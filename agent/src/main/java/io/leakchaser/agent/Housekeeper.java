@@ -22,7 +22,7 @@ final class Housekeeper implements Runnable {
 
   /** What is done about once a second. */
   interface Chores {
-    void run(float secondsSinceCollection);
+    void run();
   }
 
   private final ReferenceQueue<Object> collections = new ReferenceQueue<>();
@@ -95,7 +95,7 @@ final class Housekeeper implements Runnable {
       }
       lastChores = now;
       if (!isHeapFull()) {
-        chores.run(now - lastCollection);
+        chores.run();
       }
     }
     if (now - lastAgeing >= SECONDS_BETWEEN_AGEINGS) {

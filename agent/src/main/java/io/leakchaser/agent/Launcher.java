@@ -8,6 +8,7 @@ import io.leakchaser.agent.remote.Reply;
 import io.leakchaser.agent.remote.Request;
 import io.leakchaser.agent.report.ReportJson;
 import io.leakchaser.hook.LeakChaserHook;
+import io.leakchaser.tracker.check.Trigger;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
@@ -109,7 +110,9 @@ public final class Launcher implements Consumer<@Nullable String> {
             "the agent is not running in " + jvm + ". The command attach starts it.");
       }
       if (request.verb() == Request.Verb.CHECK) {
-        return Reply.done(ReportJson.write(current.checkFromOutside()));
+        boolean snapshot = request.options().equals(Request.SNAPSHOT);
+        Trigger trigger = snapshot ? Trigger.SNAPSHOT_REQUEST : Trigger.REQUEST;
+        return Reply.done(ReportJson.write(current.checkFromOutside(trigger)));
       }
       running.set(null);
       current.stop();

@@ -82,9 +82,14 @@ public final class Main {
       exitCodeListHeading = "Exit codes:%n",
       exitCodeList = {"0:no findings", "1:findings", "2:it could not check, or not everything"})
   int check(
-      @Parameters(paramLabel = "PID", description = PID) long pid, @CommandLine.Mixin Output output)
+      @Parameters(paramLabel = "PID", description = PID) long pid,
+      @Option(
+              names = "--snapshot",
+              description = "Judges from a heap dump, however long that stops the JVM.")
+          boolean snapshot,
+      @CommandLine.Mixin Output output)
       throws Failure {
-    Report report = ReportJson.read(ask(pid, Request.Verb.CHECK, ""));
+    Report report = ReportJson.read(ask(pid, Request.Verb.CHECK, snapshot ? Request.SNAPSHOT : ""));
     output.print(report);
     if (!report.findings().isEmpty()) {
       return FINDINGS;

@@ -6,7 +6,7 @@ import io.leakchaser.tracker.analysis.Marker;
 import io.leakchaser.tracker.analysis.Question;
 import io.leakchaser.tracker.analysis.Suspect;
 import io.leakchaser.tracker.check.Heap;
-import io.leakchaser.tracker.hprof.Layout;
+import io.leakchaser.tracker.graph.Layout;
 import java.lang.instrument.Instrumentation;
 import java.lang.ref.Reference;
 import java.util.Collection;

@@ -8,6 +8,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeout the limit of one check
  * @param exitCode for when the check at exit has findings; 0 leaves the application's own
  * @param beyondHeap null unless one of its options was given
+ * @param maxPause the longest that the agent may stop the application unasked
  */
 public record Options(
     List<String> transactions,
@@ -43,7 +45,9 @@ public record Options(
     boolean entryPoints,
     boolean jmx,
     boolean debug,
-    @Nullable NativeOptions beyondHeap) {
+    @Nullable NativeOptions beyondHeap,
+    Sampler sampler,
+    Duration maxPause) {
 
   /**
    * Reads the agent string and the leakchaser.* properties, without touching the disk.
@@ -72,7 +76,10 @@ public record Options(
         given.isOn(Option.ENTRY_POINTS, true),
         given.isOn(Option.JMX, false),
         given.isOn(Option.DEBUG, false),
-        given.goesBeyondHeap() ? NativeOptions.of(given) : null);
+        given.goesBeyondHeap() ? NativeOptions.of(given) : null,
+        Sampler.valueOf(
+            given.choice(Option.SAMPLER, List.of("auto", "jvm", "hooks")).toUpperCase(Locale.ROOT)),
+        given.duration(Option.MAX_PAUSE, /* zeroAllowed= */ false, Duration.ofMillis(200)));
   }
 
   /**

@@ -4,6 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the command line asks of a JVM. It travels as the argument of agentmain. */
 public record Request(Verb verb, String options) {
+  /** The option of a check that may pause for a snapshot, however long that takes. */
+  public static final String SNAPSHOT = "snapshot";
+
   /** What is asked. */
   public enum Verb {
     ATTACH,

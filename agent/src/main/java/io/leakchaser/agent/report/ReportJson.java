@@ -81,6 +81,7 @@ public final class ReportJson {
     Map<String, JsonElement> fields = finding.getAsJsonObject().asMap();
     fields.remove("offHeap", JsonNull.INSTANCE);
     fields.remove("corruption", JsonNull.INSTANCE);
+    fields.remove("secondsUntilFull", JsonNull.INSTANCE);
   }
 
   private static void addTexts(JsonObject report, String list, List<Finding> findings) {

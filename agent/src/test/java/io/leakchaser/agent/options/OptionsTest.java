@@ -42,14 +42,16 @@ class OptionsTest {
                 true,
                 false,
                 false,
-                null));
+                null,
+                Sampler.AUTO,
+                Duration.ofMillis(200)));
   }
 
   @Test
   void everyOptionReachesItsAccessor() {
     assertThat(
             parse(
-                "transaction=a.B#c,share=d.E#f,ignore=g.H.i,report=out,sampling=off,staleness=7,strict=true,memory=1.5g,interval=500ms,auto=no,exitCheck=false,dump=off,dumpDir=dumps,maxDump=2 GiB,timeout=5m,exitCode=3,entryPoints=off,jmx=yes,debug"))
+                "transaction=a.B#c,share=d.E#f,ignore=g.H.i,report=out,sampling=off,staleness=7,strict=true,memory=1.5g,interval=500ms,auto=no,exitCheck=false,dump=off,dumpDir=dumps,maxDump=2 GiB,timeout=5m,exitCode=3,entryPoints=off,jmx=yes,debug,sampler=Hooks,max-pause=50ms"))
         .isEqualTo(
             new Options(
                 List.of("a.B#c"),
@@ -71,7 +73,9 @@ class OptionsTest {
                 false,
                 true,
                 true,
-                null));
+                null,
+                Sampler.HOOKS,
+                Duration.ofMillis(50)));
   }
 
   @Test

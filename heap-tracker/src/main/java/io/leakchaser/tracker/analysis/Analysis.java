@@ -1,6 +1,6 @@
 package io.leakchaser.tracker.analysis;
 
-import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.paths.Holders;
 import io.leakchaser.tracker.paths.PathSearch;
 import io.leakchaser.tracker.paths.PathTree;
@@ -38,20 +38,20 @@ public final class Analysis {
   private final NativeLeaks nativeLeaks;
 
   private Analysis(
-      HeapDump dump, Question question, List<Suspect> suspects, Consumer<String> progress) {
+      HeapGraph graph, Question question, List<Suspect> suspects, Consumer<String> progress) {
     this.question = question;
-    int marker = Marker.find(dump, question.marker());
-    int[] objects = Marker.referents(dump, marker, "objects");
-    deadlines = Marker.referents(dump, marker, "deadlines");
+    int marker = Marker.find(graph, question.marker());
+    int[] objects = Marker.referents(graph, marker, "objects");
+    deadlines = Marker.referents(graph, marker, "deadlines");
     BitSet thatMatter = new BitSet();
     IntStream.concat(Arrays.stream(objects), Arrays.stream(deadlines))
-        .filter(object -> object != HeapDump.NONE)
+        .filter(object -> object != HeapGraph.NONE)
         .forEach(thatMatter::set);
-    BlockOwners owners = new BlockOwners(dump, objects);
+    BlockOwners owners = new BlockOwners(graph, objects);
     owners.candidates().forEach(thatMatter::set);
-    progress.accept(String.format(Locale.ROOT, "searching %,d objects", dump.size()));
-    roles = new Roles(dump, question.collections());
-    tree = PathSearch.run(dump, roles, thatMatter);
+    progress.accept(String.format(Locale.ROOT, "searching %,d objects", graph.size()));
+    roles = new Roles(graph, question.collections());
+    tree = PathSearch.run(graph, roles, thatMatter);
     progress.accept("finding holders");
     holders = new Holders(tree, roles);
     judge = new Judge(question, tree.descendants());
@@ -60,8 +60,8 @@ public final class Analysis {
   }
 
   public static Answer of(
-      HeapDump dump, Question question, List<Suspect> suspects, Consumer<String> progress) {
-    return new Analysis(dump, question, suspects, progress).answer();
+      HeapGraph graph, Question question, List<Suspect> suspects, Consumer<String> progress) {
+    return new Analysis(graph, question, suspects, progress).answer();
   }
 
   private List<Alive> alive(List<Suspect> suspects, int[] objects) {
@@ -92,7 +92,7 @@ public final class Analysis {
             having(Suspect.Claim.INFERRED, one -> !question.strict() || one.pastDeadline()));
     inferred.addAll(having(Suspect.Claim.CHECKED, one -> !one.pastDeadline()));
     List<Pile> leaks = new Leaks(tree, holders, judge).of(inferred);
-    new EnlargedArrays(tree.dump(), holders, question.now())
+    new EnlargedArrays(tree.graph(), holders, question.now())
         .addTo(leaks, having(Suspect.Claim.ENLARGED, any -> true));
 
     List<Group> groups = new ArrayList<>(groups(assertions, false));
@@ -143,7 +143,7 @@ public final class Analysis {
             .flatMap(part -> part.pile.survivors.stream());
     return group.kind().equals(Finding.ASSERTION)
         ? group
-        : nativeLeaks.withBlocks(group, survivors, tree.dump());
+        : nativeLeaks.withBlocks(group, survivors, tree.graph());
   }
 
   /** A note inside a leak is a part of it, and would take that memory out of the leak's count. */

@@ -1,8 +1,8 @@
 package io.leakchaser.tracker.analysis;
 
-import io.leakchaser.tracker.hprof.HeapClass;
-import io.leakchaser.tracker.hprof.HeapDump;
-import io.leakchaser.tracker.hprof.HeapField;
+import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.HeapField;
+import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.offheap.Block;
 import io.leakchaser.tracker.paths.PathTree;
 import java.util.ArrayList;
@@ -27,21 +27,21 @@ final class BlockOwners {
    * A block that is still allocated.
    *
    * @param number its position among the suspects
-   * @param owner {@link HeapDump#NONE} if no object has its address
+   * @param owner {@link HeapGraph#NONE} if no object has its address
    */
   record Unfreed(int number, int owner, long size) {}
 
-  private final HeapDump dump;
+  private final HeapGraph graph;
   private final List<Integer> blocks = new ArrayList<>();
   private final Map<Long, List<Integer>> byAddress = new HashMap<>();
 
-  BlockOwners(HeapDump dump, int[] objects) {
-    this.dump = dump;
+  BlockOwners(HeapGraph graph, int[] objects) {
+    this.graph = graph;
     for (int number = 0; number < objects.length; number++) {
       int object = objects[number];
-      if (object != HeapDump.NONE && dump.classOf(object).name().equals(Block.class.getName())) {
+      if (object != HeapGraph.NONE && graph.classOf(object).name().equals(Block.class.getName())) {
         blocks.add(number);
-        byAddress.put(dump.number(object, "address"), new ArrayList<>());
+        byAddress.put(graph.number(object, "address"), new ArrayList<>());
       }
     }
     if (!blocks.isEmpty()) {
@@ -62,15 +62,15 @@ final class BlockOwners {
     List<Unfreed> unfreed = new ArrayList<>();
     for (int number : blocks) {
       int block = objects[number];
-      List<Integer> candidates = byAddress.getOrDefault(dump.number(block, "address"), List.of());
-      objects[number] = HeapDump.NONE;
+      List<Integer> candidates = byAddress.getOrDefault(graph.number(block, "address"), List.of());
+      objects[number] = HeapGraph.NONE;
       if (candidates.stream().allMatch(tree::isAlive)) {
         objects[number] =
             candidates.stream()
                 .map(candidate -> cleanedObject(candidate, tree))
                 .min(Comparator.comparingInt(tree::rank))
-                .orElse(HeapDump.NONE);
-        unfreed.add(new Unfreed(number, objects[number], dump.number(block, "size")));
+                .orElse(HeapGraph.NONE);
+        unfreed.add(new Unfreed(number, objects[number], graph.number(block, "size")));
       }
     }
     return unfreed;
@@ -79,9 +79,9 @@ final class BlockOwners {
   /** A cleaner's action has the address on behalf of the object that the cleaner waits for. */
   private int cleanedObject(int candidate, PathTree tree) {
     int at = candidate;
-    for (int depth = 0; depth < DEEPEST_IN_CLEANER && at != HeapDump.NONE; depth++) {
-      if (dump.classOf(at).isOrExtends("java.lang.ref.PhantomReference")) {
-        int referent = dump.reference(at, "referent");
+    for (int depth = 0; depth < DEEPEST_IN_CLEANER && at != HeapGraph.NONE; depth++) {
+      if (graph.classOf(at).isOrExtends("java.lang.ref.PhantomReference")) {
+        int referent = graph.reference(at, "referent");
         return tree.isAlive(referent) ? referent : candidate;
       }
       at = tree.parent(at);
@@ -90,17 +90,17 @@ final class BlockOwners {
   }
 
   private void search() {
-    String[][] fields = new String[dump.classes().size()][];
-    for (int object = 0; object < dump.size(); object++) {
-      HeapClass type = dump.classOf(object);
-      if (dump.asClass(object) != null) {
+    String[][] fields = new String[graph.classes().size()][];
+    for (int object = 0; object < graph.size(); object++) {
+      HeapClass type = graph.classOf(object);
+      if (graph.asClass(object) != null) {
         continue;
       }
       if (fields[type.index()] == null) {
         fields[type.index()] = integralFields(object, type);
       }
       for (String field : fields[type.index()]) {
-        long value = dump.number(object, field);
+        long value = graph.number(object, field);
         List<Integer> candidates = value < LOWEST_ADDRESS ? null : byAddress.get(value);
         if (candidates != null) {
           candidates.add(object);
@@ -124,7 +124,7 @@ final class BlockOwners {
 
   private boolean isIntegral(int example, HeapField field) {
     try {
-      dump.number(example, field.name());
+      graph.number(example, field.name());
       return true;
     } catch (IllegalArgumentException floatingPoint) {
       return false;

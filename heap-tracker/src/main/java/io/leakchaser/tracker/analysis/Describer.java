@@ -1,6 +1,6 @@
 package io.leakchaser.tracker.analysis;
 
-import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.paths.PathText;
 import io.leakchaser.tracker.paths.PathTree;
@@ -22,14 +22,14 @@ final class Describer {
   private static final int CHART_POINTS = 20;
 
   private final PathTree tree;
-  private final HeapDump dump;
+  private final HeapGraph graph;
   private final PathText paths;
   private final Territories territories;
 
   Describer(PathTree tree, Roles roles, Territories territories) {
     this.tree = tree;
     this.territories = territories;
-    dump = tree.dump();
+    graph = tree.graph();
     paths = new PathText(tree, roles);
   }
 
@@ -39,7 +39,7 @@ final class Describer {
         territories.tallies().stream().filter(t -> t.head == tally).toList();
     List<Alive> members =
         pile.survivors.stream()
-            .filter(alive -> dump.classOf(alive.object()) == tally.members.type())
+            .filter(alive -> graph.classOf(alive.object()) == tally.members.type())
             .filter(alive -> !pile.isLeak() || territories.isMember(alive.object()))
             .toList();
     long held = Math.max(1, tally.memberCount());
@@ -117,7 +117,7 @@ final class Describer {
   private Holding holdingOf(Pile pile, int object) {
     Set<Integer> targets = pile.holdings.stream().map(Holding::target).collect(Collectors.toSet());
     int at = object;
-    while (at != HeapDump.NONE && !targets.contains(at)) {
+    while (at != HeapGraph.NONE && !targets.contains(at)) {
       at = tree.parent(at);
     }
     int target = at;

@@ -1,6 +1,6 @@
 package io.leakchaser.tracker.analysis;
 
-import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.paths.Holders;
 import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.report.Finding;
@@ -18,12 +18,12 @@ final class EnlargedArrays {
   /** A list, a stack or a ring has few runs of used slots. A hash table has many. */
   private static final int MOST_RUNS = 16;
 
-  private final HeapDump dump;
+  private final HeapGraph graph;
   private final Holders holders;
   private final Moment now;
 
-  EnlargedArrays(HeapDump dump, Holders holders, Moment now) {
-    this.dump = dump;
+  EnlargedArrays(HeapGraph graph, Holders holders, Moment now) {
+    this.graph = graph;
     this.holders = holders;
     this.now = now;
   }
@@ -31,7 +31,7 @@ final class EnlargedArrays {
   /** Adds a pile for each, or overturns its holder's excuse. */
   void addTo(List<Pile> piles, List<Alive> arrays) {
     for (Alive array : arrays) {
-      boolean references = dump.classOf(array.object()).isObjectArray();
+      boolean references = graph.classOf(array.object()).isObjectArray();
       long used = references ? usedSlots(array.object()) : usedLength(array);
       if (!ArrayGrowth.keepsGrowing(array.suspect().steps(), used, now)) {
         continue;
@@ -67,8 +67,8 @@ final class EnlargedArrays {
     int used = 0;
     int runs = 0;
     boolean inRun = false;
-    for (int index = 0, length = dump.length(array); index < length; index++) {
-      boolean filled = dump.element(array, index) != HeapDump.NONE;
+    for (int index = 0, length = graph.length(array); index < length; index++) {
+      boolean filled = graph.element(array, index) != HeapGraph.NONE;
       used += filled ? 1 : 0;
       runs += filled && !inRun ? 1 : 0;
       inRun = filled;
@@ -79,11 +79,11 @@ final class EnlargedArrays {
   private long usedLength(Alive array) {
     List<Enlargement> steps = array.suspect().steps();
     int last = steps.get(steps.size() - 1).length();
-    if (!dump.classOf(array.object()).isArray()) {
-      int bytes = dump.length(dump.reference(array.object(), "value"));
-      return (bytes >> dump.number(array.object(), "coder")) + 1L;
+    if (!graph.classOf(array.object()).isArray()) {
+      int bytes = graph.length(graph.reference(array.object(), "value"));
+      return (bytes >> graph.number(array.object(), "coder")) + 1L;
     }
-    int used = dump.usedLength(array.object());
+    int used = graph.usedLength(array.object());
     // Zeros may be data, and a table that is used up to its end is probably hashed.
     boolean telling = used > last || (used > last / 3 && used < 0.98 * last);
     return telling && used >= steps.get(steps.size() - 2).length() ? used : UNKNOWN;

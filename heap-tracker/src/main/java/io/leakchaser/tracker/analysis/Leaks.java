@@ -1,8 +1,8 @@
 package io.leakchaser.tracker.analysis;
 
-import io.leakchaser.tracker.hprof.HeapClass;
-import io.leakchaser.tracker.hprof.HeapDump;
-import io.leakchaser.tracker.hprof.Root;
+import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.HeapGraph;
+import io.leakchaser.tracker.graph.Root;
 import io.leakchaser.tracker.paths.Holders;
 import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.paths.PathTree;
@@ -25,7 +25,7 @@ final class Leaks {
   private static final int FEW_OCCASIONS = 3;
 
   private final PathTree tree;
-  private final HeapDump dump;
+  private final HeapGraph graph;
   private final Holders holders;
   private final Judge judge;
 
@@ -33,7 +33,7 @@ final class Leaks {
     this.tree = tree;
     this.holders = holders;
     this.judge = judge;
-    dump = tree.dump();
+    graph = tree.graph();
   }
 
   List<Pile> of(List<Alive> survivors) {
@@ -48,7 +48,7 @@ final class Leaks {
     for (Holding holding : largestFirst) {
       String key = holding.holder();
       // Shortest paths reach the old half of a list from its head and the young half from its tail.
-      if (holding.link() != null && holding.owner() != HeapDump.NONE) {
+      if (holding.link() != null && holding.owner() != HeapGraph.NONE) {
         key =
             chains.computeIfAbsent(
                 List.of(holding.owner(), holding.link().index()), k -> holding.holder());
@@ -67,18 +67,18 @@ final class Leaks {
     Map<String, Pile> candidates = new LinkedHashMap<>();
     List<Alive> others = new ArrayList<>();
     for (Alive alive : survivors) {
-      HeapClass type = dump.asClass(alive.object());
+      HeapClass type = graph.asClass(alive.object());
       Holding holding;
       String key;
       if (tree.isRunningThread(alive.object())) {
         holding =
             new Holding(
-                Holding.THREADS, HeapDump.NONE, alive.object(), null, Holding.Form.THREAD, false);
+                Holding.THREADS, HeapGraph.NONE, alive.object(), null, Holding.Form.THREAD, false);
         key = Holding.THREADS + " " + alive.suspect().origin();
       } else if (type != null) {
         holding =
             new Holding(
-                Holding.CLASSES, HeapDump.NONE, alive.object(), null, Holding.Form.CLASSES, false);
+                Holding.CLASSES, HeapGraph.NONE, alive.object(), null, Holding.Form.CLASSES, false);
         key = Holding.CLASSES + " " + type.loader();
       } else {
         others.add(alive);
@@ -120,7 +120,7 @@ final class Leaks {
   private void addUntrackedSiblings(Pile pile) {
     if (pile.survivors.stream().anyMatch(alive -> alive.suspect().weight() > 1)) {
       Set<String> kinds = pile.tops.stream().map(this::kindOfThread).collect(Collectors.toSet());
-      dump.roots().stream()
+      graph.roots().stream()
           .filter(
               root ->
                   root.kind() == Root.Kind.THREAD && kinds.contains(kindOfThread(root.object())))
@@ -129,9 +129,9 @@ final class Leaks {
   }
 
   private String kindOfThread(int thread) {
-    int name = dump.reference(thread, "name");
-    String text = name == HeapDump.NONE ? null : dump.string(name);
-    return dump.classOf(thread).name() + " " + String.valueOf(text).replaceAll("\\d+", "");
+    int name = graph.reference(thread, "name");
+    String text = name == HeapGraph.NONE ? null : graph.string(name);
+    return graph.classOf(thread).name() + " " + String.valueOf(text).replaceAll("\\d+", "");
   }
 
   /**
@@ -152,7 +152,7 @@ final class Leaks {
         });
     Map<Holding, Holding> moves = new HashMap<>();
     for (Holding part : parts) {
-      for (int at = part.target(); at != HeapDump.NONE; at = tree.parent(at)) {
+      for (int at = part.target(); at != HeapGraph.NONE; at = tree.parent(at)) {
         Holding around = byTarget.get(at);
         if (around != null && !around.equals(part)) {
           moves.put(part, around);

@@ -1,6 +1,6 @@
 package io.leakchaser.tracker.analysis;
 
-import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.graph.HeapGraph;
 import java.lang.ref.Reference;
 import java.util.BitSet;
 import java.util.stream.IntStream;
@@ -20,26 +20,26 @@ public final class Marker {
     this.deadlines = deadlines;
   }
 
-  static int find(HeapDump dump, long number) {
+  static int find(HeapGraph graph, long number) {
     BitSet markers = new BitSet();
-    dump.classes().stream()
+    graph.classes().stream()
         .filter(type -> type.name().equals(Marker.class.getName()))
         .forEach(type -> markers.set(type.index()));
-    for (int object = 0; object < dump.size(); object++) {
-      if (markers.get(dump.classOf(object).index()) && dump.number(object, "number") == number) {
+    for (int object = 0; object < graph.size(); object++) {
+      if (markers.get(graph.classOf(object).index()) && graph.number(object, "number") == number) {
         return object;
       }
     }
     throw new IllegalStateException("the snapshot lacks the list of suspects");
   }
 
-  static int[] referents(HeapDump dump, int marker, String field) {
-    int array = dump.reference(marker, field);
-    return IntStream.range(0, dump.length(array))
-        .map(index -> dump.element(array, index))
+  static int[] referents(HeapGraph graph, int marker, String field) {
+    int array = graph.reference(marker, field);
+    return IntStream.range(0, graph.length(array))
+        .map(index -> graph.element(array, index))
         .map(
             reference ->
-                reference == HeapDump.NONE ? reference : dump.reference(reference, "referent"))
+                reference == HeapGraph.NONE ? reference : graph.reference(reference, "referent"))
         .toArray();
   }
 }

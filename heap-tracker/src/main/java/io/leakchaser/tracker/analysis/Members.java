@@ -1,7 +1,7 @@
 package io.leakchaser.tracker.analysis;
 
-import io.leakchaser.tracker.hprof.HeapClass;
-import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.paths.PathTree;
 import io.leakchaser.tracker.paths.Roles;
@@ -42,10 +42,10 @@ record Members(HeapClass type, int example, boolean chain) {
   }
 
   static Members of(Pile pile, PathTree tree, Roles roles) {
-    HeapDump dump = tree.dump();
+    HeapGraph graph = tree.graph();
     Holding holding = pile.holding();
     if (pile.array != null) {
-      return new Members(dump.classOf(pile.array.object()), pile.array.object(), false);
+      return new Members(graph.classOf(pile.array.object()), pile.array.object(), false);
     }
     if (!pile.isLeak()
         || holding.form() == Holding.Form.THREAD
@@ -54,7 +54,7 @@ record Members(HeapClass type, int example, boolean chain) {
     }
     if (holding.link() != null
         && !roles.isPlumbing(holding.target())
-        && dump.classOf(holding.target()) == holding.link()) {
+        && graph.classOf(holding.target()) == holding.link()) {
       return new Members(holding.link(), holding.target(), true);
     }
     int stride = 1 + pile.survivors.size() / ENOUGH_SURVIVORS;
@@ -97,8 +97,8 @@ record Members(HeapClass type, int example, boolean chain) {
 
   /** An entry may have been sampled where what it holds was not. */
   private static void addContents(int entry, Set<Integer> members, PathTree tree, Roles roles) {
-    if (roles.isPlumbing(entry) && !tree.dump().classOf(entry).isArray()) {
-      tree.dump()
+    if (roles.isPlumbing(entry) && !tree.graph().classOf(entry).isArray()) {
+      tree.graph()
           .forEachReference(
               entry,
               (field, target) -> {
@@ -115,7 +115,7 @@ record Members(HeapClass type, int example, boolean chain) {
   private static List<Integer> upwards(Alive alive, Pile pile, PathTree tree) {
     List<Integer> objects = new ArrayList<>();
     for (int at = alive.object();
-        at != HeapDump.NONE && objects.size() < DEEPEST;
+        at != HeapGraph.NONE && objects.size() < DEEPEST;
         at = tree.parent(at)) {
       objects.add(at);
       if (pile.tops.contains(at)) {
@@ -128,12 +128,12 @@ record Members(HeapClass type, int example, boolean chain) {
   /** The commonest class, with a bias towards the application's own and away from keys. */
   private static Members vote(
       Collection<Integer> candidates, Collection<Integer> otherwise, PathTree tree, Roles roles) {
-    HeapDump dump = tree.dump();
+    HeapGraph graph = tree.graph();
     Map<HeapClass, Double> scores = new LinkedHashMap<>();
     Map<HeapClass, Integer> nearest = new HashMap<>();
     for (int object : candidates.isEmpty() ? otherwise : candidates) {
-      HeapClass type = dump.classOf(object);
-      boolean key = tree.edge(object) >= 0 && dump.field(tree.edge(object)).name().equals("key");
+      HeapClass type = graph.classOf(object);
+      boolean key = tree.edge(object) >= 0 && graph.field(tree.edge(object)).name().equals("key");
       double score =
           (roles.isJdk(type) ? 1 : 8) * (key ? 0.2 : 1) * (roles.isPlumbing(object) ? 1e-9 : 1);
       scores.merge(type, score, Double::sum);

@@ -1,6 +1,6 @@
 package io.leakchaser.tracker.analysis;
 
-import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.paths.Holding;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -63,7 +63,7 @@ final class Merger implements Territories.Crossings {
     Map<Integer, Territories.Tally> byOwner = new HashMap<>();
     for (Territories.Tally tally : findings) {
       int owner = tally.pile.holding().owner();
-      if (owner != HeapDump.NONE) {
+      if (owner != HeapGraph.NONE) {
         pairs.add(new Pair(tally, byOwner.computeIfAbsent(owner, k -> tally)));
       }
       Territories.Tally inner = whereSurvivorsLie(tally, territories);

@@ -1,7 +1,7 @@
 package io.leakchaser.tracker.analysis;
 
 import io.leakchaser.tracker.analysis.BlockOwners.Unfreed;
-import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.offheap.Block;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.OffHeap;
@@ -36,7 +36,7 @@ final class NativeLeaks {
     }
   }
 
-  Group withBlocks(Group group, Stream<Alive> survivors, HeapDump dump) {
+  Group withBlocks(Group group, Stream<Alive> survivors, HeapGraph graph) {
     List<Unfreed> blocks =
         survivors
             .map(Alive::object)
@@ -48,7 +48,7 @@ final class NativeLeaks {
     }
     // The snapshot counts the owners exactly, where the sample only estimates the blocks.
     boolean oneEach =
-        blocks.stream().allMatch(b -> dump.classOf(b.owner()).name().equals(group.className()))
+        blocks.stream().allMatch(b -> graph.classOf(b.owner()).name().equals(group.className()))
             && blocks.stream().map(Unfreed::owner).distinct().count() == blocks.size()
             && Math.abs(population(blocks) / group.count() - 1) < 0.3;
     OffHeap kept = sum(blocks, oneEach ? group.count() / population(blocks) : 1, group.bytes());
@@ -60,7 +60,7 @@ final class NativeLeaks {
   /** One group for each allocating method. Their sizes go into the populations. */
   List<Group> ownerless(IntPredicate pastDeadline, Map<String, Long> populations) {
     Map<String, List<Unfreed>> piles = new LinkedHashMap<>();
-    for (Unfreed block : byOwner.getOrDefault(HeapDump.NONE, List.of())) {
+    for (Unfreed block : byOwner.getOrDefault(HeapGraph.NONE, List.of())) {
       Suspect suspect = suspects.get(block.number());
       boolean escaped =
           suspect.claim() == Suspect.Claim.CHECKED && pastDeadline.test(block.number());

@@ -1,6 +1,6 @@
 package io.leakchaser.tracker.analysis;
 
-import io.leakchaser.tracker.hprof.Layout;
+import io.leakchaser.tracker.graph.Layout;
 import io.leakchaser.tracker.verdict.Moment;
 import java.util.List;
 import java.util.Set;

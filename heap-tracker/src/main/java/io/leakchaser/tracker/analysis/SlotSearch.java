@@ -1,8 +1,8 @@
 package io.leakchaser.tracker.analysis;
 
-import io.leakchaser.tracker.hprof.HeapClass;
-import io.leakchaser.tracker.hprof.HeapDump;
-import io.leakchaser.tracker.hprof.HeapField;
+import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.HeapField;
+import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.paths.PathTree;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,13 +23,13 @@ final class SlotSearch {
     if (pile.array != null || pile.holding().link() != null) {
       return null;
     }
-    HeapDump dump = tree.dump();
+    HeapGraph graph = tree.graph();
     int stride = 1 + pile.survivors.size() / ENOUGH_SURVIVORS;
     Map<Integer, Map<Integer, Set<Double>>> occasionsBySlot = new HashMap<>();
     for (int i = 0; i < pile.survivors.size(); i += stride) {
       Alive alive = pile.survivors.get(i);
       int slot = outermostSlot(alive.object(), pile, tree);
-      if (slot == HeapDump.NONE) {
+      if (slot == HeapGraph.NONE) {
         return null;
       }
       occasionsBySlot
@@ -45,32 +45,32 @@ final class SlotSearch {
     // A slot that gathers objects, as a bucket or a shard does, has no bound.
     boolean gathers =
         slots.values().stream().mapToInt(Set::size).average().orElse(0) > 2
-            || slots.keySet().stream().anyMatch(slot -> linksToItsOwnKind(slot, dump));
+            || slots.keySet().stream().anyMatch(slot -> linksToItsOwnKind(slot, graph));
     if (gathers || tree.edge(array) < 0) {
       return null;
     }
-    HeapField field = dump.field(tree.edge(array));
-    return new Group.Slots(field.declarer().name(), field.name(), dump.length(array));
+    HeapField field = graph.field(tree.edge(array));
+    return new Group.Slots(field.declarer().name(), field.name(), graph.length(array));
   }
 
   /** The element of the first array on the way from the holder to an object. */
   private static int outermostSlot(int object, Pile pile, PathTree tree) {
-    int slot = HeapDump.NONE;
+    int slot = HeapGraph.NONE;
     int at = object;
     for (int depth = 0; !pile.tops.contains(at); depth++) {
-      if (depth == DEEPEST || tree.parent(at) == HeapDump.NONE) {
-        return HeapDump.NONE;
+      if (depth == DEEPEST || tree.parent(at) == HeapGraph.NONE) {
+        return HeapGraph.NONE;
       }
-      slot = tree.edge(at) == HeapDump.ELEMENT ? at : slot;
+      slot = tree.edge(at) == HeapGraph.ELEMENT ? at : slot;
       at = tree.parent(at);
     }
     return slot;
   }
 
-  private static boolean linksToItsOwnKind(int object, HeapDump dump) {
-    HeapClass type = dump.classOf(object);
+  private static boolean linksToItsOwnKind(int object, HeapGraph graph) {
+    HeapClass type = graph.classOf(object);
     boolean[] found = {type.isObjectArray()};
-    dump.forEachReference(object, (field, target) -> found[0] |= dump.classOf(target) == type);
+    graph.forEachReference(object, (field, target) -> found[0] |= graph.classOf(target) == type);
     return found[0];
   }
 }

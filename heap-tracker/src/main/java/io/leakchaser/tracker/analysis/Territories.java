@@ -1,9 +1,9 @@
 package io.leakchaser.tracker.analysis;
 
-import io.leakchaser.tracker.hprof.HeapClass;
-import io.leakchaser.tracker.hprof.HeapDump;
-import io.leakchaser.tracker.hprof.IntTable;
-import io.leakchaser.tracker.hprof.Layout;
+import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.HeapGraph;
+import io.leakchaser.tracker.graph.IntTable;
+import io.leakchaser.tracker.graph.Layout;
 import io.leakchaser.tracker.paths.PathTree;
 import io.leakchaser.tracker.paths.Roles;
 import java.util.ArrayDeque;
@@ -55,7 +55,7 @@ final class Territories {
   }
 
   private final PathTree tree;
-  private final HeapDump dump;
+  private final HeapGraph graph;
   private final Roles roles;
   private final Layout layout;
 
@@ -72,8 +72,8 @@ final class Territories {
     this.tree = tree;
     this.roles = roles;
     this.layout = layout;
-    dump = tree.dump();
-    labels = dump.newTable();
+    graph = tree.graph();
+    labels = graph.newTable();
     for (Pile pile : piles) {
       tallies.add(new Tally(pile, Members.of(pile, tree, roles)));
       pile.tops.forEach(this::claim);
@@ -83,7 +83,7 @@ final class Territories {
       int count = Math.min(BATCH, tree.size() - first);
       // In a loop this short, the processor waits for many cache misses at once.
       for (int i = 0; i < count; i++) {
-        types[i] = dump.classOf(tree.at(first + i));
+        types[i] = graph.classOf(tree.at(first + i));
       }
       for (int i = 0; i < count; i++) {
         label(first + i, types[i]);
@@ -94,7 +94,7 @@ final class Territories {
   private void claim(int top) {
     if (tree.rank(top) > 0 && labelOf(top) == 0) {
       labels.set(tree.rank(top) - 1, tallies.size() << FLAG_BITS);
-      if (tree.parent(top) != HeapDump.NONE) {
+      if (tree.parent(top) != HeapGraph.NONE) {
         aboveTops.set(tree.parent(top));
       }
     }
@@ -136,7 +136,7 @@ final class Territories {
       }
       labels.set(position, label);
       tally.keepsApplication |= !roles.isJdk(type) && !type.isArray();
-      tally.bytes += dump.shallowSize(object, layout);
+      tally.bytes += graph.shallowSize(object, layout);
       tally.loaders += roles.isLoader(object) ? 1 : 0;
     }
   }
@@ -144,16 +144,16 @@ final class Territories {
   /** Reports the references between piles. */
   void survey(Crossings crossings) {
     BitSet classesInPiles = new BitSet();
-    dump.classes().stream()
+    graph.classes().stream()
         .filter(type -> of(type.object()) != null)
         .forEach(type -> classesInPiles.set(type.index()));
     // In the order of the file, which is several times as fast as that of the tree.
-    for (int object = 0; object < dump.size(); object++) {
+    for (int object = 0; object < graph.size(); object++) {
       // Children are in their parent's pile, unless they are the top of another.
       boolean mayCross =
           tree.branchesOut(object)
               || aboveTops.get(object)
-              || (!classesInPiles.isEmpty() && classesInPiles.get(dump.classOf(object).index()));
+              || (!classesInPiles.isEmpty() && classesInPiles.get(graph.classOf(object).index()));
       if (mayCross && (tree.isAlive(object) || of(object) != null)) {
         survey(object, crossings);
       }
@@ -162,7 +162,7 @@ final class Territories {
 
   private void survey(int object, Crossings crossings) {
     Tally from = of(object);
-    dump.forEachReference(
+    graph.forEachReference(
         object,
         (field, target) -> {
           Tally to = of(target);
@@ -179,7 +179,7 @@ final class Territories {
   }
 
   private boolean isApplicationObject(int object) {
-    HeapClass type = dump.classOf(object);
+    HeapClass type = graph.classOf(object);
     return !roles.isJdk(type) && !type.isArray() && !roles.isLoader(object);
   }
 
@@ -203,7 +203,7 @@ final class Territories {
 
   private void share(int object, Deque<Integer> shared) {
     Tally from = (labelOf(object) & SHARED) == 0 ? of(object) : null;
-    dump.forEachReference(
+    graph.forEachReference(
         object,
         (field, target) -> {
           int label = labelOf(target);
@@ -211,7 +211,7 @@ final class Territories {
             Tally to = Objects.requireNonNull(of(target));
             if (from == null || from.head != to.head) {
               labels.set(tree.rank(target) - 1, label | SHARED);
-              to.bytes -= dump.shallowSize(target, layout);
+              to.bytes -= graph.shallowSize(target, layout);
               shared.push(target);
             }
           }

@@ -1,6 +1,6 @@
 package io.leakchaser.tracker.analysis;
 
-import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.paths.Holders;
 import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.paths.PathTree;
@@ -77,18 +77,18 @@ final class Violations {
     // Only the violating objects and every so often another are remembered, as paths can be long.
     for (int object : violating.stream().sorted(Comparator.comparingInt(tree::rank)).toList()) {
       int above = tree.parent(object);
-      int waypoint = HeapDump.NONE;
-      for (int steps = 0; above != HeapDump.NONE && !tops.containsKey(above); steps++) {
+      int waypoint = HeapGraph.NONE;
+      for (int steps = 0; above != HeapGraph.NONE && !tops.containsKey(above); steps++) {
         waypoint = steps == 16 ? above : waypoint;
         above = tree.parent(above);
       }
-      int top = above == HeapDump.NONE ? HeapDump.NONE : tops.getOrDefault(above, HeapDump.NONE);
-      if (waypoint != HeapDump.NONE) {
+      int top = above == HeapGraph.NONE ? HeapGraph.NONE : tops.getOrDefault(above, HeapGraph.NONE);
+      if (waypoint != HeapGraph.NONE) {
         tops.put(waypoint, top);
       }
-      tops.put(object, top == HeapDump.NONE && !roles.isPlumbing(object) ? object : top);
+      tops.put(object, top == HeapGraph.NONE && !roles.isPlumbing(object) ? object : top);
     }
-    tops.values().removeIf(top -> top == HeapDump.NONE);
+    tops.values().removeIf(top -> top == HeapGraph.NONE);
     return tops;
   }
 }

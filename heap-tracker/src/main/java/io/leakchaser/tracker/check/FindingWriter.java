@@ -7,11 +7,10 @@ import io.leakchaser.tracker.live.Tracked;
 import io.leakchaser.tracker.live.TransactionType;
 import io.leakchaser.tracker.offheap.Origins;
 import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.report.FindingIds;
 import io.leakchaser.tracker.verdict.Moment;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** Completes a group with what only this JVM knows: stacks, transactions, usage and options. */
@@ -66,6 +64,7 @@ final class FindingWriter {
         Explanations.of(group, example),
         reason(group, id, usage),
         group.offHeap(),
+        null,
         null);
   }
 
@@ -119,9 +118,7 @@ final class FindingWriter {
     } else if (group.nature() == Group.Nature.THREADS) {
       parts.add(Frames.origin(example.stack()));
     }
-    CRC32 hash = new CRC32();
-    hash.update(String.join("\n", parts).getBytes(StandardCharsets.UTF_8));
-    return HexFormat.of().toHexDigits((int) hash.getValue());
+    return FindingIds.of(parts);
   }
 
   private Finding.@Nullable Rate rate(Group group, @Nullable TransactionType type) {

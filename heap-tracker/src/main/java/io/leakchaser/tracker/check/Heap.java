@@ -4,7 +4,7 @@ import io.leakchaser.tracker.analysis.Answer;
 import io.leakchaser.tracker.analysis.Marker;
 import io.leakchaser.tracker.analysis.Question;
 import io.leakchaser.tracker.analysis.Suspect;
-import io.leakchaser.tracker.hprof.Layout;
+import io.leakchaser.tracker.graph.Layout;
 import io.leakchaser.tracker.report.Warning;
 import java.util.List;
 import java.util.Set;

@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.hprof;
 
+import io.leakchaser.tracker.graph.HeapField;
 import io.leakchaser.tracker.hprof.Shape.Slot;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -17,11 +18,11 @@ final class ClassTable {
   private final DumpFile file;
   private final Names names;
   private final LongTable indexPlusOneById;
-  private final List<HeapClass> classes = new ArrayList<>();
+  private final List<DumpedClass> classes = new ArrayList<>();
   private final List<Long> recordPositions = new ArrayList<>();
   private final List<HeapField> fields = new ArrayList<>();
   private final List<Slot> slots = new ArrayList<>();
-  private final Map<BasicType, HeapClass> primitiveArrays = new EnumMap<>(BasicType.class);
+  private final Map<BasicType, DumpedClass> primitiveArrays = new EnumMap<>(BasicType.class);
 
   /** {@code positions} says where each class's record is, by id. */
   ClassTable(DumpFile file, Names names, Map<Long, Long> positions, Scratch scratch)
@@ -52,9 +53,9 @@ final class ClassTable {
   private void define(long at) throws IOException {
     ClassRecord record = read(at);
     String name = names.internalName(record.id());
-    HeapClass superclass = byId(file.id(record.links()));
-    HeapClass type =
-        new HeapClass(classes.size(), Names.typeName(name), superclass, elementType(name));
+    DumpedClass superclass = byId(file.id(record.links()));
+    DumpedClass type =
+        new DumpedClass(classes.size(), Names.typeName(name), superclass, elementType(name));
     int firstField = fields.size();
     Shape instanceShape = declareInstanceFields(type, record);
     Shape ownShape = declareStatics(type, record);
@@ -77,8 +78,8 @@ final class ClassTable {
         : BasicType.OBJECT;
   }
 
-  private Shape declareInstanceFields(HeapClass type, ClassRecord record) throws IOException {
-    HeapClass superclass = type.superclass();
+  private Shape declareInstanceFields(DumpedClass type, ClassRecord record) throws IOException {
+    DumpedClass superclass = type.superclass();
     Shape inherited = superclass == null ? Shape.EMPTY : superclass.instanceShape();
     long position = -inherited.bytes(file.idBytes());
     for (ClassRecord.Field field : record.instanceFields()) {
@@ -92,7 +93,7 @@ final class ClassTable {
     return new Shape(declared, inherited);
   }
 
-  private Shape declareStatics(HeapClass type, ClassRecord record) throws IOException {
+  private Shape declareStatics(DumpedClass type, ClassRecord record) throws IOException {
     List<Slot> own = new ArrayList<>();
     List<Slot> classData = new ArrayList<>();
     for (ClassRecord.Field field : record.statics()) {
@@ -117,7 +118,7 @@ final class ClassTable {
   }
 
   private Slot declare(
-      HeapClass declarer, String name, boolean isStatic, BasicType type, long position) {
+      DumpedClass declarer, String name, boolean isStatic, BasicType type, long position) {
     Slot slot = new Slot(fields.size(), type, position);
     slots.add(slot);
     fields.add(new HeapField(fields.size(), declarer, name, isStatic, type == BasicType.OBJECT));
@@ -126,38 +127,38 @@ final class ClassTable {
 
   /** Tells each class the numbers of its object and its loader. */
   void link(ObjectNumbers numbers) throws CorruptDumpException {
-    for (HeapClass type : classes) {
+    for (DumpedClass type : classes) {
       ClassRecord record = read(positionOf(type));
       long loaderId = file.id(link(HeapDump.LOADER, record, ClassRecord.LOADER).position());
       type.link(numbers.numberOf(record.id()), numbers.numberOf(loaderId));
     }
   }
 
-  List<HeapClass> all() {
+  List<DumpedClass> all() {
     return Collections.unmodifiableList(classes);
   }
 
-  @Nullable HeapClass byId(long id) {
+  @Nullable DumpedClass byId(long id) {
     int index = (int) indexPlusOneById.get(id) - 1;
     return index < 0 ? null : classes.get(index);
   }
 
-  HeapClass javaLangClass() throws CorruptDumpException {
+  DumpedClass javaLangClass() throws CorruptDumpException {
     return classes.stream()
         .filter(type -> type.name().equals("java.lang.Class"))
         .findFirst()
         .orElseThrow(() -> file.corrupt("the class java.lang.Class is missing"));
   }
 
-  HeapClass arrayOf(BasicType primitive) throws CorruptDumpException {
-    HeapClass type = primitiveArrays.get(primitive);
+  DumpedClass arrayOf(BasicType primitive) throws CorruptDumpException {
+    DumpedClass type = primitiveArrays.get(primitive);
     if (type == null) {
       throw file.corrupt("the class " + primitive.keyword() + "[] is missing");
     }
     return type;
   }
 
-  long positionOf(HeapClass type) {
+  long positionOf(DumpedClass type) {
     return recordPositions.get(type.index());
   }
 

@@ -1,11 +1,19 @@
 package io.leakchaser.tracker.hprof;
 
+import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.HeapField;
+import io.leakchaser.tracker.graph.HeapGraph;
+import io.leakchaser.tracker.graph.IntTable;
+import io.leakchaser.tracker.graph.Layout;
+import io.leakchaser.tracker.graph.ReferenceVisitor;
+import io.leakchaser.tracker.graph.Root;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,27 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <p>{@link #open} checks the whole file, so no later call finds it corrupt. An id that leads to
  * nothing in the dump reads as null, and an object whose class is not in the dump is left out.
  */
-public final class HeapDump implements AutoCloseable {
-  /** No object. */
-  public static final int NONE = -1;
-
-  /** In place of a field's number: from an array to an element. */
-  public static final int ELEMENT = -1;
-
-  /** In place of a field's number: from an instance or array to its class. */
-  public static final int CLASS = -2;
-
-  /** In place of a field's number: from a class to its loader. */
-  public static final int LOADER = -3;
-
-  /** In place of a field's number: from a class to its superclass. */
-  public static final int SUPERCLASS = -4;
-
-  /** In place of a field's number: from a class to its signers, protection domain or constants. */
-  public static final int CLASS_DATA = -5;
-
-  /** How many objects one call of {@link #prefetch} takes. */
-  public static final int MOST_PREFETCHED = 128;
+public final class HeapDump implements HeapGraph, AutoCloseable {
 
   private static final int USUAL_RECORD_BYTES = 48;
   private static final int LONGEST_STRING_BYTES = 1 << 16;
@@ -51,7 +39,7 @@ public final class HeapDump implements AutoCloseable {
   private final ObjectTable objects;
   private final ObjectNumbers numbers;
   private final List<Root> roots;
-  private final HeapClass javaLangClass;
+  private final DumpedClass javaLangClass;
   private final long[] positions = new long[MOST_PREFETCHED];
 
   @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the reads.
@@ -88,17 +76,18 @@ public final class HeapDump implements AutoCloseable {
     roots = rootRecords.build(file, numbers, names);
   }
 
+  @Override
   public int size() {
     return numbers.size();
   }
 
-  /** For a class object, {@code java.lang.Class}. */
-  public HeapClass classOf(int object) {
+  @Override
+  public DumpedClass classOf(int object) {
     return objects.classOf(object);
   }
 
-  /** The class that the object stands for. The likes of {@code int.class} are plain instances. */
-  public @Nullable HeapClass asClass(int object) {
+  @Override
+  public @Nullable DumpedClass asClass(int object) {
     if (classOf(object) != javaLangClass) {
       return null;
     }
@@ -110,6 +99,7 @@ public final class HeapDump implements AutoCloseable {
    * Brings the records of objects into the processor's cache. Their misses overlap here, where
    * visiting one object after another would wait for each.
    */
+  @Override
   public void prefetch(IntTable list, int from, int to) {
     int sum = 0;
     for (int i = from; i < to; i++) {
@@ -123,30 +113,29 @@ public final class HeapDump implements AutoCloseable {
     prefetched = sum;
   }
 
-  /** All classes, by {@link HeapClass#index()}. */
+  @Override
   public List<HeapClass> classes() {
-    return classes.all();
+    return Collections.unmodifiableList(classes.all());
   }
 
+  @Override
   public HeapField field(int number) {
     return classes.field(number);
   }
 
+  @Override
   public int fieldCount() {
     return classes.fieldCount();
   }
 
+  @Override
   public List<Root> roots() {
     return roots;
   }
 
-  /**
-   * Visits the instance fields (a reference's referent too) or the elements, and then {@link
-   * #CLASS}. For a class, visits its statics, {@link #LOADER}, {@link #SUPERCLASS} and {@link
-   * #CLASS_DATA}. Skips nulls, allocates nothing, and may be called from the visitor.
-   */
+  @Override
   public void forEachReference(int object, ReferenceVisitor visitor) {
-    HeapClass type = classOf(object);
+    DumpedClass type = classOf(object);
     long at = objects.positionOf(object);
     if (type.isObjectArray()) {
       long element = records.values(at);
@@ -154,7 +143,7 @@ public final class HeapDump implements AutoCloseable {
         visit(ELEMENT, element, visitor);
       }
     } else if (!type.isArray()) {
-      HeapClass self = type == javaLangClass ? asClass(object) : null;
+      DumpedClass self = type == javaLangClass ? asClass(object) : null;
       if (self != null) {
         visit(self.ownShape(), 0, visitor);
         return;
@@ -179,27 +168,23 @@ public final class HeapDump implements AutoCloseable {
     }
   }
 
-  /** An instance's field, or a class object's static; {@link #NONE} if null or not the object's. */
+  @Override
   public int reference(int object, HeapField field) {
-    HeapClass self = asClass(object);
-    HeapClass owner = self == null ? classOf(object) : self;
+    DumpedClass self = asClass(object);
+    DumpedClass owner = self == null ? classOf(object) : self;
     boolean isPresent = field.isStatic() == (self != null) && owner.isOrExtends(field.declarer());
     return isPresent && field.isReference() && (self != null || !owner.isArray())
         ? objectAt(positionOf(object, field))
         : NONE;
   }
 
-  /** The nearest such field, static for a class object; {@link #NONE} if null or there is none. */
+  @Override
   public int reference(int object, String fieldName) {
     HeapField field = fieldOf(object, fieldName);
     return field != null && field.isReference() ? objectAt(positionOf(object, field)) : NONE;
   }
 
-  /**
-   * The value of an integral or boolean field, static for a class object.
-   *
-   * @throws IllegalArgumentException if the object has no such field
-   */
+  @Override
   public long number(int object, String fieldName) {
     HeapField field = fieldOf(object, fieldName);
     if (field == null) {
@@ -209,21 +194,22 @@ public final class HeapDump implements AutoCloseable {
   }
 
   /** The length as dumped: HotSpot cuts an array short where its record would pass 4 GB. */
+  @Override
   public int length(int array) {
     require(classOf(array).isArray(), array, "an array");
     return records.length(objects.positionOf(array));
   }
 
-  /** The element, or {@link #NONE} for null. */
+  @Override
   public int element(int objectArray, int index) {
     require(classOf(objectArray).isObjectArray(), objectArray, "an array of objects");
     long offset = (long) Objects.checkIndex(index, length(objectArray)) * file.idBytes();
     return objectAt(records.values(objects.positionOf(objectArray)) + offset);
   }
 
-  /** The index of the last element that is not zero, plus 1. */
+  @Override
   public int usedLength(int primitiveArray) {
-    HeapClass type = classOf(primitiveArray);
+    DumpedClass type = classOf(primitiveArray);
     require(type.isArray() && !type.isObjectArray(), primitiveArray, "a primitive array");
     int width = Objects.requireNonNull(type.elementType()).bytes(0);
     long elements = records.primitives(objects.positionOf(primitiveArray));
@@ -232,6 +218,7 @@ public final class HeapDump implements AutoCloseable {
   }
 
   /** The text of a string, up to 64 KB of it; null for anything else, {@link #NONE} included. */
+  @Override
   public @Nullable String string(int object) {
     if (object == NONE || !classOf(object).name().equals("java.lang.String")) {
       return null;
@@ -255,14 +242,15 @@ public final class HeapDump implements AutoCloseable {
    * The size in the dumped JVM, aligned to 8. It leaves out what a dump does not show: fields that
    * HotSpot injects, and padding against contention. For a class object it is an estimate.
    */
+  @Override
   public long shallowSize(int object, Layout layout) {
-    HeapClass type = classOf(object);
+    DumpedClass type = classOf(object);
     BasicType elementType = type.elementType();
     long bytes = layout.headerBytes();
     if (elementType != null) {
       bytes += Integer.BYTES + (long) length(object) * elementType.bytes(layout.referenceBytes());
     } else {
-      HeapClass self = type == javaLangClass ? asClass(object) : null;
+      DumpedClass self = type == javaLangClass ? asClass(object) : null;
       bytes += type.instanceShape().bytes(layout.referenceBytes());
       bytes += self == null ? 0 : self.ownShape().bytes(layout.referenceBytes());
     }
@@ -270,9 +258,10 @@ public final class HeapDump implements AutoCloseable {
   }
 
   /** A zero for each object, in scratch space. */
+  @Override
   public IntTable newTable() {
     try {
-      return new IntTable(scratch, size());
+      return new MappedInts(scratch, size());
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
@@ -291,11 +280,11 @@ public final class HeapDump implements AutoCloseable {
   }
 
   private @Nullable HeapField fieldOf(int object, String name) {
-    HeapClass self = asClass(object);
+    DumpedClass self = asClass(object);
     if (self != null) {
       return self.field(name, HeapField::isStatic);
     }
-    HeapClass type = classOf(object);
+    DumpedClass type = classOf(object);
     return type.isArray() ? null : type.field(name, field -> !field.isStatic());
   }
 

@@ -12,7 +12,7 @@ final class ObjectTable {
   private final DumpFile file;
   private final HeapRecords records;
   private final ClassTable classes;
-  private final HeapClass[] byIndex;
+  private final DumpedClass[] byIndex;
   private final ObjectNumbers numbers;
   private final MappedBytes entries;
 
@@ -24,8 +24,8 @@ final class ObjectTable {
     this.file = file;
     this.records = records;
     this.classes = classes;
-    byIndex = classes.all().toArray(new HeapClass[0]);
-    HeapClass javaLangClass = classes.javaLangClass();
+    byIndex = classes.all().toArray(new DumpedClass[0]);
+    DumpedClass javaLangClass = classes.javaLangClass();
 
     numbers = new ObjectNumbers(scratch);
     records.forEach(
@@ -36,12 +36,12 @@ final class ObjectTable {
         });
 
     entries = scratch.allocate((long) numbers.size() * Long.BYTES);
-    for (HeapClass type : classes.all()) {
+    for (DumpedClass type : classes.all()) {
       place(classes.positionOf(type), javaLangClass);
     }
     records.forEach(
         (tag, at) -> {
-          HeapClass type = checkedClass(tag, at);
+          DumpedClass type = checkedClass(tag, at);
           if (type != null) {
             place(at, type);
           }
@@ -50,9 +50,9 @@ final class ObjectTable {
   }
 
   /** The class of an instance or array; null for other records, and if the class is not dumped. */
-  private @Nullable HeapClass checkedClass(int tag, long at) throws CorruptDumpException {
+  private @Nullable DumpedClass checkedClass(int tag, long at) throws CorruptDumpException {
     if (tag == HeapRecords.INSTANCE) {
-      HeapClass type = classes.byId(records.instanceClassId(at));
+      DumpedClass type = classes.byId(records.instanceClassId(at));
       if (type != null
           && (type.isArray()
               || type.instanceShape().bytes(file.idBytes()) != records.instanceBytes(at))) {
@@ -66,7 +66,7 @@ final class ObjectTable {
       return type;
     }
     if (tag == HeapRecords.OBJECT_ARRAY) {
-      HeapClass type = classes.byId(records.arrayClassId(at));
+      DumpedClass type = classes.byId(records.arrayClassId(at));
       if (type != null && !type.isObjectArray()) {
         throw file.corrupt(at, "an array of objects has the class " + type);
       }
@@ -75,7 +75,7 @@ final class ObjectTable {
     return tag == HeapRecords.PRIMITIVE_ARRAY ? classes.arrayOf(records.primitiveType(at)) : null;
   }
 
-  private void place(long at, HeapClass type) throws CorruptDumpException {
+  private void place(long at, DumpedClass type) throws CorruptDumpException {
     if (records.id(at) == 0) {
       throw file.corrupt(at, "an object has the id of null");
     }
@@ -94,7 +94,7 @@ final class ObjectTable {
     return entry(object) >>> CLASS_BITS;
   }
 
-  HeapClass classOf(int object) {
+  DumpedClass classOf(int object) {
     return byIndex[(int) entry(object) & ((1 << CLASS_BITS) - 1)];
   }
 

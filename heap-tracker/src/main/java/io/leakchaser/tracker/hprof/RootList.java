@@ -1,6 +1,8 @@
 package io.leakchaser.tracker.hprof;
 
-import io.leakchaser.tracker.hprof.Root.Kind;
+import io.leakchaser.tracker.graph.IntTable;
+import io.leakchaser.tracker.graph.Root;
+import io.leakchaser.tracker.graph.Root.Kind;
 import java.io.IOException;
 import java.util.AbstractList;
 import java.util.ArrayList;
@@ -83,10 +85,10 @@ final class RootList extends AbstractList<Root> implements RandomAccess {
   }
 
   private RootList(Scratch scratch, int capacity) throws IOException {
-    kinds = new IntTable(scratch, capacity);
-    objects = new IntTable(scratch, capacity);
-    threads = new IntTable(scratch, capacity);
-    methods = new IntTable(scratch, capacity);
+    kinds = new MappedInts(scratch, capacity);
+    objects = new MappedInts(scratch, capacity);
+    threads = new MappedInts(scratch, capacity);
+    methods = new MappedInts(scratch, capacity);
   }
 
   private void append(Kind kind, int object, int thread, @Nullable String method) {

@@ -165,7 +165,8 @@ public final class Faults {
         explanation,
         reason,
         null,
-        fault.first);
+        fault.first,
+        null);
   }
 
   private static String id(Kind kind, List<String> stack) {

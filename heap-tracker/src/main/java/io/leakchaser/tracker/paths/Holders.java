@@ -1,10 +1,10 @@
 package io.leakchaser.tracker.paths;
 
-import io.leakchaser.tracker.hprof.HeapClass;
-import io.leakchaser.tracker.hprof.HeapDump;
-import io.leakchaser.tracker.hprof.HeapField;
-import io.leakchaser.tracker.hprof.IntTable;
-import io.leakchaser.tracker.hprof.Root;
+import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.HeapField;
+import io.leakchaser.tracker.graph.HeapGraph;
+import io.leakchaser.tracker.graph.IntTable;
+import io.leakchaser.tracker.graph.Root;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +29,7 @@ public final class Holders {
   private static final int LONGEST_DETOUR = 200;
 
   private final PathTree tree;
-  private final HeapDump dump;
+  private final HeapGraph graph;
   private final Roles roles;
   private final Signatures signatures;
   private final IntTable visits;
@@ -38,9 +38,9 @@ public final class Holders {
   public Holders(PathTree tree, Roles roles) {
     this.tree = tree;
     this.roles = roles;
-    dump = tree.dump();
+    graph = tree.graph();
     signatures = new Signatures(tree, roles);
-    visits = dump.newTable();
+    visits = graph.newTable();
   }
 
   /** Sorts items by where their objects, which must be alive, are held. */
@@ -60,8 +60,8 @@ public final class Holders {
       int anchor = lastCommon(objects, fieldsBelow);
       int repeats = Arrays.stream(objects).map(signatures::repeats).max().orElse(0);
       boolean chain = repeats - signatures.repeats(anchor) >= SHORTEST_CHAIN;
-      int crowded = chain || fieldsBelow.isEmpty() ? HeapDump.NONE : overwhelming(objects, anchor);
-      if (crowded == HeapDump.NONE) {
+      int crowded = chain || fieldsBelow.isEmpty() ? HeapGraph.NONE : overwhelming(objects, anchor);
+      if (crowded == HeapGraph.NONE) {
         Holding holding = holding(anchor, objects[0], chain ? fieldsBelow : new BitSet());
         holdings.computeIfAbsent(holding, k -> new ArrayList<>()).addAll(group);
       } else {
@@ -117,15 +117,15 @@ public final class Holders {
         Collections.max(counts.entrySet(), Map.Entry.comparingByValue());
     boolean overwhelms =
         most.getValue() >= Math.max(FEWEST_TO_OVERWHELM, OVERWHELMING * objects.length);
-    return overwhelms && counts.size() > 1 ? most.getKey() : HeapDump.NONE;
+    return overwhelms && counts.size() > 1 ? most.getKey() : HeapGraph.NONE;
   }
 
   private int firstOwnerBelow(int anchor, int object) {
-    int owner = HeapDump.NONE;
+    int owner = HeapGraph.NONE;
     int steps = 0;
     for (int at = object; at != anchor; at = tree.parent(at)) {
       if (++steps > LONGEST_DETOUR) {
-        return HeapDump.NONE;
+        return HeapGraph.NONE;
       }
       if (signatures.field(at) != Signatures.NO_FIELD) {
         owner = tree.parent(at);
@@ -146,7 +146,7 @@ public final class Holders {
     while (end > 0 && end < path.length - 1 && !declaresAny(path[end], chainFields)) {
       end--;
     }
-    HeapClass link = declaresAny(path[end], chainFields) ? dump.classOf(path[end]) : null;
+    HeapClass link = declaresAny(path[end], chainFields) ? graph.classOf(path[end]) : null;
     Holding ofManyKeys = threadLocalBelow(anchor, example);
     if (ofManyKeys != null) {
       return ofManyKeys;
@@ -155,7 +155,7 @@ public final class Holders {
       int field = signatures.field(path[i]);
       if (field != Signatures.NO_FIELD) {
         boolean threadLocal = roles.isThreadLocalValue(tree.edge(path[i]));
-        int owner = threadLocal || tree.isStatic(path[i]) ? HeapDump.NONE : path[i - 1];
+        int owner = threadLocal || tree.isStatic(path[i]) ? HeapGraph.NONE : path[i - 1];
         return ofField(field, owner, path[i], link, threadLocal);
       }
     }
@@ -167,24 +167,27 @@ public final class Holders {
   }
 
   private boolean declaresAny(int object, BitSet fields) {
-    HeapClass type = dump.classOf(object);
-    return fields.stream().anyMatch(field -> type.isOrExtends(dump.field(field).declarer().name()));
+    HeapClass type = graph.classOf(object);
+    return fields.stream()
+        .anyMatch(field -> type.isOrExtends(graph.field(field).declarer().name()));
   }
 
   /** Where each survivor hangs from a thread-local of its own, the anchor is the thread's table. */
   private @Nullable Holding threadLocalBelow(int anchor, int example) {
-    if (!dump.classOf(anchor).name().equals("java.lang.ThreadLocal$ThreadLocalMap$Entry[]")) {
+    if (!graph.classOf(anchor).name().equals("java.lang.ThreadLocal$ThreadLocalMap$Entry[]")) {
       return null;
     }
     int[] path = tree.path(example);
     int value = tree.path(anchor).length + 1;
     boolean found = value < path.length && roles.isThreadLocalValue(tree.edge(path[value]));
-    return found ? ofField(signatures.field(path[value]), HeapDump.NONE, anchor, null, true) : null;
+    return found
+        ? ofField(signatures.field(path[value]), HeapGraph.NONE, anchor, null, true)
+        : null;
   }
 
   private Holding ofField(
       int number, int owner, int target, @Nullable HeapClass link, boolean threadLocal) {
-    HeapField field = dump.field(number);
+    HeapField field = graph.field(number);
     Holding.Form form = threadLocal ? Holding.Form.THREAD_LOCAL : Holding.Form.FIELD;
     return new Holding(
         StableNames.of(field), owner, target, link, form, roles.isJdk(field.declarer()));
@@ -195,14 +198,14 @@ public final class Holders {
     int top = path.length > 1 && tree.edge(path[1]) == PathTree.LOCAL ? path[1] : path[0];
     Root root = tree.root(top);
     if (tree.isRunningThread(top) && path.length == 1) {
-      return new Holding(Holding.THREADS, HeapDump.NONE, top, null, Holding.Form.THREAD, false);
+      return new Holding(Holding.THREADS, HeapGraph.NONE, top, null, Holding.Form.THREAD, false);
     }
     if (tree.isRunningThread(top) && tree.edge(path[1]) >= 0) {
-      return ofField(tree.edge(path[1]), HeapDump.NONE, path[1], link, false);
+      return ofField(tree.edge(path[1]), HeapGraph.NONE, path[1], link, false);
     }
     String name;
     boolean inJdk = false;
-    if (dump.asClass(top) != null) {
+    if (graph.asClass(top) != null) {
       name = "java.lang.Class";
       inJdk = true;
     } else if (root == null) {
@@ -215,6 +218,6 @@ public final class Holders {
     } else {
       name = root.kind() == Root.Kind.JNI_GLOBAL ? "a JNI global reference" : "the JVM";
     }
-    return new Holding(name, HeapDump.NONE, top, link, Holding.Form.ROOT, inJdk);
+    return new Holding(name, HeapGraph.NONE, top, link, Holding.Form.ROOT, inJdk);
   }
 }

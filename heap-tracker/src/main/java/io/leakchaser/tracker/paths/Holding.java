@@ -1,6 +1,6 @@
 package io.leakchaser.tracker.paths;
 
-import io.leakchaser.tracker.hprof.HeapClass;
+import io.leakchaser.tracker.graph.HeapClass;
 import org.jspecify.annotations.Nullable;
 
 /**

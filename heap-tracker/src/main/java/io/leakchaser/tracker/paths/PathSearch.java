@@ -1,10 +1,10 @@
 package io.leakchaser.tracker.paths;
 
-import io.leakchaser.tracker.hprof.HeapClass;
-import io.leakchaser.tracker.hprof.HeapDump;
-import io.leakchaser.tracker.hprof.HeapField;
-import io.leakchaser.tracker.hprof.ReferenceVisitor;
-import io.leakchaser.tracker.hprof.Root;
+import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.HeapField;
+import io.leakchaser.tracker.graph.HeapGraph;
+import io.leakchaser.tracker.graph.ReferenceVisitor;
+import io.leakchaser.tracker.graph.Root;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -16,7 +16,7 @@ public final class PathSearch {
   /** Weak entries that keep each other's keys die one round after another. */
   private static final int MOST_ROUNDS = 8;
 
-  private final HeapDump dump;
+  private final HeapGraph graph;
   private final Roles roles;
   private final PathTree tree;
 
@@ -34,11 +34,11 @@ public final class PathSearch {
   private boolean currentIsDead;
   private boolean mayBeDead;
 
-  private PathSearch(HeapDump dump, Roles roles) {
-    this.dump = dump;
+  private PathSearch(HeapGraph graph, Roles roles) {
+    this.graph = graph;
     this.roles = roles;
-    tree = new PathTree(dump);
-    for (int object = 0; object < dump.size(); object++) {
+    tree = new PathTree(graph);
+    for (int object = 0; object < graph.size(); object++) {
       if (roles.isReference(object)) {
         isReference.set(object);
       }
@@ -46,8 +46,8 @@ public final class PathSearch {
   }
 
   /** The search goes on until nothing more could change for the objects that matter. */
-  public static PathTree run(HeapDump dump, Roles roles, BitSet thatMatter) {
-    PathSearch search = new PathSearch(dump, roles);
+  public static PathTree run(HeapGraph graph, Roles roles, BitSet thatMatter) {
+    PathSearch search = new PathSearch(graph, roles);
     int round = 0;
     do {
       search.search();
@@ -59,12 +59,12 @@ public final class PathSearch {
     tree.clear();
     references.clear();
     expanded = 0;
-    List<Root> roots = dump.roots();
+    List<Root> roots = graph.roots();
     // A running thread is a root of its own, although its group refers to it too.
     roots.stream().filter(r -> r.kind() == Root.Kind.THREAD).forEach(r -> threads.set(r.object()));
 
     // The application's classes go first, to win ties.
-    dump.classes().stream()
+    graph.classes().stream()
         .filter(roles::isPermanent)
         .sorted(Comparator.comparing(roles::isJdk))
         .forEach(type -> addRoot(type.object()));
@@ -99,11 +99,11 @@ public final class PathSearch {
   /** A dump has no edge from a class to its ClassValue map. */
   private void addClassValues() {
     BitSet maps = new BitSet();
-    dump.classes().stream()
+    graph.classes().stream()
         .filter(type -> type.name().equals("java.lang.ClassValue$ClassValueMap"))
         .forEach(type -> maps.set(type.index()));
-    for (int object = 0; !maps.isEmpty() && object < dump.size(); object++) {
-      if (!tree.isReached(object) && maps.get(dump.classOf(object).index())) {
+    for (int object = 0; !maps.isEmpty() && object < graph.size(); object++) {
+      if (!tree.isReached(object) && maps.get(graph.classOf(object).index())) {
         addRoot(object);
       }
     }
@@ -134,7 +134,7 @@ public final class PathSearch {
   private void expandCurrent() {
     mayBeDead = isReference.get(current);
     if (!mayBeDead && roles.hasKeyAndValue(current)) {
-      dump.forEachReference(current, notePayload);
+      graph.forEachReference(current, notePayload);
     }
     currentIsDead = mayBeDead && isDead(current);
     if (currentIsDead) {
@@ -142,7 +142,7 @@ public final class PathSearch {
     } else if (isReference.get(current)) {
       references.set(current);
     }
-    dump.forEachReference(current, follow);
+    graph.forEachReference(current, follow);
   }
 
   private void notePayload(int field, int target) {
@@ -155,7 +155,7 @@ public final class PathSearch {
         && !threads.get(target)
         && (!currentIsDead || isLinkToNeighbour(field, target))) {
       tree.add(target, expanded, field);
-    } else if (field != HeapDump.CLASS) {
+    } else if (field != HeapGraph.CLASS) {
       tree.branchingOut.set(current);
     }
   }
@@ -170,31 +170,31 @@ public final class PathSearch {
       return isDeadReference(object);
     }
     return roles.hasKeyAndValue(object)
-        && (awaitsPurge(dump.reference(object, "key"))
-            || awaitsPurge(dump.reference(object, "value"))
-            || awaitsPurge(dump.reference(object, "val")));
+        && (awaitsPurge(graph.reference(object, "key"))
+            || awaitsPurge(graph.reference(object, "value"))
+            || awaitsPurge(graph.reference(object, "val")));
   }
 
   private boolean isDeadReference(int reference) {
-    return orphaned.get(reference) || referent(reference) == HeapDump.NONE;
+    return orphaned.get(reference) || referent(reference) == HeapGraph.NONE;
   }
 
   /** With no queue, nothing will tell the map to drop the entry, which is then a leak like any. */
   private boolean awaitsPurge(int object) {
-    if (object == HeapDump.NONE || !roles.isReference(object) || !isDeadReference(object)) {
+    if (object == HeapGraph.NONE || !roles.isReference(object) || !isDeadReference(object)) {
       return false;
     }
-    int queue = dump.reference(object, "queue");
-    if (queue == HeapDump.NONE || !dump.classOf(queue).name().endsWith("ReferenceQueue$Null")) {
+    int queue = graph.reference(object, "queue");
+    if (queue == HeapGraph.NONE || !graph.classOf(queue).name().endsWith("ReferenceQueue$Null")) {
       return true;
     }
-    HeapClass queues = Objects.requireNonNull(dump.classOf(queue).superclass());
+    HeapClass queues = Objects.requireNonNull(graph.classOf(queue).superclass());
     HeapField enqueued = queues.field("ENQUEUED");
-    return enqueued != null && dump.reference(queues.object(), enqueued) == queue;
+    return enqueued != null && graph.reference(queues.object(), enqueued) == queue;
   }
 
   private int referent(int reference) {
-    return dump.reference(reference, "referent");
+    return graph.reference(reference, "referent");
   }
 
   /** Notes the references whose referent is not alive, and tells whether that changes anything. */
@@ -209,7 +209,7 @@ public final class PathSearch {
                 orphaned.set(reference);
                 doomed.set(reference);
                 int parent = tree.parent(reference);
-                if (parent != HeapDump.NONE && isDead(parent) && !tree.dead.get(parent)) {
+                if (parent != HeapGraph.NONE && isDead(parent) && !tree.dead.get(parent)) {
                   doomed.set(parent);
                 }
               }

@@ -1,9 +1,9 @@
 package io.leakchaser.tracker.paths;
 
-import io.leakchaser.tracker.hprof.HeapClass;
-import io.leakchaser.tracker.hprof.HeapDump;
-import io.leakchaser.tracker.hprof.HeapField;
-import io.leakchaser.tracker.hprof.Root;
+import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.HeapField;
+import io.leakchaser.tracker.graph.HeapGraph;
+import io.leakchaser.tracker.graph.Root;
 import io.leakchaser.tracker.report.Step;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -16,13 +16,13 @@ public final class PathText {
   private static final int MOST_STEPS = 24;
 
   private final PathTree tree;
-  private final HeapDump dump;
+  private final HeapGraph graph;
   private final Roles roles;
 
   public PathText(PathTree tree, Roles roles) {
     this.tree = tree;
     this.roles = roles;
-    dump = tree.dump();
+    graph = tree.graph();
   }
 
   /** The path through a holding to one of its objects, from the last static that leads to it. */
@@ -61,13 +61,14 @@ public final class PathText {
 
   private Step step(int object, boolean holder, boolean fromPlumbing) {
     int edge = tree.edge(object);
-    HeapClass asClass = dump.asClass(object);
+    HeapClass asClass = graph.asClass(object);
     String type =
         StableNames.stable(
-            asClass == null ? dump.classOf(object).name() : "class " + asClass.name());
+            asClass == null ? graph.classOf(object).name() : "class " + asClass.name());
     Root root = tree.root(object);
     if (tree.isRunningThread(object)) {
-      String name = dump.string(dump.reference(object, Objects.requireNonNull(threadName(object))));
+      String name =
+          graph.string(graph.reference(object, Objects.requireNonNull(threadName(object))));
       return new Step("thread", Objects.requireNonNullElse(name, ""), type, holder, false);
     }
     if (edge == PathTree.LOCAL) {
@@ -79,23 +80,23 @@ public final class PathText {
           asClass != null ? "loaded class" : root == null ? "ClassValue" : root.kind().name();
       return new Step("root", kind.replace('_', ' '), type, holder, false);
     }
-    if (edge == HeapDump.ELEMENT || (fromPlumbing && edge >= 0 && !roles.canHold(edge))) {
+    if (edge == HeapGraph.ELEMENT || (fromPlumbing && edge >= 0 && !roles.canHold(edge))) {
       return new Step("element", "", type, holder, false);
     }
     String name =
         switch (edge) {
-          case HeapDump.CLASS -> "its class";
-          case HeapDump.LOADER -> "its class loader";
-          case HeapDump.SUPERCLASS -> "its superclass";
-          case HeapDump.CLASS_DATA -> "its constants";
-          default -> StableNames.of(dump.field(edge));
+          case HeapGraph.CLASS -> "its class";
+          case HeapGraph.LOADER -> "its class loader";
+          case HeapGraph.SUPERCLASS -> "its superclass";
+          case HeapGraph.CLASS_DATA -> "its constants";
+          default -> StableNames.of(graph.field(edge));
         };
     return new Step(tree.isStatic(object) ? "static" : "field", name, type, holder, false);
   }
 
   /** A subclass may have a field called name of its own. */
   private @Nullable HeapField threadName(int thread) {
-    HeapClass type = dump.classOf(thread);
+    HeapClass type = graph.classOf(thread);
     while (type.superclass() != null && !type.name().equals("java.lang.Thread")) {
       type = type.superclass();
     }

@@ -1,8 +1,8 @@
 package io.leakchaser.tracker.paths;
 
-import io.leakchaser.tracker.hprof.HeapDump;
-import io.leakchaser.tracker.hprof.IntTable;
-import io.leakchaser.tracker.hprof.Root;
+import io.leakchaser.tracker.graph.HeapGraph;
+import io.leakchaser.tracker.graph.IntTable;
+import io.leakchaser.tracker.graph.Root;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,7 +17,7 @@ public final class PathTree {
   /** What leads to a root. */
   public static final int NO_EDGE = -11;
 
-  private final HeapDump dump;
+  private final HeapGraph graph;
 
   // By position in the order, so that a pass in that order reads them straight through.
   private final IntTable order;
@@ -37,12 +37,12 @@ public final class PathTree {
   final Map<Integer, Root> roots = new HashMap<>();
   private int size;
 
-  PathTree(HeapDump dump) {
-    this.dump = dump;
-    parentRanks = dump.newTable();
-    edges = dump.newTable();
-    order = dump.newTable();
-    ranks = dump.newTable();
+  PathTree(HeapGraph graph) {
+    this.graph = graph;
+    parentRanks = graph.newTable();
+    edges = graph.newTable();
+    order = graph.newTable();
+    ranks = graph.newTable();
   }
 
   /** The parent's rank is zero for a root. */
@@ -63,8 +63,8 @@ public final class PathTree {
     size = 0;
   }
 
-  public HeapDump dump() {
-    return dump;
+  public HeapGraph graph() {
+    return graph;
   }
 
   public int size() {
@@ -78,8 +78,8 @@ public final class PathTree {
 
   /** Readies the next objects in the order for a visit, and returns the position after them. */
   int prefetchFrom(int position) {
-    int end = Math.min(size, position + HeapDump.MOST_PREFETCHED);
-    dump.prefetch(order, position, end);
+    int end = Math.min(size, position + HeapGraph.MOST_PREFETCHED);
+    graph.prefetch(order, position, end);
     return end;
   }
 
@@ -88,7 +88,7 @@ public final class PathTree {
   }
 
   boolean isReached(int object) {
-    return object != HeapDump.NONE && reached.get(object);
+    return object != HeapGraph.NONE && reached.get(object);
   }
 
   /** A dead reference or weak entry is in the tree only because live ones hang from it. */
@@ -105,7 +105,7 @@ public final class PathTree {
   public void addDescendants(BitSet objects) {
     for (int position = 0; !objects.isEmpty() && position < size; position++) {
       int parent = parentAt(position);
-      if (parent != HeapDump.NONE && objects.get(parent)) {
+      if (parent != HeapGraph.NONE && objects.get(parent)) {
         objects.set(at(position));
       }
     }
@@ -113,7 +113,7 @@ public final class PathTree {
 
   /** NONE for a root. */
   public int parent(int object) {
-    return isReached(object) ? parentAt(rank(object) - 1) : HeapDump.NONE;
+    return isReached(object) ? parentAt(rank(object) - 1) : HeapGraph.NONE;
   }
 
   /** Zero for a root. */
@@ -123,7 +123,7 @@ public final class PathTree {
 
   private int parentAt(int position) {
     int parent = parentRanks.get(position);
-    return parent == 0 ? HeapDump.NONE : at(parent - 1);
+    return parent == 0 ? HeapGraph.NONE : at(parent - 1);
   }
 
   /** The field or other edge by which the parent refers to the object. */
@@ -136,7 +136,7 @@ public final class PathTree {
   }
 
   public boolean isStatic(int object) {
-    return edge(object) >= 0 && dump.field(edge(object)).isStatic();
+    return edge(object) >= 0 && graph.field(edge(object)).isStatic();
   }
 
   /** Why the JVM keeps an object that is a root or a local, unless it is a class or its values. */
@@ -152,11 +152,11 @@ public final class PathTree {
   /** The objects from the root to this one. */
   public int[] path(int object) {
     int length = 0;
-    for (int at = object; at != HeapDump.NONE; at = parent(at)) {
+    for (int at = object; at != HeapGraph.NONE; at = parent(at)) {
       length++;
     }
     int[] path = new int[length];
-    for (int at = object; at != HeapDump.NONE; at = parent(at)) {
+    for (int at = object; at != HeapGraph.NONE; at = parent(at)) {
       path[--length] = at;
     }
     return path;
@@ -164,7 +164,7 @@ public final class PathTree {
 
   /** Whether nothing but a running method keeps an object. */
   public boolean isHeldByMethod(int object) {
-    for (int at = object; at != HeapDump.NONE && !isStatic(at); at = parent(at)) {
+    for (int at = object; at != HeapGraph.NONE && !isStatic(at); at = parent(at)) {
       if (edge(at) == LOCAL) {
         return true;
       }
@@ -174,7 +174,7 @@ public final class PathTree {
 
   /** For each object, how many are in the tree from it down. */
   public IntUnaryOperator descendants() {
-    IntTable counts = dump.newTable();
+    IntTable counts = graph.newTable();
     for (int position = size - 1; position >= 0; position--) {
       int count = counts.get(position) + (dead.get(at(position)) ? 0 : 1);
       counts.set(position, count);

@@ -1,8 +1,8 @@
 package io.leakchaser.tracker.paths;
 
-import io.leakchaser.tracker.hprof.HeapClass;
-import io.leakchaser.tracker.hprof.HeapDump;
-import io.leakchaser.tracker.hprof.HeapField;
+import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.HeapField;
+import io.leakchaser.tracker.graph.HeapGraph;
 import java.util.BitSet;
 import java.util.Set;
 
@@ -18,7 +18,7 @@ public final class Roles {
   private static final int COLLECTION = 128;
   private static final int THREAD_OF_OURS = 256;
 
-  private final HeapDump dump;
+  private final HeapGraph graph;
   private final int[] flags;
   private final BitSet holders = new BitSet();
   private final BitSet weak = new BitSet();
@@ -26,14 +26,14 @@ public final class Roles {
   private final BitSet threadLocalValues = new BitSet();
 
   /** A dump records no interfaces, so the classes that are a Map or Collection come by name. */
-  public Roles(HeapDump dump, Set<String> collections) {
-    this.dump = dump;
-    flags = new int[dump.classes().size()];
-    for (HeapClass type : dump.classes()) {
+  public Roles(HeapGraph graph, Set<String> collections) {
+    this.graph = graph;
+    flags = new int[graph.classes().size()];
+    for (HeapClass type : graph.classes()) {
       flags[type.index()] = classify(type, collections);
     }
-    for (int number = 0; number < dump.fieldCount(); number++) {
-      HeapField field = dump.field(number);
+    for (int number = 0; number < graph.fieldCount(); number++) {
+      HeapField field = graph.field(number);
       String declarer = field.declarer().name();
       holders.set(number, field.isStatic() || !has(field.declarer(), CONTAINER));
       payload.set(number, Set.of("key", "value", "val").contains(field.name()));
@@ -47,7 +47,7 @@ public final class Roles {
 
   private int classify(HeapClass type, Set<String> collections) {
     String name = type.name();
-    boolean jdk = type.loader() == HeapDump.NONE || isLoadedBy(type, "$PlatformClassLoader");
+    boolean jdk = type.loader() == HeapGraph.NONE || isLoadedBy(type, "$PlatformClassLoader");
     boolean nested = false;
     for (int end = name.indexOf('$'); end > 0; end = name.indexOf('$', end + 1)) {
       nested |= collections.contains(name.substring(0, end));
@@ -76,7 +76,7 @@ public final class Roles {
   }
 
   private boolean isLoadedBy(HeapClass type, String builtIn) {
-    return dump.classOf(type.loader()).name().equals("jdk.internal.loader.ClassLoaders" + builtIn);
+    return graph.classOf(type.loader()).name().equals("jdk.internal.loader.ClassLoaders" + builtIn);
   }
 
   public boolean isJdk(HeapClass type) {
@@ -85,40 +85,40 @@ public final class Roles {
 
   /** Whether an object is a container's own machinery, as opposed to what it was given. */
   public boolean isPlumbing(int object) {
-    return has(dump.classOf(object), PLUMBING);
+    return has(graph.classOf(object), PLUMBING);
   }
 
   /** Whether a field of a JDK collection or builder refers to its own table, buffer or view. */
   public boolean isOwnPart(int parent, int field, int object) {
-    if (field < 0 || canHold(field) || !isJdk(dump.field(field).declarer())) {
+    if (field < 0 || canHold(field) || !isJdk(graph.field(field).declarer())) {
       return false;
     }
-    HeapClass owner = dump.classOf(parent);
+    HeapClass owner = graph.classOf(parent);
     boolean part =
-        dump.classOf(object).isArray()
+        graph.classOf(object).isArray()
             || isPlumbing(object)
-            || has(dump.classOf(object), COLLECTION);
+            || has(graph.classOf(object), COLLECTION);
     return part && (has(owner, COLLECTION) || owner.isOrExtends("java.lang.AbstractStringBuilder"));
   }
 
   public boolean isLoader(int object) {
-    return has(dump.classOf(object), LOADER);
+    return has(graph.classOf(object), LOADER);
   }
 
   boolean isReference(int object) {
-    return has(dump.classOf(object), REFERENCE);
+    return has(graph.classOf(object), REFERENCE);
   }
 
   public boolean hasKeyAndValue(int object) {
-    return has(dump.classOf(object), KEYED);
+    return has(graph.classOf(object), KEYED);
   }
 
   boolean isRecordOfOurs(int object) {
-    return has(dump.classOf(object), RECORD_OF_OURS);
+    return has(graph.classOf(object), RECORD_OF_OURS);
   }
 
   boolean isThreadOfOurs(int object) {
-    return object != HeapDump.NONE && has(dump.classOf(object), THREAD_OF_OURS);
+    return object != HeapGraph.NONE && has(graph.classOf(object), THREAD_OF_OURS);
   }
 
   /** Whether a field is static or declared outside a container. */

@@ -1,8 +1,8 @@
 package io.leakchaser.tracker.paths;
 
-import io.leakchaser.tracker.hprof.HeapDump;
-import io.leakchaser.tracker.hprof.HeapField;
-import io.leakchaser.tracker.hprof.IntTable;
+import io.leakchaser.tracker.graph.HeapField;
+import io.leakchaser.tracker.graph.HeapGraph;
+import io.leakchaser.tracker.graph.IntTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,10 +29,10 @@ final class Signatures {
   Signatures(PathTree tree, Roles roles) {
     this.tree = tree;
     this.roles = roles;
-    numbers = tree.dump().newTable();
-    repeats = tree.dump().newTable();
+    numbers = tree.graph().newTable();
+    repeats = tree.graph().newTable();
     threadLocals =
-        tree.dump().classes().stream()
+        tree.graph().classes().stream()
             .filter(type -> type.name().equals("java.lang.Thread"))
             .flatMap(type -> type.fields().stream())
             .filter(field -> field.name().equals("threadLocals"))
@@ -43,7 +43,7 @@ final class Signatures {
 
   int of(int object) {
     int length = 0;
-    for (int at = object; at != HeapDump.NONE && numbers.get(at) == 0; at = tree.parent(at)) {
+    for (int at = object; at != HeapGraph.NONE && numbers.get(at) == 0; at = tree.parent(at)) {
       length++;
     }
     int[] unnumbered = new int[length];
@@ -65,7 +65,7 @@ final class Signatures {
   int field(int object) {
     int edge = tree.edge(object);
     if (roles.isThreadLocalValue(edge)) {
-      return fieldOfKey(tree.dump().reference(tree.parent(object), "referent"));
+      return fieldOfKey(tree.graph().reference(tree.parent(object), "referent"));
     }
     return roles.canHold(edge) ? edge : NO_FIELD;
   }
@@ -84,7 +84,7 @@ final class Signatures {
 
   private void number(int object) {
     int parent = tree.parent(object);
-    if (parent == HeapDump.NONE || tree.edge(object) == PathTree.LOCAL) {
+    if (parent == HeapGraph.NONE || tree.edge(object) == PathTree.LOCAL) {
       numbers.set(object, newNode(null, NO_FIELD).number());
       return;
     }

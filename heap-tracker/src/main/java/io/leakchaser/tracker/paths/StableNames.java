@@ -1,6 +1,6 @@
 package io.leakchaser.tracker.paths;
 
-import io.leakchaser.tracker.hprof.HeapField;
+import io.leakchaser.tracker.graph.HeapField;
 
 /** Names that are the same in every run. */
 public final class StableNames {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason why a note is no finding
  * @param offHeap for a native leak
  * @param corruption for corruption, whose count and bytes are of the damaged blocks
+ * @param secondsUntilFull when the heap would be full if this leak kept its measured pace
  */
 public record Finding(
     String id,
@@ -38,7 +39,8 @@ public record Finding(
     @Nullable String explanation,
     @Nullable String reason,
     @Nullable OffHeap offHeap,
-    @Nullable Corruption corruption) {
+    @Nullable Corruption corruption,
+    @Nullable Double secondsUntilFull) {
   public static final String ASSERTION = "assertion";
   public static final String ESCAPE = "escape";
   public static final String LEAK = "leak";
@@ -88,6 +90,7 @@ public record Finding(
         message,
         explanation,
         reason,
+        null,
         null,
         null);
   }

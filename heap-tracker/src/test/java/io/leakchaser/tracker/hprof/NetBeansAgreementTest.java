@@ -3,6 +3,9 @@ package io.leakchaser.tracker.hprof;
 import static io.leakchaser.tracker.hprof.HeapDump.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.IntTable;
+import io.leakchaser.tracker.graph.Root;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -5,6 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.HeapField;
+import io.leakchaser.tracker.graph.IntTable;
+import io.leakchaser.tracker.graph.Layout;
+import io.leakchaser.tracker.graph.Root;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -5,7 +5,9 @@ import static io.leakchaser.tracker.hprof.SyntheticDump.HEAD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.leakchaser.tracker.hprof.Root.Kind;
+import io.leakchaser.tracker.graph.Layout;
+import io.leakchaser.tracker.graph.Root;
+import io.leakchaser.tracker.graph.Root.Kind;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

@@ -1,32 +1,33 @@
-package io.leakchaser.tracker.hprof;
+package io.leakchaser.tracker.graph;
 
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A class in a dump. Names are not unique, as several loaders may define the same one. */
-public final class HeapClass {
+/** A class in a graph. Names are not unique, as several loaders may define the same one. */
+public class HeapClass {
   private final int index;
   private final String name;
   private final @Nullable HeapClass superclass;
-  private final @Nullable BasicType elementType;
+  private final boolean array;
+  private final boolean objectArray;
 
-  // Set while the dump opens: fields refer back to their class, and objects are numbered last.
+  // Set while the graph is built: fields refer back to their class, and objects are numbered last.
   private List<HeapField> fields = List.of();
-  private Shape instanceShape = Shape.EMPTY;
-  private Shape ownShape = Shape.EMPTY;
-  private int object = HeapDump.NONE;
-  private int loader = HeapDump.NONE;
 
-  HeapClass(
-      int index, String name, @Nullable HeapClass superclass, @Nullable BasicType elementType) {
+  private int object = HeapGraph.NONE;
+  private int loader = HeapGraph.NONE;
+
+  protected HeapClass(
+      int index, String name, @Nullable HeapClass superclass, boolean array, boolean objectArray) {
     this.index = index;
     this.name = name;
     this.superclass = superclass;
-    this.elementType = elementType;
+    this.array = array;
+    this.objectArray = objectArray;
   }
 
-  /** The position in {@link HeapDump#classes()}, which is after that of the superclass. */
+  /** The position in {@link HeapGraph#classes()}, which is after that of the superclass. */
   public int index() {
     return index;
   }
@@ -45,17 +46,17 @@ public final class HeapClass {
     return superclass;
   }
 
-  /** The defining loader, or {@link HeapDump#NONE} for the boot loader. */
+  /** The defining loader, or {@link HeapGraph#NONE} for the boot loader. */
   public int loader() {
     return loader;
   }
 
   public boolean isArray() {
-    return elementType != null;
+    return array;
   }
 
   public boolean isObjectArray() {
-    return elementType == BasicType.OBJECT;
+    return objectArray;
   }
 
   /** The declared fields, instance and static. */
@@ -68,7 +69,7 @@ public final class HeapClass {
     return field(name, field -> true);
   }
 
-  @Nullable HeapField field(String name, Predicate<HeapField> filter) {
+  public @Nullable HeapField field(String name, Predicate<HeapField> filter) {
     for (HeapClass type = this; type != null; type = type.superclass) {
       for (HeapField field : type.fields) {
         if (field.name().equals(name) && filter.test(field)) {
@@ -89,7 +90,7 @@ public final class HeapClass {
     return false;
   }
 
-  boolean isOrExtends(HeapClass other) {
+  public boolean isOrExtends(HeapClass other) {
     for (HeapClass type = this; type != null; type = type.superclass) {
       if (type == other) {
         return true;
@@ -103,26 +104,11 @@ public final class HeapClass {
     return name;
   }
 
-  @Nullable BasicType elementType() {
-    return elementType;
-  }
-
-  Shape instanceShape() {
-    return instanceShape;
-  }
-
-  /** The static fields, and the references to the loader, the superclass and class data. */
-  Shape ownShape() {
-    return ownShape;
-  }
-
-  void declare(List<HeapField> fields, Shape instanceShape, Shape ownShape) {
+  public void declare(List<HeapField> fields) {
     this.fields = List.copyOf(fields);
-    this.instanceShape = instanceShape;
-    this.ownShape = ownShape;
   }
 
-  void link(int object, int loader) {
+  public void link(int object, int loader) {
     this.object = object;
     this.loader = loader;
   }

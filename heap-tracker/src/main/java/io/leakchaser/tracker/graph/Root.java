@@ -1,4 +1,4 @@
-package io.leakchaser.tracker.hprof;
+package io.leakchaser.tracker.graph;
 
 import org.jspecify.annotations.Nullable;
 
@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
  * A reference from outside the heap.
  *
  * @param thread the thread's object for {@code THREAD} and {@code LOCAL}, else {@link
- *     HeapDump#NONE}
- * @param method {@code a.B.method} of a local's frame, where the dump has one
+ *     HeapGraph#NONE}
+ * @param method {@code a.B.method} of a local's frame, where that is known
  */
 public record Root(Kind kind, int object, int thread, @Nullable String method) {
   /** What holds the reference. */

@@ -1,0 +1,104 @@
+package io.leakchaser.agent;
+
+import io.leakchaser.agent.jvm.JdkAccess;
+import io.leakchaser.agent.jvm.JvmHeap;
+import io.leakchaser.agent.jvm.Log;
+import io.leakchaser.agent.monitoring.Monitoring;
+import io.leakchaser.agent.options.Options;
+import io.leakchaser.tracker.check.AutomaticChecks;
+import io.leakchaser.tracker.check.Checker;
+import io.leakchaser.tracker.check.Heap;
+import io.leakchaser.tracker.check.Rules;
+import io.leakchaser.tracker.check.Trigger;
+import io.leakchaser.tracker.check.UseWatch;
+import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.walk.NativeView;
+import java.lang.instrument.Instrumentation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The wiring of all that looks at the tracked objects, judges them and reports. */
+final class Checking {
+  private final Options options;
+  private final JdkAccess jdk;
+  private final Heap heap;
+  private final UseWatch useWatch;
+  private final Publisher publisher;
+  private final Checks checks;
+  private final AutomaticChecks automaticChecks;
+
+  /**
+   * @param view null where the native library could not be loaded
+   * @param prepare runs before each check
+   */
+  @SuppressWarnings("UnusedVariable")
+  Checking(
+      Options options,
+      Instrumentation instrumentation,
+      JdkAccess jdk,
+      Log log,
+      Tracker tracker,
+      Rewriting rewriting,
+      @Nullable NativeView view,
+      Runnable prepare) {
+    this.options = options;
+    this.jdk = jdk;
+    heap = new JvmHeap(options, instrumentation, jdk, log);
+    useWatch = new UseWatch(tracker.clock(), rewriting, options.staleness());
+    Rules rules = new Rules(options.ignores(), options.staleness(), options.strict());
+    Checker checker = new Checker(tracker, heap, useWatch, rules, rewriting::unmatchedPatterns);
+    publisher = new Publisher(tracker.warnings(), options.report());
+    checks = new Checks(checker, publisher, tracker, options.timeout(), log, prepare);
+    automaticChecks = new AutomaticChecks(tracker, checker, options.interval());
+  }
+
+  Heap heap() {
+    return heap;
+  }
+
+  UseWatch useWatch() {
+    return useWatch;
+  }
+
+  /** Adds the threads that it starts to those that last until the agent stops. */
+  @SuppressWarnings("UnusedVariable")
+  void start(Monitoring monitoring, List<Thread> lasting) {
+    checks.observe(monitoring::checked);
+  }
+
+  void announceWarnings() {
+    publisher.announceWarnings();
+  }
+
+  /** For work whose local variables a check must not meet. It is skipped during one. */
+  void runBetweenChecks(Runnable work) {
+    checks.runBetweenChecks(work);
+  }
+
+  /** To be called about once a second. */
+  void tick() {
+    if (options.autoCheck()) {
+      checks.startIfDue(automaticChecks, false);
+    }
+  }
+
+  /** With a transaction's token as the scope, it judges only what that leak test answers for. */
+  Report check(Trigger trigger, @Nullable Object scope) {
+    return checks.run(trigger, scope);
+  }
+
+  void checkAtExit() throws ReflectiveOperationException {
+    checks.abandonAll();
+    if (options.exitCheck()) {
+      Report report = checks.run(Trigger.EXIT, null);
+      if (options.exitCode() != 0 && !report.findings().isEmpty()) {
+        jdk.runLastAtExit(() -> Runtime.getRuntime().halt(options.exitCode()));
+      }
+    }
+  }
+
+  void stop() {
+    checks.abandonAll();
+  }
+}
