@@ -151,15 +151,27 @@ public final class Holders {
     if (ofManyKeys != null) {
       return ofManyKeys;
     }
+    // Where the JDK alone holds the objects, the field that grows says more than the way to it.
+    Holding inJdk = null;
     for (int i = end; i > 0 && tree.edge(path[i]) != PathTree.LOCAL; i--) {
       int field = signatures.field(path[i]);
-      if (field != Signatures.NO_FIELD) {
+      if (field == Signatures.NO_FIELD) {
+        if (inJdk == null && roles.isJdkStore(path[i - 1], tree.edge(path[i]), path[i])) {
+          inJdk = ofField(tree.edge(path[i]), path[i - 1], path[i], link, false);
+        }
+      } else {
         boolean threadLocal = roles.isThreadLocalValue(tree.edge(path[i]));
+        if (inJdk != null
+            && !threadLocal
+            && tree.isStatic(path[i])
+            && roles.isJdk(graph.field(field).declarer())) {
+          return inJdk;
+        }
         int owner = threadLocal || tree.isStatic(path[i]) ? HeapGraph.NONE : path[i - 1];
         return ofField(field, owner, path[i], link, threadLocal);
       }
     }
-    return ofRoot(path, link);
+    return inJdk == null || tree.isHeldByMethod(anchor) ? ofRoot(path, link) : inJdk;
   }
 
   private boolean isLink(int object, BitSet chainFields) {

@@ -10,12 +10,21 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Searches breadth first from statics, then from threads' fields, then from stacks and JNI. */
 public final class PathSearch {
   /** Weak entries that keep each other's keys die one round after another. */
   private static final int MOST_ROUNDS = 8;
 
+  /** Which cleared references count as alive, because their holder has failed to drop them. */
+  private enum Kept {
+    NONE,
+    ENQUEUED,
+    ALL
+  }
+
+  private final Kept kept;
   private final HeapGraph graph;
   private final Roles roles;
   private final PathTree tree;
@@ -34,7 +43,8 @@ public final class PathSearch {
   private boolean currentIsDead;
   private boolean mayBeDead;
 
-  private PathSearch(HeapGraph graph, Roles roles) {
+  private PathSearch(HeapGraph graph, Roles roles, Kept kept) {
+    this.kept = kept;
     this.graph = graph;
     this.roles = roles;
     tree = new PathTree(graph);
@@ -47,11 +57,28 @@ public final class PathSearch {
 
   /** The search goes on until nothing more could change for the objects that matter. */
   public static PathTree run(HeapGraph graph, Roles roles, BitSet thatMatter) {
-    PathSearch search = new PathSearch(graph, roles);
+    return run(graph, roles, thatMatter, Kept.NONE);
+  }
+
+  /**
+   * For a dump that a user brings: also follows the entries that were dead before its collection.
+   */
+  public static PathTree runThroughUnpurged(HeapGraph graph, Roles roles, BitSet thatMatter) {
+    return run(graph, roles, thatMatter, Kept.ENQUEUED);
+  }
+
+  /** For the live heap, where all that is cleared was cleared by the application's collections. */
+  public static PathTree runThroughCleared(HeapGraph graph, Roles roles, BitSet thatMatter) {
+    return run(graph, roles, thatMatter, Kept.ALL);
+  }
+
+  private static PathTree run(HeapGraph graph, Roles roles, BitSet thatMatter, Kept kept) {
+    PathSearch search = new PathSearch(graph, roles, kept);
     int round = 0;
     do {
       search.search();
     } while (++round < MOST_ROUNDS && search.findOrphans(thatMatter));
+    search.tree.addDescendants(search.tree.cleared);
     return search.tree;
   }
 
@@ -140,7 +167,9 @@ public final class PathSearch {
     if (currentIsDead) {
       tree.dead.set(current);
     } else if (isReference.get(current)) {
-      references.set(current);
+      (referent(current) == HeapGraph.NONE ? tree.cleared : references).set(current);
+    } else if (mayBeDead && kept != Kept.NONE && hasClearedPayload(current)) {
+      tree.cleared.set(current);
     }
     graph.forEachReference(current, follow);
   }
@@ -176,7 +205,20 @@ public final class PathSearch {
   }
 
   private boolean isDeadReference(int reference) {
-    return orphaned.get(reference) || referent(reference) == HeapGraph.NONE;
+    if (referent(reference) != HeapGraph.NONE) {
+      return orphaned.get(reference);
+    }
+    return kept == Kept.NONE || (kept == Kept.ENQUEUED && !isEnqueued(reference));
+  }
+
+  private boolean hasClearedPayload(int entry) {
+    return Stream.of("key", "value", "val")
+        .mapToInt(field -> graph.reference(entry, field))
+        .anyMatch(
+            object ->
+                object != HeapGraph.NONE
+                    && isReference.get(object)
+                    && referent(object) == HeapGraph.NONE);
   }
 
   /** With no queue, nothing will tell the map to drop the entry, which is then a leak like any. */
@@ -185,8 +227,18 @@ public final class PathSearch {
       return false;
     }
     int queue = graph.reference(object, "queue");
-    if (queue == HeapGraph.NONE || !graph.classOf(queue).name().endsWith("ReferenceQueue$Null")) {
-      return true;
+    return !isPlaceholder(queue) || isEnqueued(object);
+  }
+
+  /** The JDK marks a reference that has no queue, or is in its queue, with one of two constants. */
+  private boolean isPlaceholder(int queue) {
+    return queue != HeapGraph.NONE && graph.classOf(queue).name().endsWith("ReferenceQueue$Null");
+  }
+
+  private boolean isEnqueued(int reference) {
+    int queue = graph.reference(reference, "queue");
+    if (!isPlaceholder(queue)) {
+      return false;
     }
     HeapClass queues = Objects.requireNonNull(graph.classOf(queue).superclass());
     HeapField enqueued = queues.field("ENQUEUED");

@@ -33,6 +33,7 @@ public final class PathTree {
   private final BitSet reached = new BitSet();
 
   final BitSet dead = new BitSet();
+  final BitSet cleared = new BitSet();
   final BitSet branchingOut = new BitSet();
   final Map<Integer, Root> roots = new HashMap<>();
   private int size;
@@ -58,6 +59,7 @@ public final class PathTree {
     ranks.clear();
     reached.clear();
     dead.clear();
+    cleared.clear();
     branchingOut.clear();
     roots.clear();
     size = 0;
@@ -94,6 +96,11 @@ public final class PathTree {
   /** A dead reference or weak entry is in the tree only because live ones hang from it. */
   public boolean isAlive(int object) {
     return isReached(object) && !dead.get(object);
+  }
+
+  /** Whether an object is, or hangs from, a cleared reference or its entry that was followed. */
+  public boolean isUnderClearedEntry(int object) {
+    return cleared.get(object);
   }
 
   /** Whether a reached object may refer to anything but its own children and its class. */
@@ -164,12 +171,17 @@ public final class PathTree {
 
   /** Whether nothing but a running method keeps an object. */
   public boolean isHeldByMethod(int object) {
+    return localAbove(object) != null;
+  }
+
+  /** The local variable that alone keeps an object, if one does. */
+  public @Nullable Root localAbove(int object) {
     for (int at = object; at != HeapGraph.NONE && !isStatic(at); at = parent(at)) {
       if (edge(at) == LOCAL) {
-        return true;
+        return root(at);
       }
     }
-    return false;
+    return null;
   }
 
   /** For each object, how many are in the tree from it down. */

@@ -4,6 +4,7 @@ import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapField;
 import io.leakchaser.tracker.graph.HeapGraph;
 import java.util.BitSet;
+import java.util.Map;
 import java.util.Set;
 
 /** What the path rules need to know about classes and fields, in one place. */
@@ -17,6 +18,20 @@ public final class Roles {
   private static final int LOADER = 64;
   private static final int COLLECTION = 128;
   private static final int THREAD_OF_OURS = 256;
+
+  // The second of each is JDK 8's, whose dumps are read too.
+  private static final Set<String> PLATFORM_LOADERS =
+      Set.of(
+          "jdk.internal.loader.ClassLoaders$PlatformClassLoader",
+          "sun.misc.Launcher$ExtClassLoader");
+  private static final Set<String> APPLICATION_LOADERS =
+      Set.of("jdk.internal.loader.ClassLoaders$AppClassLoader", "sun.misc.Launcher$AppClassLoader");
+
+  private static final Set<String> PAYLOAD = Set.of("key", "value", "val");
+
+  /** Everything refers to loaders and thread groups, so the field before theirs says nothing. */
+  private static final Map<String, String> HOLDERS_IN_THE_JDK =
+      Map.of("java.lang.ClassLoader", "parallelLockMap", "java.lang.ThreadGroup", "groups");
 
   private final HeapGraph graph;
   private final int[] flags;
@@ -35,8 +50,12 @@ public final class Roles {
     for (int number = 0; number < graph.fieldCount(); number++) {
       HeapField field = graph.field(number);
       String declarer = field.declarer().name();
-      holders.set(number, field.isStatic() || !has(field.declarer(), CONTAINER));
-      payload.set(number, Set.of("key", "value", "val").contains(field.name()));
+      holders.set(
+          number,
+          field.isStatic()
+              || !has(field.declarer(), CONTAINER)
+              || field.name().equals(HOLDERS_IN_THE_JDK.get(declarer)));
+      payload.set(number, PAYLOAD.contains(field.name()));
       if (declarer.equals("java.lang.ref.Reference")) {
         weak.set(number, Set.of("referent", "discovered").contains(field.name()));
       } else if (declarer.equals("java.lang.ThreadLocal$ThreadLocalMap$Entry")) {
@@ -47,7 +66,7 @@ public final class Roles {
 
   private int classify(HeapClass type, Set<String> collections) {
     String name = type.name();
-    boolean jdk = type.loader() == HeapGraph.NONE || isLoadedBy(type, "$PlatformClassLoader");
+    boolean jdk = type.loader() == HeapGraph.NONE || isLoadedBy(type, PLATFORM_LOADERS);
     boolean nested = false;
     for (int end = name.indexOf('$'); end > 0; end = name.indexOf('$', end + 1)) {
       nested |= collections.contains(name.substring(0, end));
@@ -72,11 +91,11 @@ public final class Roles {
 
   /** Whether a class's loader lives as long as the JVM. */
   boolean isPermanent(HeapClass type) {
-    return isJdk(type) || isLoadedBy(type, "$AppClassLoader");
+    return isJdk(type) || isLoadedBy(type, APPLICATION_LOADERS);
   }
 
-  private boolean isLoadedBy(HeapClass type, String builtIn) {
-    return graph.classOf(type.loader()).name().equals("jdk.internal.loader.ClassLoaders" + builtIn);
+  private boolean isLoadedBy(HeapClass type, Set<String> loaders) {
+    return loaders.contains(graph.classOf(type.loader()).name());
   }
 
   public boolean isJdk(HeapClass type) {
@@ -101,11 +120,28 @@ public final class Roles {
     return part && (has(owner, COLLECTION) || owner.isOrExtends("java.lang.AbstractStringBuilder"));
   }
 
+  /** Whether an object is a Map or a Collection. */
+  public boolean isCollection(int object) {
+    return has(graph.classOf(object), COLLECTION);
+  }
+
+  /**
+   * Whether a field of one of the JDK's own objects, and of no container, refers to a container.
+   */
+  boolean isJdkStore(int parent, int field, int object) {
+    HeapClass owner = graph.classOf(parent);
+    return field >= 0
+        && isJdk(graph.field(field).declarer())
+        && !has(owner, COLLECTION | PLUMBING | REFERENCE)
+        && !owner.name().startsWith("java.util.concurrent.atomic.")
+        && (isCollection(object) || graph.classOf(object).isObjectArray());
+  }
+
   public boolean isLoader(int object) {
     return has(graph.classOf(object), LOADER);
   }
 
-  boolean isReference(int object) {
+  public boolean isReference(int object) {
     return has(graph.classOf(object), REFERENCE);
   }
 

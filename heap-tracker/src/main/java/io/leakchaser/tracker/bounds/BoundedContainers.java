@@ -1,0 +1,108 @@
+package io.leakchaser.tracker.bounds;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The table of bounded and expiring containers. To add one, add a row and a case to BoundsIT.
+ *
+ * <p>A row gives the end of a class's name, so that it also fits subclasses and a shaded copy.
+ */
+final class BoundedContainers {
+  /** The reader gives null for an instance that was set up with no bound. */
+  record Row(String nameEnd, Function<Fields, @Nullable Bound> reader) {}
+
+  static final List<Row> ROWS =
+      List.of(
+          // Caffeine 2 and 3 generate a subclass with just the fields that the settings need.
+          new Row(
+              ".BoundedLocalCache",
+              cache ->
+                  cache.has("maximum")
+                      ? sized(cache.number("maximum"), cache.number("isWeighted") > 0)
+                      : expiringIf(
+                          cache.has("expiresAfterWriteNanos")
+                              || cache.has("expiresAfterAccessNanos")
+                              || cache.has("timerWheel"))),
+          // Guava
+          new Row(
+              ".cache.LocalCache",
+              cache ->
+                  cache.number("maxWeight") >= 0
+                      ? sized(cache.number("maxWeight"), !cache.at("weigher").isA("$OneWeigher"))
+                      : expiringIf(
+                          cache.number("expireAfterWriteNanos") > 0
+                              || cache.number("expireAfterAccessNanos") > 0)),
+          limitedBy(".EvictingQueue", "maxSize"),
+          // Ehcache 3 and 2
+          new Row(
+              ".heap.OnHeapStore",
+              store -> sized(store.number("capacity"), store.at("map").number("byteSized") > 0)),
+          limitedBy(".store.MemoryStore", "maximumSize"),
+          // Spring 5 and 6
+          limitedBy(".ConcurrentLruCache", "capacity", "sizeLimit"),
+          // Commons Collections
+          limitedBy(".LRUMap", "maxSize", "maximumSize"),
+          limitedBy(".CircularFifoQueue", "maxElements"),
+          // The concurrent LRU map that Jackson, Groovy and several JDBC drivers have copied.
+          new Row(".ConcurrentLinkedHashMap", map -> entries(map.at("capacity").number("value"))),
+          new Row(".PrivateMaxEntriesMap", map -> entries(map.at("capacity").number("value"))),
+          // Hibernate and H2
+          unstated(".BoundedConcurrentHashMap"),
+          unstated(".CacheLongKeyLIRS"),
+          // Queues
+          limitedBy("java.util.concurrent.LinkedBlockingQueue", "capacity"),
+          limitedBy("java.util.concurrent.LinkedBlockingDeque", "capacity"),
+          new Row(
+              "java.util.concurrent.ArrayBlockingQueue",
+              queue -> entries(queue.at("items").length())),
+          new Row(".ConcurrentCircularArrayQueue", queue -> entries(queue.at("buffer").length())),
+          new Row(".AtomicReferenceArrayQueue", queue -> entries(queue.number("mask") + 1)),
+          // Netty's pools for each thread
+          unstated(".buffer.PoolThreadCache"),
+          unstated(".Recycler$LocalPool"),
+          unstated(".Recycler$Stack"),
+          // Sessions: Tomcat, Jetty, Undertow, Spring WebFlux and TLS
+          expiring(".session.ManagerBase"),
+          expiring(".session.AbstractSessionCache"),
+          expiring(".session.InMemorySessionManager"),
+          expiring(".session.InMemoryWebSessionStore"),
+          limitedBy("sun.security.util.MemoryCache", "maxSize"));
+
+  /** The fields in which the JDK's, Tomcat's and Jetty's pools keep their most threads. */
+  static final List<String> POOL_LIMITS = List.of("maximumPoolSize", "_maxThreads");
+
+  /** The fields in which sessions keep their timeout. One that is not positive never ends. */
+  static final List<String> SESSION_TIMEOUTS = List.of("maxInactiveInterval", "_maxInactiveMs");
+
+  private BoundedContainers() {}
+
+  private static Row limitedBy(String nameEnd, String... fields) {
+    return new Row(
+        nameEnd,
+        container -> entries(Stream.of(fields).mapToLong(container::number).max().orElse(0)));
+  }
+
+  private static Row unstated(String nameEnd) {
+    return new Row(nameEnd, container -> new Bound(Bound.Kind.OTHER, Bound.NO_LIMIT));
+  }
+
+  private static Row expiring(String nameEnd) {
+    return new Row(nameEnd, container -> expiringIf(true));
+  }
+
+  /** Libraries say "no limit" with zero or with the largest number. */
+  static @Nullable Bound entries(long limit) {
+    return limit > 0 && limit < Integer.MAX_VALUE ? new Bound(Bound.Kind.ENTRIES, limit) : null;
+  }
+
+  private static @Nullable Bound sized(long limit, boolean byWeight) {
+    return byWeight ? new Bound(Bound.Kind.OTHER, Bound.NO_LIMIT) : entries(limit);
+  }
+
+  private static @Nullable Bound expiringIf(boolean expires) {
+    return expires ? new Bound(Bound.Kind.EXPIRY, Bound.NO_LIMIT) : null;
+  }
+}
