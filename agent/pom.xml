@@ -13,6 +13,8 @@
   <properties>
     <!-- Linking an invokedynamic is slow at start, and needs stack and heap that may have run out. -->
     <string.concatenation>inline</string.concatenation>
+    <!-- With "all", zig builds the native library for every platform. -->
+    <native.platforms>this</native.platforms>
   </properties>
 
   <dependencies>
@@ -121,7 +123,6 @@
                   <excludes>
                     <exclude>io/leakchaser/hook/vm/**</exclude>
                     <exclude>io/leakchaser/hook/**/package-info.class</exclude>
-                    <exclude>io/leakchaser/hook/invoke/MethodHandleImpl.class</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/maven/**</exclude>
@@ -158,4 +159,41 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>native-library</id>
+      <activation>
+        <os>
+          <family>unix</family>
+        </os>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>sh</executable>
+                  <arguments>
+                    <argument>${project.basedir}/src/main/c/build</argument>
+                    <argument>${java.home}</argument>
+                    <argument>${project.build.outputDirectory}/io/leakchaser/agent/jvmti</argument>
+                    <argument>${native.platforms}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leakchaser.examples.Logins;
 import io.leakchaser.it.programs.ApiClient;
-import io.leakchaser.it.programs.Directives;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,9 +32,7 @@ class AgentJarIT {
 
       assertThat(classes)
           .filteredOn(
-              name ->
-                  !name.startsWith("io/leakchaser/")
-                      && !name.matches("java/lang/(invoke/)?LeakChaser.*"))
+              name -> !name.startsWith("io/leakchaser/") && !name.matches("java/lang/LeakChaser.*"))
           .isEmpty();
       for (String library : List.of("asm", "bytebuddy", "slf4j", "gson")) {
         assertThat(
@@ -45,17 +42,6 @@ class AgentJarIT {
             .isTrue();
       }
     }
-  }
-
-  @Test
-  void onlyTheRewriterIsKeptFromTheOptimisingCompilerAndOnlyIfAnotherCompilerRuns() {
-    Run tiered = Jvm.running(Directives.class).optimising().run();
-    Run untiered = Jvm.running(Directives.class).optimising().flags("-XX:-TieredCompilation").run();
-
-    assertThat(tiered.stdout().lines())
-        .containsExactly(
-            "io/leakchaser/instrumentation/*.*", "io/leakchaser/shaded/asm/*.*", "files left: 0");
-    assertThat(untiered.stdout().lines()).containsExactly("files left: 0");
   }
 
   @Test

@@ -2,10 +2,10 @@ package io.leakchaser.agent;
 
 import io.leakchaser.agent.jvm.JdkAccess;
 import io.leakchaser.agent.jvm.Log;
-import io.leakchaser.agent.jvm.RewriterCompilation;
 import io.leakchaser.agent.monitoring.Monitoring;
 import io.leakchaser.agent.offheap.NativeSupport;
 import io.leakchaser.agent.options.Options;
+import io.leakchaser.agent.options.Sampler;
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.hook.LeakChaserListener;
 import io.leakchaser.tracker.check.Trigger;
@@ -26,6 +26,7 @@ final class Agent {
   private final Log log;
   private final Tracker tracker;
   private final Rewriting rewriting;
+  private final Sampling sampling;
   private final Checking checking;
   private final Relief relief;
   private final TrackingListener listener;
@@ -45,12 +46,21 @@ final class Agent {
         new Tracker(
             threads,
             warnings,
-            armed -> LeakChaserHook.armed = armed,
+            new HookSwitch(rewriting.instrumenter, threads, warnings, options.timeout()),
             options.memory(),
             options.sampling());
+    tracker.measureWith(instrumentation::getObjectSize);
+    sampling = new Sampling(options.sampler(), tracker);
     checking =
         new Checking(
-            options, instrumentation, jdk, log, tracker, rewriting, null, this::reportFailure);
+            options,
+            instrumentation,
+            jdk,
+            log,
+            tracker,
+            rewriting,
+            sampling.view(),
+            this::reportFailure);
     relief = new Relief(tracker.ledger(), checking.heap(), options.autoCheck());
     listener =
         new TrackingListener(this, tracker, checking.useWatch(), relief, rewriting.instrumenter);
@@ -75,22 +85,27 @@ final class Agent {
     thread.enter();
     try {
       Tracker.preload();
-      RewriterCompilation.keepQuick(jdk, log);
       if (options.beyondHeap() != null && options.beyondHeap().isOn()) {
         nativeSupport = NativeSupport.start(options, instrumentation, jdk, tracker);
       }
+      // Off-heap edits reach loaded classes this way. With sampling off, the first transaction
+      // would otherwise be running before its method had hooks.
+      if (nativeSupport != null || !options.sampling() || options.sampler() == Sampler.HOOKS) {
+        rewriting.instrumenter.hookAllocations();
+      }
       rewriting.instrumenter.install();
-      if (!SelfTest.passes()) {
+      sampling.start();
+      if (LeakChaserHook.armed && !SelfTest.passes()) {
         throw new IllegalStateException("the self-test heard no allocation from the JDK's classes");
       }
       if (!options.transactions().isEmpty()) {
         tracker.awaitTransaction();
       }
       LeakChaserHook.listener = listener;
-      tracker.gate().open(1);
       checking.start(monitoring, lasting);
-      Housekeeper housekeeper = new Housekeeper(tracker, relief, log, this::chores);
-      lasting.add(tracker.threads().start("LeakChaser pacer", tracker.newPacer()));
+      Housekeeper housekeeper =
+          new Housekeeper(
+              tracker, relief, sampling, rewriting.instrumenter::classesLoaded, log, this::chores);
       lasting.add(tracker.threads().start("LeakChaser housekeeper", housekeeper));
       log.debug("Started");
       rewriting.instrumenter.catchUp();
@@ -114,6 +129,7 @@ final class Agent {
       Thread.currentThread().interrupt();
     }
     checking.stop();
+    sampling.stop();
     monitoring.stop();
     if (nativeSupport != null) {
       nativeSupport.close();

@@ -2,9 +2,8 @@ package io.leakchaser.agent;
 
 import io.leakchaser.agent.jvm.Log;
 import io.leakchaser.tracker.live.Tracker;
-import java.lang.ref.ReferenceQueue;
-import java.lang.ref.WeakReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntSupplier;
 
 /** The agent's background work: sweeping the ledger after collections, and starting checks. */
 final class Housekeeper implements Runnable {
@@ -17,6 +16,9 @@ final class Housekeeper implements Runnable {
 
   private final Tracker tracker;
   private final Relief relief;
+  private final Sampling sampling;
+  private final IntSupplier loadedClasses;
+  private final CollectionWatch collections;
   private final Log log;
   private final Chores chores;
 
@@ -25,18 +27,22 @@ final class Housekeeper implements Runnable {
     void run();
   }
 
-  private final ReferenceQueue<Object> collections = new ReferenceQueue<>();
-
-  /** Cleared by the next collection of any kind. */
-  private WeakReference<Object> sentinel = new WeakReference<>(new Object(), collections);
-
   private float lastCollection;
   private float lastChores;
   private float lastAgeing;
 
-  Housekeeper(Tracker tracker, Relief relief, Log log, Chores chores) {
+  Housekeeper(
+      Tracker tracker,
+      Relief relief,
+      Sampling sampling,
+      IntSupplier loadedClasses,
+      Log log,
+      Chores chores) {
     this.tracker = tracker;
     this.relief = relief;
+    this.sampling = sampling;
+    this.loadedClasses = loadedClasses;
+    collections = sampling.newCollectionWatch();
     this.log = log;
     this.chores = chores;
   }
@@ -51,8 +57,7 @@ final class Housekeeper implements Runnable {
           rehearsed = true;
           Rehearsal.run();
         }
-        collections.remove(isCalm() ? CALM_TICK_MILLIS : TICK_MILLIS);
-        tick();
+        tick(collections.await(isCalm() ? CALM_TICK_MILLIS : TICK_MILLIS));
       } catch (InterruptedException e) {
         return;
       } catch (OutOfMemoryError e) {
@@ -81,10 +86,10 @@ final class Housekeeper implements Runnable {
     return runtime.totalMemory() - runtime.freeMemory() > runtime.maxMemory() / 20 * 19;
   }
 
-  private void tick() {
+  private void tick(boolean collected) {
     float now = tracker.clock().now().seconds();
-    if (sentinel.refersTo(null)) {
-      sentinel = new WeakReference<>(new Object(), collections);
+    sampling.steer(loadedClasses.getAsInt());
+    if (collected) {
       lastCollection = now;
       tracker.ledger().sweepYoung();
     }
@@ -101,6 +106,7 @@ final class Housekeeper implements Runnable {
     if (now - lastAgeing >= SECONDS_BETWEEN_AGEINGS) {
       lastAgeing = now;
       tracker.age();
+      sampling.age();
     }
   }
 }

@@ -3,22 +3,22 @@ package io.leakchaser.agent;
 import io.leakchaser.tracker.check.Heap;
 import io.leakchaser.tracker.live.Ledger;
 
-/** Clears the dead among the records when they crowd the ledger, so that none need be thinned. */
+/** Clears the dead among records that must not be sampled, when they crowd the ledger. */
 final class Relief implements Ledger.Collector {
   private static final long SMALL_HEAP = 256L << 20;
 
   private final Ledger ledger;
   private final Heap heap;
-  private final boolean collectsForSamples;
+  private final boolean collectsForInfer;
   private final long started = System.nanoTime();
 
   /** Guarded by the ledger, which calls {@link #collect} while it is locked. */
   private double spentSeconds;
 
-  Relief(Ledger ledger, Heap heap, boolean collectsForSamples) {
+  Relief(Ledger ledger, Heap heap, boolean collectsForInfer) {
     this.ledger = ledger;
     this.heap = heap;
-    this.collectsForSamples = collectsForSamples;
+    this.collectsForInfer = collectsForInfer;
   }
 
   /** Whether so little is in use that a collection is a short pause. */
@@ -38,11 +38,6 @@ final class Relief implements Ledger.Collector {
   }
 
   @Override
-  public boolean isConcurrent() {
-    return heap.hoardsWeakReferents();
-  }
-
-  @Override
   public boolean collect(boolean forExactRecords) {
     long before = System.nanoTime();
     if (spentSeconds >= allowedSeconds(forExactRecords, (before - started) / 1e9)) {
@@ -58,13 +53,10 @@ final class Relief implements Ledger.Collector {
     if (forExactRecords) {
       return 20 + 0.25 * elapsed;
     }
-    if (!collectsForSamples) {
+    if (!collectsForInfer) {
       return 0;
     }
-    if (heap.hoardsWeakReferents()) {
-      return 10 + 0.003 * elapsed;
-    }
-    // A short run has no other chance to get a dense sample. A long one needs no such pause.
+    // With sampling off, a short run can stay exact at the price of a few short pauses.
     return elapsed < 30 && isHeapSmall() ? 2 : 0;
   }
 }

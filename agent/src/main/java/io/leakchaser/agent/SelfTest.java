@@ -10,16 +10,11 @@ final class SelfTest extends LeakChaserListener {
   private final Thread thread = Thread.currentThread();
   private boolean heard;
 
-  /** Leaves the hook unarmed, and with this listener. */
+  /** The hook must be armed, and is left with this listener. */
   static boolean passes() {
     SelfTest test = new SelfTest();
     LeakChaserHook.listener = test;
-    LeakChaserHook.armed = true;
-    try {
-      return new ArrayList<>().iterator() != null && test.heard;
-    } finally {
-      LeakChaserHook.armed = false;
-    }
+    return new ArrayList<>().iterator() != null && test.heard;
   }
 
   @Override

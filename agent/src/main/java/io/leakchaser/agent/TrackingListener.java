@@ -83,6 +83,15 @@ final class TrackingListener extends LeakChaserListener {
   }
 
   @Override
+  public void threadCreated(Thread thread) {
+    try {
+      allocations.threadCreated(thread);
+    } catch (Throwable e) {
+      failure = e;
+    }
+  }
+
+  @Override
   public void classDefined(Class<?> type) {
     try {
       allocations.classDefined(type);

@@ -1,7 +1,5 @@
 package io.leakchaser.hook;
 
-import static io.leakchaser.hook.invoke.LeakChaserOdds.rarely;
-
 import io.leakchaser.hook.vm.DontInline;
 import io.leakchaser.hook.vm.ForceInline;
 import java.util.Map;
@@ -15,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("NonFinalStaticField") // The agent's static state is here and nowhere else.
 public final class LeakChaserHook {
-  /** Arrays from this length on are heard even while unarmed, since one of them may be growing. */
+  /** Arrays from this length on are not left to sampling, since one of them may be growing. */
   public static final int LONG_ARRAY = 256;
 
   public static volatile LeakChaserListener listener = new LeakChaserListener();
@@ -29,6 +27,7 @@ public final class LeakChaserHook {
   /** Whether a hook has ever failed, which shows that the application may run out of stack. */
   public static boolean hasFailed;
 
+  private static final int STRONG_CLASS = 4;
   private static final int FRAMES_TO_CLOSE_A_REGION = 100;
 
   private LeakChaserHook() {}
@@ -37,7 +36,7 @@ public final class LeakChaserHook {
 
   @ForceInline
   public static void allocated(@Nullable Object object, int site) {
-    if (rarely(armed)) {
+    if (armed) {
       hear(object, site);
     }
   }
@@ -45,15 +44,14 @@ public final class LeakChaserHook {
   @ForceInline
   public static void allocatedByHandle(Object object, int site) {
     // Every capturing lambda is made by a method handle, but is heard at its own site.
-    if (rarely(armed) && !object.getClass().isHidden()) {
+    if (armed && !object.getClass().isHidden()) {
       hear(object, site);
     }
   }
 
   @ForceInline
-  @SuppressWarnings("ShortCircuitBoolean")
   public static void allocatedArray(Object array, int length, int site) {
-    if (rarely(armed | length >= LONG_ARRAY)) {
+    if (armed) {
       hearArray(array, length, null, site);
     }
   }
@@ -69,9 +67,8 @@ public final class LeakChaserHook {
   }
 
   @ForceInline
-  @SuppressWarnings("ShortCircuitBoolean")
   public static void copiedArray(Object source, Object copy, int length, int site) {
-    if (rarely(armed | length >= LONG_ARRAY)) {
+    if (armed) {
       hearArray(copy, length, source, site);
     }
   }
@@ -110,9 +107,19 @@ public final class LeakChaserHook {
     }
   }
 
-  public static void classDefined(@Nullable Class<?> type) {
+  public static void threadCreated(Thread thread) {
     try {
-      if (type != null && !(type.isHidden() && isSpunByJdk(type))) {
+      listener.threadCreated(thread);
+    } catch (VirtualMachineError e) {
+      hasFailed = true;
+    }
+  }
+
+  /** The flags are the JDK's, for a hidden class. One that is not strong goes when it is unused. */
+  public static void classDefined(@Nullable Class<?> type, int flags) {
+    try {
+      if (type != null
+          && (!type.isHidden() || ((flags & STRONG_CLASS) != 0 && !isSpunByJdk(type)))) {
         listener.classDefined(type);
       }
     } catch (VirtualMachineError e) {
@@ -123,7 +130,6 @@ public final class LeakChaserHook {
   private static boolean isSpunByJdk(Class<?> hidden) {
     String name = hidden.getName();
     return hidden.getClassLoader() == null
-        || name.contains("$$Lambda")
         || name.contains("$$InjectedInvoker")
         || name.contains("$$StringConcat")
         || name.contains("$$TypeSwitch");

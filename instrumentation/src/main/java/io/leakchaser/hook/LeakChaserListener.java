@@ -17,6 +17,8 @@ public class LeakChaserListener {
   /** A long array or string; {@code source} is the array that it extends, where that is known. */
   public void allocatedLong(Object array, int length, @Nullable Object source, int site) {}
 
+  public void threadCreated(Thread thread) {}
+
   public void classDefined(Class<?> type) {}
 
   public void enterLinkage() {}

@@ -3,23 +3,32 @@ package io.leakchaser.instrumentation;
 import static org.objectweb.asm.Opcodes.ASM9;
 import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.GETFIELD;
+import static org.objectweb.asm.Opcodes.ICONST_0;
+import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 
 import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Type;
 
 /** Shows the hook each class that is defined, and the bytes of each hidden class before that. */
 final class ClassDefinitionEdit implements MethodEdit.Visited {
   private static final String CLASS_LOADER = "java/lang/ClassLoader";
   static final String DEFINER = "java/lang/invoke/MethodHandles$Lookup$ClassDefiner";
 
+  /** How the method that defines hidden classes ends: with their flags and their class data. */
+  private static final String WITH_FLAGS = "ILjava/lang/Object;)Ljava/lang/Class;";
+
   private final boolean definesClasses;
 
   ClassDefinitionEdit(ClassFile file) {
+    definesClasses = definesClasses(file.name);
+  }
+
+  static boolean definesClasses(String className) {
     // JavaLangAccess is implemented by an anonymous class in System.
-    definesClasses =
-        file.name.equals(CLASS_LOADER)
-            || file.name.equals(DEFINER)
-            || file.name.startsWith("java/lang/System$");
+    return className.equals(CLASS_LOADER)
+        || className.equals(DEFINER)
+        || className.startsWith("java/lang/System$");
   }
 
   @Override
@@ -52,6 +61,13 @@ final class ClassDefinitionEdit implements MethodEdit.Visited {
             && descriptor.endsWith(")Ljava/lang/Class;")) {
           // The call's arguments have left room on the stack.
           super.visitInsn(DUP);
+          if (method.descriptor().endsWith(WITH_FLAGS)) {
+            int arguments = Type.getArgumentsAndReturnSizes(method.descriptor()) >> 2;
+            super.visitVarInsn(ILOAD, arguments - 2);
+          } else {
+            super.visitInsn(ICONST_0);
+          }
+          // Stack: class, class, flags
           Hook.CLASS_DEFINED.call(mv);
         }
       }

@@ -2,6 +2,7 @@ package io.leakchaser.instrumentation;
 
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
+import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -41,12 +42,14 @@ public final class Instrumenter {
     this.lambdas = new LambdaRewriter(entryPoints, monitor);
   }
 
-  /** Rewrites the classes that are loaded, and from now on each class as it loads. */
+  /** Rewrites the few classes that need it: those that are loaded, and others as they load. */
   public synchronized void install() {
     if (installed) {
       return;
     }
-    transformer.preload();
+    // Loads what the transformer needs to turn a class of the JDK down.
+    transformer.wouldRewrite(Object.class);
+    Scope.includes(Object.class);
     enableShutdownHooks();
     installed = true;
     instrumentation.addTransformer(transformer, true);
@@ -54,6 +57,15 @@ public final class Instrumenter {
     // Only now: a class is cheaper to rewrite as it loads than afterwards.
     regions.warmUpInBackground();
     catchUp();
+  }
+
+  /** Puts allocation hooks into every class, until it is uninstalled. This takes seconds. */
+  public synchronized void hookAllocations() {
+    if (!transformer.hooksAllocations()) {
+      transformer.hookAllocations();
+      seen.clear();
+      catchUp();
+    }
   }
 
   /** The JVM calls runHooks only if its class has been initialised, as by adding a hook. */
@@ -72,7 +84,13 @@ public final class Instrumenter {
   public synchronized void catchUp() {
     // Rewriting may load further classes unseen. What a few rounds leave waits for the next call.
     for (int round = 0; round < 4 && installed && seen.hasChanged(); round++) {
-      retransform(seen.takeUnseen(rewritableClasses()));
+      List<Class<?>> wanting = new ArrayList<>();
+      for (Class<?> type : seen.takeUnseen(rewritableClasses())) {
+        if (transformer.wouldRewrite(type)) {
+          wanting.add(type);
+        }
+      }
+      retransform(wanting);
     }
   }
 
@@ -84,7 +102,8 @@ public final class Instrumenter {
     installed = false;
     instrumentation.removeTransformer(transformer);
     probes.replace(Set.of(), List.of());
-    retransform(rewritableClasses());
+    retransform(rewritableClasses().stream().filter(transformer::hasRewritten).toList());
+    transformer.reset();
     seen.clear();
   }
 
@@ -98,6 +117,11 @@ public final class Instrumenter {
     } finally {
       monitor.exit();
     }
+  }
+
+  /** About how many classes have loaded since it was installed. */
+  public int classesLoaded() {
+    return transformer.classesLoaded();
   }
 
   /** The patterns that have matched no method so far. */
@@ -128,6 +152,19 @@ public final class Instrumenter {
     return classes;
   }
 
+  /** A class whose optional dependencies are absent can be loaded, but none of its code can run. */
+  private static boolean canBeLinked(Class<?> type) {
+    try {
+      // The JVM links a class to list its constructors.
+      Constructor<?>[] unused = type.getConstructors();
+      return true;
+    } catch (NoClassDefFoundError e) {
+      return false;
+    } catch (LinkageError e) {
+      return true;
+    }
+  }
+
   /** The JVM takes a batch whole or not at all, so one that fails is halved. */
   private void retransform(List<Class<?>> classes) {
     if (classes.isEmpty()) {
@@ -137,7 +174,9 @@ public final class Instrumenter {
       instrumentation.retransformClasses(classes.toArray(new Class<?>[0]));
     } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
       if (classes.size() == 1) {
-        transformer.failed(Type.getInternalName(classes.get(0)), e);
+        if (canBeLinked(classes.get(0))) {
+          transformer.failed(Type.getInternalName(classes.get(0)), e);
+        }
       } else {
         retransform(classes.subList(0, classes.size() / 2));
         retransform(classes.subList(classes.size() / 2, classes.size()));

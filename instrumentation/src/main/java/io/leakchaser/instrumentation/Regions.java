@@ -24,8 +24,8 @@ final class Regions {
     }
 
     /** A pattern that starts with a star is not meant for the JDK, which the agent runs on. */
-    boolean names(ClassFile file) {
-      return pattern.matchesClass(file.name) && !(file.jdk && pattern.className().startsWith("*"));
+    boolean names(String className, boolean jdk) {
+      return !(jdk && pattern.className().startsWith("*")) && pattern.matchesClass(className);
     }
   }
 
@@ -101,9 +101,9 @@ final class Regions {
     return started;
   }
 
-  boolean isNamedInJdk(ClassFile file) {
+  boolean isNamedInJdk(String className) {
     for (Rule rule : rules) {
-      if (file.jdk && rule.names(file)) {
+      if (rule.names(className, true)) {
         return true;
       }
     }
@@ -111,7 +111,7 @@ final class Regions {
   }
 
   void addEdit(ClassFile file, @Nullable ClassLoader loader, List<MethodEdit> edits) {
-    if (file.jdk && !isNamedInJdk(file)) {
+    if (file.jdk && !isNamedInJdk(file.name)) {
       return;
     }
     // A proxy's overrides only pass the call on to the method that is a region already.
@@ -149,7 +149,7 @@ final class Regions {
     Region region = null;
     for (Rule rule : rules) {
       if (rule.pattern.matchesMethod(method.name())
-          && (rule.names(file) || overrides(rule.pattern, file, method, loader))) {
+          && (rule.names(file.name, file.jdk) || overrides(rule.pattern, file, method, loader))) {
         rule.matched = true;
         region = rule.region;
       }

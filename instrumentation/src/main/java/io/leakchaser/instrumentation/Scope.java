@@ -1,7 +1,6 @@
 package io.leakchaser.instrumentation;
 
 import io.leakchaser.hook.LeakChaserListener;
-import io.leakchaser.hook.invoke.LeakChaserOdds;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 
@@ -16,7 +15,7 @@ final class Scope {
   private static final String[] UNTOUCHED_PREFIXES = {
     Hook.NAME,
     Type.getInternalName(LeakChaserListener.class),
-    Type.getInternalName(LeakChaserOdds.class),
+    "java/lang/LeakChaserLibrary",
     "io/leakchaser/agent/Premain",
     "io/leakchaser/agent/AgentLoader",
     "sun/instrument/",

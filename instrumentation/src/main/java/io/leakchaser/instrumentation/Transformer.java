@@ -6,8 +6,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.instrument.ClassFileTransformer;
+import java.lang.reflect.Proxy;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -15,13 +17,23 @@ import org.objectweb.asm.Type;
 
 /** Chooses the edits for each class that the JVM shows it. No failure gets past it unreported. */
 final class Transformer implements ClassFileTransformer {
+  private static final int NAME_BITS = 1 << 16;
+
   private final Regions regions;
   private final UseProbes probes;
   private final SeenClasses seen;
   private final Monitor monitor;
   private final BridgeEdit bridge = new BridgeEdit();
   private final ShortKeys shortKeys = new ShortKeys();
+
+  /** Hashes of the names of the classes that were changed. Writers synchronise on it. */
+  private final BitSet rewritten = new BitSet(NAME_BITS);
+
+  private volatile boolean hooksAllocations;
   private volatile boolean warnedOfVersion;
+
+  /** Not synchronised, as a rough count will do. */
+  private int classesLoaded;
 
   Transformer(Regions regions, UseProbes probes, SeenClasses seen, Monitor monitor) {
     this.regions = regions;
@@ -31,20 +43,66 @@ final class Transformer implements ClassFileTransformer {
   }
 
   /**
-   * Rewrites a sample, to load what rewriting needs. A JDK class that we first needed while it was
+   * From now on every class gets allocation hooks, and not only those that mention the API. It
+   * first rewrites a sample, to load what that needs: a JDK class that we first needed while it was
    * itself loading would fail with a ClassCircularityError, for good.
    */
-  void preload() {
+  void hookAllocations() {
     try (InputStream sample = Type.class.getResourceAsStream("Type.class")) {
       ClassFile file = new ClassFile(Objects.requireNonNull(sample).readAllBytes(), true);
-      Scope.includes(file.name);
       seen.add(null, file.name);
-      regions.isNamedInJdk(file);
       EntryPoints.isFramework(file.name);
-      new ClassRewriter(file, edits(file, null, false), monitor).rewrite();
+      new ClassRewriter(file, edits(file, null, false, true), monitor).rewrite();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    hooksAllocations = true;
+  }
+
+  boolean hooksAllocations() {
+    return hooksAllocations;
+  }
+
+  /** Back to the few edits that are always needed. */
+  void reset() {
+    hooksAllocations = false;
+    rewritten.clear();
+  }
+
+  /** Told by name alone, so that the JDK's other classes load without being read. */
+  boolean concernsJdkClass(String name) {
+    return hooksAllocations
+        || name.equals(ExitEdit.SHUTDOWN_HOOKS)
+        || name.equals(ThreadEdit.THREAD)
+        || ClassDefinitionEdit.definesClasses(name)
+        || regions.isNamedInJdk(name);
+  }
+
+  /** Whether a loaded class would be changed. That is far cheaper to ask than to retransform it. */
+  boolean wouldRewrite(Class<?> type) {
+    String name = Type.getInternalName(type);
+    if (hooksAllocations || Scope.isJdk(type)) {
+      return concernsJdkClass(name);
+    }
+    ClassLoader loader = type.getClassLoader();
+    try (InputStream in = loader.getResourceAsStream(name + ".class")) {
+      if (in == null) {
+        return !Proxy.isProxyClass(type);
+      }
+      ClassFile file = new ClassFile(in.readAllBytes(), false);
+      return new ClassRewriter(file, edits(file, loader, false, false), monitor).hasEdits();
+    } catch (IOException | RuntimeException | LinkageError e) {
+      return true;
+    }
+  }
+
+  /** It may err towards yes. */
+  boolean hasRewritten(Class<?> type) {
+    return hooksAllocations || rewritten.get(bitOf(Type.getInternalName(type)));
+  }
+
+  private static int bitOf(String name) {
+    return name.hashCode() & (NAME_BITS - 1);
   }
 
   @Override
@@ -58,10 +116,12 @@ final class Transformer implements ClassFileTransformer {
     if (!Scope.includes(loader)) {
       return null;
     }
+    classesLoaded += redefined == null ? 1 : 0;
     boolean entered = monitor.enter();
     try {
-      return name == null || Scope.includes(name)
-          ? rewrite(loader, Scope.isJdk(module, loader), name, redefined == null, bytes)
+      boolean jdk = Scope.isJdk(module, loader);
+      return name == null || ((!jdk || concernsJdkClass(name)) && Scope.includes(name))
+          ? rewrite(loader, jdk, name, redefined == null, bytes)
           : null;
     } catch (RuntimeException | Error e) {
       // A class that loads when stack or heap has run out stays unseen, and is caught up with.
@@ -98,17 +158,26 @@ final class Transformer implements ClassFileTransformer {
     if (!Scope.includes(file.name)) {
       return null;
     }
-    if (loading && regions.isNamedInJdk(file) && !regions.isWarm()) {
+    if (loading && jdk && regions.isNamedInJdk(file.name) && !regions.isWarm()) {
       // ByteBuddy may need this very class in order to start.
       return null;
     }
-    ClassRewriter rewriter = new ClassRewriter(file, edits(file, loader, loading), monitor);
-    byte[] rewritten = rewriter.rewrite();
+    boolean hooked = hooksAllocations;
+    ClassRewriter rewriter = new ClassRewriter(file, edits(file, loader, loading, hooked), monitor);
+    byte[] result = rewriter.rewrite();
     if (rewriter.droppedEdits()) {
       probes.missed(file.name);
     }
-    seen.add(loader, file.name);
-    return rewritten;
+    // If hooks were asked for meanwhile, the class is left to be caught up with.
+    if (hooked == hooksAllocations) {
+      seen.add(loader, file.name);
+    }
+    if (result != null) {
+      synchronized (rewritten) {
+        rewritten.set(bitOf(file.name));
+      }
+    }
+    return result;
   }
 
   /** Returns null for a class file that is newer than ASM. */
@@ -135,7 +204,8 @@ final class Transformer implements ClassFileTransformer {
   }
 
   /** The edits in the order of giving them up. */
-  private List<MethodEdit> edits(ClassFile file, @Nullable ClassLoader loader, boolean loading) {
+  private List<MethodEdit> edits(
+      ClassFile file, @Nullable ClassLoader loader, boolean loading, boolean hookedEverywhere) {
     List<MethodEdit> edits = new ArrayList<>();
     if (file.name.equals(Scope.BRIDGE)) {
       edits.add(bridge);
@@ -144,19 +214,39 @@ final class Transformer implements ClassFileTransformer {
     if (!file.jdk) {
       probes.addEdit(file, edits);
     }
-    // The application's classes are retransformed for probes, and their sites must stay the same.
-    edits.add(new AllocationEdit(file, file.jdk && !loading ? shortKeys : null));
+    // A running method keeps its old code, so one that may open a CHECK transaction is hooked now.
+    boolean usesApi = !file.jdk && mentionsApi(file);
+    boolean hooked = hookedEverywhere || usesApi;
+    if (hooked) {
+      // The application's classes are retransformed for probes, and their sites must stay the same.
+      edits.add(new AllocationEdit(file, file.jdk && !loading ? shortKeys : null));
+    }
     if (file.jdk) {
       edits.add(new ClassDefinitionEdit(file));
-    } else if (file.mentions(TransactionNameEdit.API)) {
+    } else if (usesApi) {
       edits.add(new TransactionNameEdit(file));
     }
     regions.addEdit(file, loader, edits);
-    edits.add(new LinkageEdit(file));
+    if (hooked) {
+      edits.add(new LinkageEdit(file));
+    }
     if (file.name.equals(ExitEdit.SHUTDOWN_HOOKS)) {
       edits.add(new ExitEdit());
+    } else if (file.name.equals(ThreadEdit.THREAD)) {
+      edits.add(new ThreadEdit());
     }
     return edits;
+  }
+
+  /** An annotation names the mode only if it is not INFER. */
+  private static boolean mentionsApi(ClassFile file) {
+    return (file.mentions("io/leakchaser/")
+            && (file.mentions(TransactionNameEdit.API) || file.mentions("io/leakchaser/Region")))
+        || file.mentions("Lio/leakchaser/Mode;");
+  }
+
+  int classesLoaded() {
+    return classesLoaded;
   }
 
   void failed(String name, Throwable cause) {

@@ -32,7 +32,7 @@ class FuzzTest {
     probes.replace(Set.of(generated), List.of());
     Regions regions =
         new Regions(List.of(MethodPattern.parse("Generated#run")), List.of(), true, recorder);
-    Transformer withEverything = new Transformer(regions, probes, new SeenClasses(), recorder);
+    Transformer withEverything = SampleLoader.hooking(regions, probes, recorder);
     Transformer plain = SampleLoader.transformer(recorder);
 
     for (int seed = 0; seed < 600; seed++) {

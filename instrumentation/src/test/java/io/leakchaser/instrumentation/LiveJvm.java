@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import io.leakchaser.hook.invoke.LeakChaserOdds;
 import io.leakchaser.instrumentation.Instrumenter.Coverage;
 import java.io.InputStream;
 import java.lang.instrument.ClassFileTransformer;
@@ -52,8 +51,6 @@ public final class LiveJvm {
   }
 
   public static void premain(String options, Instrumentation given) {
-    // Loads what the hook calls, as the agent does.
-    LeakChaserOdds.rarely(false);
     instrumentation = given;
   }
 
@@ -61,6 +58,7 @@ public final class LiveJvm {
     LiveJvm jvm = new LiveJvm();
     jvm.recorder.listen();
     jvm.instrumenter.install();
+    jvm.instrumenter.hookAllocations();
     for (String test : tests) {
       jvm.loader = new SampleLoader(null);
       jvm.recorder.regions.clear();
@@ -124,17 +122,25 @@ public final class LiveJvm {
     assertThat(recorder.linkageDepth).isZero();
   }
 
-  public void definedClassesAreHeardButNotTheJdksHiddenOnes() throws Exception {
+  public void definedClassesAreHeardButNotWeakHiddenOnes() throws Exception {
     recorder.defined.clear();
     loader.call("Forms", "capturingLambda");
     loader.call("Forms", "concatenation");
     Class<?> hidden =
         MethodHandles.lookup()
-            .defineHiddenClass(SampleLoader.bytesOf(Monitor.class.getName()), false)
+            .defineHiddenClass(
+                SampleLoader.bytesOf(Monitor.class.getName()),
+                false,
+                MethodHandles.Lookup.ClassOption.STRONG)
             .lookupClass();
+    MethodHandles.lookup().defineHiddenClass(SampleLoader.bytesOf(Monitor.class.getName()), false);
+
     List<Class<?>> defined = List.copyOf(recorder.defined);
     assertThat(defined).contains(loader.sample("Forms"));
-    assertThat(defined).filteredOn(Class::isHidden).containsExactly(hidden);
+    assertThat(defined)
+        .filteredOn(Class::isHidden)
+        .contains(hidden)
+        .allMatch(type -> type == hidden || type.getName().contains("$$Lambda"));
   }
 
   public void handlersMayBeLambdasOrMethodReferences() {
@@ -281,6 +287,8 @@ public final class LiveJvm {
     assertThat(recorder.timesHeard(loader.call("Forms", "plain"))).isZero();
     assertThat(recorder.timesHeard(loader.call("Forms", "jdkFactory"))).isZero();
     instrumenter.install();
+    assertThat(recorder.timesHeard(loader.call("Forms", "plain"))).isZero();
+    instrumenter.hookAllocations();
     assertThat(recorder.timesHeard(loader.call("Forms", "plain"))).isOne();
     assertThat(recorder.timesHeard(loader.call("Forms", "jdkFactory"))).isOne();
   }

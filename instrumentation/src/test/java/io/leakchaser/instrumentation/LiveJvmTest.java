@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.hook.LeakChaserListener;
-import io.leakchaser.hook.invoke.LeakChaserOdds;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
@@ -45,12 +44,7 @@ class LiveJvmTest {
 
     // Unshaded, the hook is not in java.lang, and the JDK finds it on the boot class path.
     Path boot = folder.resolve("boot");
-    for (Class<?> type :
-        List.of(
-            LeakChaserHook.class,
-            LeakChaserListener.class,
-            LeakChaserOdds.class,
-            Class.forName(LeakChaserOdds.class.getPackageName() + ".MethodHandleImpl"))) {
+    for (Class<?> type : List.of(LeakChaserHook.class, LeakChaserListener.class)) {
       Path file = boot.resolve(Type.getInternalName(type) + ".class");
       Files.createDirectories(file.getParent());
       Files.write(file, SampleLoader.bytesOf(type.getName()));

@@ -35,8 +35,7 @@ class OtherCompilersTest {
     probes.replace(sound, List.of());
     Regions regions = new Regions(List.of(MethodPattern.parse("*#*")), List.of(), true, recorder);
     List<LinkageError> errors = new ArrayList<>();
-    Set<Class<?>> rewritten =
-        link(names, new Transformer(regions, probes, new SeenClasses(), recorder), errors);
+    Set<Class<?>> rewritten = link(names, SampleLoader.hooking(regions, probes, recorder), errors);
 
     assertThat(errors).isEmpty();
     assertThat(rewritten).hasSameSizeAs(sound);

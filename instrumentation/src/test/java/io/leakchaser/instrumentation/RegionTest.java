@@ -81,7 +81,7 @@ class RegionTest {
             List.of(MethodPattern.parse("*Impl#other")),
             true,
             recorder);
-    new SampleLoader(new Transformer(regions, new UseProbes(), new SeenClasses(), recorder))
+    new SampleLoader(SampleLoader.hooking(regions, new UseProbes(), recorder))
         .call("Work$Impl", "run");
     assertThat(recorder.regions)
         .containsExactly("INFER Work$Impl#handle", EXIT, "share", "exit share");

@@ -29,7 +29,13 @@ class SampleLoader extends ClassLoader {
     Regions regions =
         new Regions(
             Stream.of(transactions).map(MethodPattern::parse).toList(), List.of(), true, monitor);
-    return new Transformer(regions, new UseProbes(), new SeenClasses(), monitor);
+    return hooking(regions, new UseProbes(), monitor);
+  }
+
+  static Transformer hooking(Regions regions, UseProbes probes, Monitor monitor) {
+    Transformer transformer = new Transformer(regions, probes, new SeenClasses(), monitor);
+    transformer.hookAllocations();
+    return transformer;
   }
 
   static byte[] bytesOf(String name) throws IOException {

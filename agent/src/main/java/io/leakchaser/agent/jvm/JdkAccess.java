@@ -15,9 +15,11 @@ public final class JdkAccess {
   /** The JDK's own shutdown steps, the last of which deletes files, are 0 to 2. */
   private static final int LAST_SHUTDOWN_SLOT = 9;
 
-  private static final String ODDS = "java.lang.invoke.LeakChaserOdds";
   private static final List<String> HOOK_CLASSES =
-      List.of(ODDS, "java.lang.LeakChaserListener", "java.lang.LeakChaserHook");
+      List.of(
+          "java.lang.LeakChaserLibrary",
+          "java.lang.LeakChaserListener",
+          "java.lang.LeakChaserHook");
 
   private final Instrumentation instrumentation;
 
@@ -30,16 +32,11 @@ public final class JdkAccess {
     for (String name : HOOK_CLASSES) {
       defineInJavaBase(name);
     }
-    // Should this JDK lack the intrinsics, the failure must come here and not in the application.
-    Class.forName(ODDS).getMethod("rarely", boolean.class).invoke(null, false);
-    Method unused =
-        Class.forName("java.lang.invoke.MethodHandleImpl")
-            .getDeclaredMethod("profileBoolean", boolean.class, int[].class);
   }
 
   /** Does nothing if an earlier start has defined it. */
   public void defineInJavaBase(String name) throws IOException, ReflectiveOperationException {
-    // A lookup refuses to define a class in java.lang.invoke.
+    // A lookup would start the JDK's method handles, which takes longer.
     Method define =
         ClassLoader.class.getDeclaredMethod(
             "defineClass1",

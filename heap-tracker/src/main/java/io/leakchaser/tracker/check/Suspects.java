@@ -57,6 +57,9 @@ final class Suspects {
     if (record instanceof GrowingArray array && array.steps().size() < ArrayGrowth.FEWEST_STEPS) {
       return false;
     }
+    if (record.isShared()) {
+      return false;
+    }
     Owner owner = record.owner();
     if (owner != null) {
       return owner.hasEnded();

@@ -9,6 +9,14 @@ public final class Allocations {
 
   private static final int MOST_SPARED_THREADS = 2_000;
 
+  private static final Tracker.Sizes TYPICAL_SIZES =
+      new Tracker.Sizes() {
+        @Override
+        public long of(Object object) {
+          return 32;
+        }
+      };
+
   private final ThreadStates threads;
   private final Clock clock;
   private final Gate gate;
@@ -19,6 +27,11 @@ public final class Allocations {
   private final boolean sampling;
 
   private int checkedStacks;
+
+  /** Null unless the JVM samples. */
+  volatile @Nullable SampleSource source;
+
+  Tracker.Sizes sizes = TYPICAL_SIZES;
 
   /** Whether objects that should all have been tracked were sampled, for lack of memory. */
   volatile boolean droppedChecked;
@@ -45,7 +58,7 @@ public final class Allocations {
   }
 
   public void allocated(Object object, int key) {
-    if (gate.hearsEverything() && takeUnsampled(object, key)) {
+    if ((gate.hearsEverything() && takeUnsampled(object, key)) || !gate.samples) {
       return;
     }
     Site site = sites.get(key);
@@ -62,15 +75,30 @@ public final class Allocations {
     if (slot != Lineages.NONE || length > site.longestArray) {
       follow(array, length, site, home, slot);
     }
-    if (gate.armed) {
-      allocated(array, key);
+    allocated(array, key);
+  }
+
+  /** Hooks that sample hear of a thread where it is allocated. */
+  public void threadCreated(Thread created) {
+    SampleSource samples = source;
+    if (samples != null && !gate.samples) {
+      Site kind = sites.get(created.getClass().getName().hashCode());
+      if (--kind.countdown <= 0) {
+        float weight = kind.stride;
+        kind.heat += kind.stride;
+        kind.restart(threads.get(), MOST_SPARED_THREADS);
+        samples.add(created, weight);
+      }
     }
   }
 
-  /**
-   * Classes are few, and one that is generated may leak, so they are tracked even while resting.
-   */
+  /** Classes are few, and one that is generated may leak, so they are not sampled. */
   public void classDefined(Class<?> type) {
+    SampleSource samples = source;
+    if (samples != null && !gate.samples) {
+      samples.add(type, 1);
+      return;
+    }
     ThreadState thread = threads.get();
     if (thread.enter()) {
       try {
@@ -83,6 +111,10 @@ public final class Allocations {
         thread.exit();
       }
     }
+  }
+
+  boolean samplesByHooks() {
+    return gate.samples;
   }
 
   public void enterLinkage() {
@@ -105,10 +137,10 @@ public final class Allocations {
         assertions.allocated(object);
       }
       Frame frame = thread.top();
-      if (frame == null || frame.type == null || (sampling && !frame.type.isCheck())) {
+      if (frame == null || frame.type == null || frame.shared || frame.sampled) {
         return false;
       }
-      if (!frame.shared && thread.linkage == 0) {
+      if (!isExempt(thread, frame)) {
         Site site = sites.get(key);
         // A record that the ledger would only thin away is not worth making.
         int weight = frame.type.isCheck() ? 1 : site.thinnedTo;
@@ -123,19 +155,26 @@ public final class Allocations {
     }
   }
 
+  /** Only CHECK counts class loading as shared: look-ups that fail can leak there. */
+  private static boolean isExempt(ThreadState thread, @Nullable Frame frame) {
+    return frame != null
+        && (frame.shared || (thread.linkage > 0 && frame.type != null && frame.type.isCheck()));
+  }
+
   private void takeSample(Object object, Site site) {
     ThreadState thread = threads.get();
-    float weight = site.stride * gate.weight;
-    boolean byApplication = !thread.busy && thread.linkage == 0;
+    float weight = site.stride;
+    boolean byApplication = !thread.busy;
     sites.restart(site, thread, byApplication);
+    if (object instanceof Thread && site.samples < MOST_SPARED_THREADS) {
+      site.stride = 1;
+      site.countdown = 1;
+    }
     if (byApplication) {
       thread.enter();
       try {
         clock.allocated(weight);
-        Frame frame = thread.top();
-        if (frame == null || !frame.shared) {
-          track(thread, object, site, weight);
-        }
+        track(thread, object, site, weight);
       } finally {
         thread.exit();
       }
@@ -144,15 +183,17 @@ public final class Allocations {
 
   private void follow(Object array, int length, Site site, Site home, int slot) {
     ThreadState thread = threads.get();
-    if (thread.linkage > 0 || !thread.enter()) {
+    if (!thread.enter()) {
       return;
     }
     try {
       Frame frame = thread.top();
-      if ((frame == null || !frame.shared) && inbox.outstanding() < budget.records() / 4 * 5) {
+      boolean forHooks = gate.samples || (frame != null && !frame.sampled);
+      if (forHooks && !isExempt(thread, frame) && inbox.outstanding() < budget.records() / 4 * 5) {
         Owner owner = frame == null ? null : frame.owner();
         GrowingArray before = Lineages.at(home, slot);
-        GrowingArray record = new GrowingArray(array, length, before, site, owner, clock);
+        GrowingArray record = new GrowingArray(array, length, before, site, owner, clock.now());
+        record.size = sizes.of(array);
         if (record.isNewStep()) {
           takeStack(record, true);
         } else if (before != null && before.hasOwnStack()) {
@@ -174,7 +215,8 @@ public final class Allocations {
       return;
     }
     Frame frame = thread.top();
-    Owner owner = frame == null ? null : frame.owner();
+    boolean shared = frame != null && frame.shared;
+    Owner owner = frame == null || shared ? null : frame.owner();
     boolean checked = owner != null && owner.type().isCheck();
     int excess = inbox.outstanding() - budget.records();
     // Threads are few and dear, and a gap in their sample would hide a leak of them.
@@ -182,7 +224,7 @@ public final class Allocations {
     if (excess > 0 && !spared) {
       // The ledger has fallen behind. Each further 32nd of the limit halves the sample.
       int stride = 2 << Math.min(20, excess / (1 + budget.records() / 32));
-      droppedAny |= checked || !sampling;
+      droppedAny |= checked || (!sampling && owner != null);
       droppedChecked |= checked;
       if (thread.nextInt(stride) != 0) {
         return;
@@ -190,6 +232,8 @@ public final class Allocations {
       weight *= stride;
     }
     Tracked record = site.record(object, owner, weight, clock);
+    record.size = sizes.of(object);
+    record.shared = shared;
     site.samples = Math.min(1 << 30, site.samples + 1);
     if (site.samples == 1 || object instanceof Thread) {
       takeStack(record, true);

@@ -1,37 +1,78 @@
 package io.leakchaser.tracker.live;
 
 import io.leakchaser.tracker.verdict.Moment;
-import java.util.concurrent.atomic.LongAdder;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
 
-/** The three measures of how far a run has come. */
+/** The three measures of how far a run has come, and when the collector ran. */
 public final class Clock {
-  private final long started = System.nanoTime();
-  private final LongAdder transactions = new LongAdder();
+  /** The native library writes this count. */
+  private static final int SAMPLED_WORK = 0;
 
-  // Updated without synchronisation: a lost addition only stretches the clock a little.
-  private double work;
+  private static final int HOOKED_WORK = 1;
+  private static final int STRIPES = 8;
+
+  /** Keeps the counts of transactions on different cache lines. */
+  private static final int SPACING = 8;
+
+  /** Work is counted in bytes, and hooks count objects. */
+  private static final int TYPICAL_BYTES = 32;
+
+  private static final int COLLECTIONS_KEPT = 64;
+  private static final VarHandle COUNT = MethodHandles.arrayElementVarHandle(long[].class);
+
+  private final long started = System.nanoTime();
+
+  /** One plain array, so that the native library can read the clock without calling a method. */
+  final long[] counts = new long[(1 + STRIPES) * SPACING];
+
+  private volatile float[] collections = {};
 
   public Moment now() {
     return new Moment(transactions(), work(), seconds());
   }
 
   public long transactions() {
-    return transactions.sum();
+    long sum = 0;
+    for (int stripe = 1; stripe <= STRIPES; stripe++) {
+      sum += (long) COUNT.getVolatile(counts, stripe * SPACING);
+    }
+    return sum;
+  }
+
+  /** The seconds at which the latest collections of any kind were seen to end, oldest first. */
+  public float[] collections() {
+    return collections.clone();
+  }
+
+  /** For one thread alone to call. */
+  public void collectionEnded() {
+    float[] before = collections;
+    int from = before.length < COLLECTIONS_KEPT ? 0 : 1;
+    float[] after = Arrays.copyOfRange(before, from, before.length + 1);
+    after[after.length - 1] = seconds();
+    collections = after;
   }
 
   float work() {
-    return (float) work;
+    return (float) (counts[SAMPLED_WORK] + counts[HOOKED_WORK]);
   }
 
   float seconds() {
-    return (System.nanoTime() - started) / 1e9f;
+    return secondsAt(System.nanoTime());
   }
 
-  void transactionEnded() {
-    transactions.increment();
+  float secondsAt(long nanoTime) {
+    return (nanoTime - started) / 1e9f;
   }
 
+  void transactionEnded(ThreadState thread) {
+    long unused = (long) COUNT.getAndAdd(counts, (1 + thread.stripe % STRIPES) * SPACING, 1L);
+  }
+
+  /** Not synchronised: a lost addition only stretches the clock a little. */
   void allocated(double objects) {
-    work += objects;
+    counts[HOOKED_WORK] += (long) (objects * TYPICAL_BYTES);
   }
 }

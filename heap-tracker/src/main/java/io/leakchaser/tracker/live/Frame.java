@@ -2,7 +2,7 @@ package io.leakchaser.tracker.live;
 
 import org.jspecify.annotations.Nullable;
 
-/** One open region of a thread, and the token that closes it. */
+/** One open region of a thread, and the token that closes it. The native library reads it too. */
 final class Frame {
   final ThreadState thread;
   final @Nullable Frame outer;
@@ -19,7 +19,12 @@ final class Frame {
   final boolean counted;
 
   @Nullable Object identifier;
-  @Nullable Owner owner;
+
+  /** Null for a share. */
+  final @Nullable Owner owner;
+
+  /** Whether what is created here is left to sampling. The native library reads it. */
+  final boolean sampled;
 
   // Not volatile, to keep regions cheap. Only misuse writes it from another thread.
   boolean closed;
@@ -29,7 +34,8 @@ final class Frame {
       @Nullable TransactionType type,
       @Nullable Object identifier,
       @Nullable Frame owning,
-      boolean counted) {
+      boolean counted,
+      boolean sampling) {
     this.thread = thread;
     this.type = type;
     this.identifier = identifier;
@@ -39,13 +45,15 @@ final class Frame {
     outerLinkage = thread.linkage;
     depth = outer == null ? 0 : outer.depth + 1;
     shared = type == null || (outer != null && outer.shared);
+    sampled = sampling && !shared && type != null && !type.isCheck();
+    if (owning != null) {
+      owner = owning.owner;
+    } else {
+      owner = type == null ? null : new Owner(type, identifier, thread.stripe);
+    }
   }
 
-  /** Made on demand, as most transactions have no tracked object. */
   @Nullable Owner owner() {
-    if (owning.owner == null && type != null && !owning.closed) {
-      owning.owner = new Owner(type, owning.identifier, thread.stripe);
-    }
-    return owning.owner;
+    return owner;
   }
 }

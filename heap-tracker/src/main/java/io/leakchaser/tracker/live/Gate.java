@@ -1,21 +1,19 @@
 package io.leakchaser.tracker.live;
 
-/** Decides whether the hooks report allocations. */
+/** Turns the allocation hooks on when something first needs them, and says what they are for. */
 public final class Gate {
-  /** The flag that the hooks read. */
+  /** The hooks in the application's code. */
   public interface Switch {
+    /** Arming may take seconds, as the hooks are put in first. */
     void set(boolean armed);
   }
 
   private final Switch hooks;
   private volatile boolean everything;
-  private boolean shut;
+  private volatile boolean shut;
 
-  // Read in the hooks without synchronisation; a stale value misjudges a few samples at most.
-  boolean armed;
-
-  /** How many allocations each one that is heard stands for. */
-  float weight = 1;
+  /** Whether hooks sample for INFER. A stale value in a hook loses a few samples at most. */
+  boolean samples;
 
   Gate(Switch hooks) {
     this.hooks = hooks;
@@ -26,32 +24,22 @@ public final class Gate {
     return everything;
   }
 
-  void hearEverything() {
+  /** Returns once the hooks are in, on every thread that calls it. */
+  public void hearEverything() {
     if (!everything) {
-      synchronized (this) {
-        set(true);
-        weight = 1;
-        everything = true;
-      }
+      hooks.set(!shut);
+      everything = true;
     }
   }
 
-  public synchronized void open(float weight) {
-    this.weight = everything ? 1 : weight;
-    set(true);
+  /** Makes hooks the sampler for the rest of the run. */
+  public void sampleByHooks() {
+    hooks.set(!shut);
+    samples = true;
   }
 
-  synchronized void rest() {
-    set(everything);
-  }
-
-  public synchronized void shutForGood() {
+  public void shutForGood() {
     shut = true;
-    set(false);
-  }
-
-  private void set(boolean wanted) {
-    armed = wanted && !shut;
-    hooks.set(armed);
+    hooks.set(false);
   }
 }

@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.live;
 
 import io.leakchaser.tracker.verdict.Enlargement;
+import io.leakchaser.tracker.verdict.Moment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +13,13 @@ public final class GrowingArray extends Tracked {
   private final Enlargement[] steps;
 
   GrowingArray(
-      Object array,
+      @Nullable Object array,
       int length,
       @Nullable GrowingArray before,
       Site site,
       @Nullable Owner owner,
-      Clock clock) {
-    super(array, site, owner, 1, clock);
+      Moment birth) {
+    super(array, site, owner, 1, birth, (float) site.births);
     this.length = length;
     Enlargement[] earlier = before == null ? new Enlargement[0] : before.steps;
     // An array that grows by one element at a time is recorded as if it grew by quarters.

@@ -1,15 +1,27 @@
 package io.leakchaser.tracker.live;
 
+import io.leakchaser.tracker.live.SampleSource.Sample;
+import io.leakchaser.tracker.verdict.Moment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Every record whose object has not been seen to die. Only agent threads and checks come here. */
 public final class Ledger {
   public static final String MEMORY_LIMIT = "memory-limit";
 
   /** More survivors than this would slow the collector and sharpen no verdict. */
-  private static final int USEFUL_SURVIVORS = 80_000;
+  private static final int USEFUL_SURVIVORS = 30_000;
+
+  /** The hooks' survivors include garbage whose weak reference was promoted along with it. */
+  private static final int USEFUL_SURVIVORS_OF_HOOKS = 80_000;
+
+  /** A small heap gets fewer survivors, one for so many of its bytes. */
+  private static final int HEAP_BYTES_PER_SURVIVOR = 8 << 10;
+
+  /** Half of what the JVM's sampler has room for. */
+  private static final int MOST_WAITING_SAMPLES = 32_000;
 
   private static final int STACKS_OWED_FOR_ONE_SWEEP = 32;
 
@@ -26,8 +38,17 @@ public final class Ledger {
 
   private final List<Tracked> survivors = new ArrayList<>();
   private final UnreadStacks unreadStacks;
-  private boolean holdsExact;
-  private boolean lostExact;
+  private final SampleIntake intake;
+  private final Clock clock;
+  private final int mostSamples =
+      (int) Math.min(USEFUL_SURVIVORS, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SURVIVOR);
+  private @Nullable Moment lastLoss;
+
+  /** So many survivors are not samples, as of the last thinning. */
+  private int unsampledSurvivors;
+
+  /** About how many of the young records are the JVM's samples. */
+  private int youngSamples;
 
   Ledger(
       Inbox inbox,
@@ -43,6 +64,8 @@ public final class Ledger {
     this.warnings = warnings;
     this.allocations = allocations;
     this.sampling = sampling;
+    this.clock = clock;
+    intake = new SampleIntake(sites, clock);
     unreadStacks = new UnreadStacks(inbox, budget, clock);
   }
 
@@ -52,12 +75,37 @@ public final class Ledger {
     inbox.drainTo(young);
     count();
     for (Tracked record : young.subList(from, young.size())) {
-      holdsExact |= record.isExact();
       if (record.stack instanceof Throwable) {
         unreadStacks.add(record);
       }
     }
     unreadStacks.readSurplus();
+    receiveSamplesBeyond(MOST_WAITING_SAMPLES);
+  }
+
+  /** The JVM's samples are best left with it, where every young collection clears the dead. */
+  private void receiveSamplesBeyond(int waiting) {
+    SampleSource source = allocations.source;
+    long began = System.nanoTime();
+    for (Sample sample; source != null && (sample = source.nextBeyond(waiting)) != null; ) {
+      intake.file(sample, young);
+      if (++youngSamples > 2 * mostSamples && !allocations.samplesByHooks()) {
+        thinSamples(young, mostSamples);
+        youngSamples = mostSamples;
+      }
+      if (sample.nanoTime() - began > 0) {
+        break;
+      }
+    }
+    count();
+  }
+
+  private void receiveSurvivingSamples() {
+    SampleSource source = allocations.source;
+    for (Sample sample; source != null && (sample = source.nextSurvivor()) != null; ) {
+      intake.file(sample, survivors);
+      thinNeedlessSurvivors();
+    }
   }
 
   /** After a collection, drops the young records that it cleared and promotes the rest. */
@@ -73,6 +121,8 @@ public final class Ledger {
       }
     }
     young.clear();
+    youngSamples = 0;
+    receiveSurvivingSamples();
     unreadStacks.readAll();
     receive();
     young.removeIf(Tracked::isCleared);
@@ -85,20 +135,28 @@ public final class Ledger {
   }
 
   public synchronized void sweepSurvivors() {
+    int before = survivors.size();
     survivors.removeIf(Tracked::isCleared);
+    unsampledSurvivors = Math.max(0, unsampledSurvivors - (before - survivors.size()));
     sites.forgetDeadArrays();
     count();
   }
 
-  /** All records, with their stacks read, so that none of ours keeps a class alive. */
+  /**
+   * All records that are not known to be dead, up to this moment. Their stacks are read, so that
+   * none of ours keeps a class alive.
+   */
   public synchronized List<Tracked> all() {
     receive();
+    receiveSamplesBeyond(0);
     unreadStacks.readAll();
     List<Tracked> all = new ArrayList<>(survivors);
     all.addAll(young);
+    all.removeIf(Tracked::isCleared);
     return all;
   }
 
+  /** The records that have outlived a collection. */
   public synchronized List<Tracked> survivors() {
     return new ArrayList<>(survivors);
   }
@@ -114,29 +172,36 @@ public final class Ledger {
 
   /** Whether a check can no longer see every assertion and every object of CHECK transactions. */
   public synchronized boolean hasLostExactRecords() {
-    return lostExact || allocations.droppedChecked;
+    return lastLossOfExactRecords() != null;
   }
 
-  /** Clears the dead among the records by a collection, if that is the lesser harm. */
-  public interface Collector {
-    /** Returns whether it did. */
-    boolean collect(boolean forExactRecords);
-
-    /** Whether the application goes on making records while it collects. */
-    default boolean isConcurrent() {
-      return false;
+  /** No exact record has been lost since then; null if none ever was. */
+  public synchronized @Nullable Moment lastLossOfExactRecords() {
+    if (allocations.droppedChecked) {
+      allocations.droppedChecked = false;
+      lastLoss = clock.now();
     }
+    return lastLoss;
   }
 
-  /** Keeps the records within the limit, by a collection or else by thinning. */
+  /** Clears the dead among records that must not be sampled, if that is the lesser harm. */
+  public interface Collector {
+    /**
+     * Returns whether it did.
+     *
+     * @param forExactRecords false if they are those of INFER transactions with sampling off
+     */
+    boolean collect(boolean forExactRecords);
+  }
+
+  /** Keeps the records within the limit. A sample is thinned, and never forces a collection. */
   public synchronized void makeRoom(Collector collector) {
     receive();
+    lastLossOfExactRecords();
     double bytes = RecordSizes.total(young, random) + RecordSizes.total(survivors, random);
     budget.reckon(inbox.filed, bytes);
-    if (isSampleOnly()) {
-      collectEarly(collector);
-      thinNeedlessSurvivors(collector);
-    }
+    thinNeedlessSurvivors();
+    count();
     if (inbox.filed > budget.crowded()) {
       relieveCrowding(collector);
     }
@@ -145,50 +210,74 @@ public final class Ledger {
     }
   }
 
-  private boolean isSampleOnly() {
-    return sampling && !holdsExact;
-  }
-
-  /** Leaves room for what comes meanwhile. Dropping that would leave a gap in the sample. */
-  private void collectEarly(Collector collector) {
-    if (young.size() > budget.records() / 3
-        && collector.isConcurrent()
-        && collector.collect(false)) {
-      sweepAll();
+  private void thinNeedlessSurvivors() {
+    int most = allocations.samplesByHooks() ? USEFUL_SURVIVORS_OF_HOOKS : mostSamples;
+    if (survivors.size() > unsampledSurvivors + most) {
+      unsampledSurvivors = thinSamples(survivors, most / 4 * 3);
     }
   }
 
-  private void thinNeedlessSurvivors(Collector collector) {
-    if (survivors.size() > USEFUL_SURVIVORS) {
-      // Many may be garbage that was promoted, and thinning would lose rare leaks along with it.
-      collector.collect(false);
-      sweepAll();
-      Thinning.thin(survivors, USEFUL_SURVIVORS / 4 * 3, random);
-      count();
+  /** Drops the dead, thins the samples, and returns how many other records there are. */
+  private int thinSamples(List<Tracked> records, int target) {
+    List<Tracked> samples = new ArrayList<>();
+    List<Tracked> others = new ArrayList<>();
+    for (Tracked record : records) {
+      if (!record.isCleared()) {
+        (isSample(record) ? samples : others).add(record);
+      }
     }
+    if (samples.size() > target) {
+      Thinning.thin(samples, target, random);
+    }
+    records.clear();
+    records.addAll(others);
+    records.addAll(samples);
+    return others.size();
+  }
+
+  private boolean isSample(Tracked record) {
+    return !record.isExact() && (sampling || record.owner() == null);
   }
 
   private void relieveCrowding(Collector collector) {
     int room = budget.crowded();
-    young.removeIf(Tracked::isCleared);
+    // Samples give way first, as thinning them loses nothing that was promised.
+    int others = unsampled(young) + unsampled(survivors);
+    int forSamples = Math.max(room / 8, (int) (room * 0.7) - others);
+    int forSurvivors = Math.min(survivors.size(), forSamples / 2);
+    unsampledSurvivors = thinSamples(survivors, Math.max(forSurvivors, forSamples - young.size()));
+    thinSamples(young, forSamples - forSurvivors);
     sweepSurvivors();
-    if (inbox.filed > room / 2 && collector.collect(holdsExact)) {
+    if (others > room / 2 && collector.collect(holdsExact())) {
       sweepAll();
     }
-    if (inbox.filed > room * (holdsExact ? 0.75 : 0.9)) {
-      thin((int) (room * (holdsExact ? 0.5 : 0.8)));
-      // A sample that is sampled again has lost nothing that was promised.
-      if (!isSampleOnly() || room < USEFUL_SURVIVORS) {
-        warnOfLimit();
-      }
+    if (inbox.filed > room * 0.9 || unsampled(young) + unsampled(survivors) > room * 0.75) {
+      thinAll(room / 2);
+      warnOfLimit();
     }
   }
 
-  private void thin(int target) {
+  private int unsampled(List<Tracked> records) {
+    int count = 0;
+    for (Tracked record : records) {
+      count += isSample(record) || record.isCleared() ? 0 : 1;
+    }
+    return count;
+  }
+
+  private boolean holdsExact() {
+    return sampling
+        || young.stream().anyMatch(Tracked::isExact)
+        || survivors.stream().anyMatch(Tracked::isExact);
+  }
+
+  private void thinAll(int target) {
     // Apart, so that a flood of young garbage cannot wash out the survivors.
     int forSurvivors = Math.min(survivors.size(), Math.max(target / 2, target - young.size()));
-    lostExact |= Thinning.thin(survivors, forSurvivors, random);
-    lostExact |= Thinning.thin(young, target - forSurvivors, random);
+    boolean lostOld = Thinning.thin(survivors, forSurvivors, random);
+    if (Thinning.thin(young, target - forSurvivors, random) || lostOld) {
+      lastLoss = clock.now();
+    }
     count();
   }
 

@@ -21,7 +21,9 @@ final class Lineages {
         if (source != null && array.refersTo(source)) {
           return slot;
         }
-        if (source == null && array.length > bestLength && !array.isCleared()) {
+        // The JVM's samples arrive after a collection, which has cleared what they replaced.
+        boolean current = array.sampledByBytes || !array.isCleared();
+        if (source == null && array.length > bestLength && current) {
           best = slot;
           bestLength = array.length;
         }

@@ -13,7 +13,7 @@ final class RecordSizes {
       System.getProperty("java.vm.compressedOopsMode") == null ? 1.5 : 1;
 
   /** With its place in the ledger. */
-  private static final int RECORD = 78;
+  private static final int RECORD = 86;
 
   private static final int OWNER = 48;
   private static final int ASSERTION = 48;
@@ -51,7 +51,8 @@ final class RecordSizes {
       objects += OWNER;
     }
     if (record.stack instanceof String[] frames) {
-      objects += 16 + 4 * frames.length;
+      // Most of the JVM's samples share their stack with others.
+      objects += record.sampledByBytes ? frames.length : 16 + 4 * frames.length;
     }
     if (record instanceof GrowingArray array) {
       objects += ARRAY + ARRAY_STEP * array.steps().size();

@@ -54,11 +54,11 @@ public final class Regions {
       return null;
     }
     Frame owning = same != null && recursive ? same.owning : null;
-    return push(thread, new Frame(thread, type, identifier, owning, same == null));
+    return push(thread, new Frame(thread, type, identifier, owning, same == null, sampling));
   }
 
   public @Nullable Object enterShare(ThreadState thread) {
-    return push(thread, new Frame(thread, null, null, null, false));
+    return push(thread, new Frame(thread, null, null, null, false, sampling));
   }
 
   /** Returns whether a CHECK transaction ended. */
@@ -86,7 +86,7 @@ public final class Regions {
     if (token instanceof Frame frame) {
       frame.closed = true;
       frame.identifier = null;
-      if (frame.owner != null) {
+      if (frame.owner != null && frame.owning == frame) {
         frame.owner.ended = true;
       }
     }
@@ -115,12 +115,12 @@ public final class Regions {
 
   private void close(Frame frame) {
     frame.closed = true;
-    if (frame.owner != null) {
+    if (frame.owner != null && frame.owning == frame) {
       frame.owner.ended = true;
     }
     if (frame.counted && frame.type != null) {
       frame.type.ended(frame.identifier);
-      clock.transactionEnded();
+      clock.transactionEnded(frame.thread);
     }
     frame.identifier = null;
   }

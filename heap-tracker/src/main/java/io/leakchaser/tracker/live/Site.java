@@ -4,8 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One allocating instruction. Threads update it without synchronisation, since a lost update only
- * moves a sample.
+ * One allocating instruction or, for the JVM's samples, the frames from that to the first outside
+ * the JDK. Threads update it without synchronisation, since a lost update only moves a sample.
  */
 public final class Site {
   final int key;
@@ -64,9 +64,13 @@ public final class Site {
     }
     Tracked record = new Tracked(object, this, owner, weight, clock);
     births += weight;
+    weigh(weight);
+    return record;
+  }
+
+  void weigh(float weight) {
     weights += weight;
     squares += (double) weight * weight;
-    return record;
   }
 
   public int key() {

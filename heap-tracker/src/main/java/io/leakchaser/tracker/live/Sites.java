@@ -29,9 +29,6 @@ final class Sites {
    */
   boolean awaitsTransaction;
 
-  /** Allocations heard so far, roughly. */
-  long heard;
-
   Sites(Budget budget) {
     this.budget = budget;
     table = new Site[Integer.highestOneBit(budget.sites())];
@@ -63,7 +60,6 @@ final class Sites {
 
   /** Accounts for the countdown that has run out, and starts the next. */
   void restart(Site site, ThreadState thread, boolean byApplication) {
-    heard += site.stride;
     if (byApplication) {
       if (site.heat < HOT && site.heat + site.stride >= HOT) {
         hot++;

@@ -44,6 +44,16 @@ final class Stacks {
         .orElse("(unknown)");
   }
 
+  /** Some of our objects are made before a thread can be marked as being in our code. */
+  static boolean isMadeByUs(String[] stack) {
+    for (String frame : stack) {
+      if (!frame.startsWith("java.") && !frame.startsWith("jdk.") && !frame.startsWith("sun.")) {
+        return isOurs(frame);
+      }
+    }
+    return false;
+  }
+
   private static boolean isOurs(String type) {
     return type.startsWith("io.leakchaser.tracker.live.")
         || type.startsWith("io.leakchaser.agent.")

@@ -30,17 +30,19 @@ final class Thinning {
       double share = Math.max(0.5, (double) (target - records.size()) / (groups.size() - i));
       float threshold = group.size() <= share ? 0 : threshold(group, share);
       Site thinned = group.get(0).site();
-      thinned.lightest = Math.max(thinned.lightest, threshold);
-      thinned.thinnedTo = Math.max(thinned.thinnedTo, (int) threshold);
+      if (!group.get(0).sampledByBytes) {
+        thinned.lightest = Math.max(thinned.lightest, threshold);
+        thinned.thinnedTo = Math.max(thinned.thinnedTo, (int) threshold);
+      }
       for (Tracked record : group) {
         boolean spared =
             record instanceof GrowingArray array
                 && array.isNewStep()
                 && array.length >= shortestSpared;
-        if (spared || record.weight >= threshold) {
+        if (spared || mass(record) >= threshold) {
           records.add(record);
-        } else if (random.nextDouble() * threshold < record.weight) {
-          record.weight = threshold;
+        } else if (random.nextDouble() * threshold < mass(record)) {
+          record.weight = record.sampledByBytes ? threshold / record.size : threshold;
           records.add(record);
         } else {
           lostExact |= record.isExact();
@@ -49,6 +51,11 @@ final class Thinning {
       }
     }
     return lostExact;
+  }
+
+  /** What a record stands for, in the unit by which it was sampled. */
+  private static float mass(Tracked record) {
+    return record.sampledByBytes ? record.bytes() : record.weight;
   }
 
   /** One record is all there is of an array that grows, so the longest of those are not sampled. */
@@ -64,17 +71,17 @@ final class Thinning {
     return count <= most ? 0 : lengths[count - most - 1] + 1;
   }
 
-  /** The weight to which light records are raised, at the risk of being dropped. */
+  /** The mass to which light records are raised, at the risk of being dropped. */
   private static float threshold(List<Tracked> group, double share) {
     double total = 0;
     for (Tracked record : group) {
-      total += record.weight;
+      total += mass(record);
     }
     double threshold = total / share;
     for (int round = 0; round < 3; round++) {
       double expected = 0;
       for (Tracked record : group) {
-        expected += Math.min(1, record.weight / threshold);
+        expected += Math.min(1, mass(record) / threshold);
       }
       threshold *= expected / share;
     }

@@ -2,7 +2,10 @@ package io.leakchaser.tracker.live;
 
 import org.jspecify.annotations.Nullable;
 
-/** What the tracker knows about one thread. Only that thread touches it. */
+/**
+ * What the tracker knows about one thread. Only that thread touches it, also from the native
+ * library.
+ */
 public final class ThreadState {
   /** Whether the thread is inside our own code, whose allocations are not the application's. */
   boolean busy;

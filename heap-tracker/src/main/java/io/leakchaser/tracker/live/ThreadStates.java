@@ -3,7 +3,7 @@ package io.leakchaser.tracker.live;
 /** Each thread's state. ThreadLocal has no hooks, so asking for it cannot re-enter the tracker. */
 public final class ThreadStates {
   @SuppressWarnings("ThreadLocalUsage") // There is one for each agent, and it must go with it.
-  private final ThreadLocal<ThreadState> states =
+  final ThreadLocal<ThreadState> states =
       new ThreadLocal<>() {
         @Override
         protected ThreadState initialValue() {

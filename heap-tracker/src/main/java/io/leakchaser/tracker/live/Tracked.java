@@ -26,15 +26,31 @@ public class Tracked extends WeakReference<Object> {
 
   @Nullable Tracked next;
 
+  /** The object's own size in bytes. */
+  float size;
+
+  boolean sampledByBytes;
+  boolean shared;
+
   Tracked(Object object, Site site, @Nullable Owner owner, float weight, Clock clock) {
+    this(object, site, owner, weight, clock.now(), (float) site.births);
+  }
+
+  Tracked(
+      @Nullable Object object,
+      Site site,
+      @Nullable Owner owner,
+      float weight,
+      Moment birth,
+      float siteBirths) {
     super(object);
     this.site = site;
     this.owner = owner;
     this.weight = weight;
-    transactions = clock.transactions();
-    work = clock.work();
-    seconds = clock.seconds();
-    siteBirths = (float) site.births;
+    this.siteBirths = siteBirths;
+    transactions = birth.transactions();
+    work = birth.work();
+    seconds = birth.seconds();
   }
 
   /** Stacks repeat the same frames, so each is kept once. */
@@ -69,6 +85,21 @@ public class Tracked extends WeakReference<Object> {
     return weight;
   }
 
+  /** The bytes that it stands for, not counting what those objects keep. */
+  public final float bytes() {
+    return weight * size;
+  }
+
+  /** Whether the JVM picked it, with a chance that rises with its size. */
+  public final boolean isSampledByBytes() {
+    return sampledByBytes;
+  }
+
+  /** Whether it was made in a share. It has no owner then, and only explains the heap's growth. */
+  public final boolean isShared() {
+    return shared;
+  }
+
   public final boolean isCleared() {
     // get() would keep the referent alive through a concurrent marking cycle.
     return refersTo(null);
@@ -81,7 +112,7 @@ public class Tracked extends WeakReference<Object> {
 
   /** Whether a collection, if it could be trusted, has shown the object to be past its deadline. */
   public boolean looksOverdue() {
-    return owner == null || (owner.ended && owner.refersTo(null));
+    return !shared && (owner == null || (owner.ended && owner.refersTo(null)));
   }
 
   public final boolean hasOwnStack() {

@@ -46,6 +46,7 @@ public final class Tracker {
           public void set(boolean armed) {}
         };
     Tracker tracker = new Tracker(threads, new Warnings(), nothing, 1 << 20, true);
+    tracker.gate.sampleByHooks();
     Object region = tracker.regions.enterTransaction(threads.get(), "", true, tracker);
     tracker.allocations.allocated(tracker, 1);
     tracker.allocations.allocatedLong(tracker, 1, null, 2);
@@ -74,8 +75,22 @@ public final class Tracker {
     sites.awaitsTransaction = true;
   }
 
-  public Pacer newPacer() {
-    return new Pacer(gate, sites, clock);
+  /** Tells an object's own size in bytes. It runs in hooks. */
+  public interface Sizes {
+    long of(Object object);
+  }
+
+  public void measureWith(Sizes sizes) {
+    allocations.sizes = sizes;
+  }
+
+  public SampleSource.Connection connection() {
+    return new SampleSource.Connection(
+        threads.states, ThreadState.class, Frame.class, clock.counts);
+  }
+
+  public void takeSamplesFrom(SampleSource source) {
+    allocations.source = source;
   }
 
   /** Lets the past fade. To be called about twice a minute. */

@@ -18,7 +18,7 @@ class TrackerTest {
 
   private Tracker tracker(long memory, boolean sampling) {
     Tracker tracker = new Tracker(threads, warnings, armed -> {}, memory, sampling);
-    tracker.gate().open(1);
+    tracker.gate().sampleByHooks();
     return tracker;
   }
 
@@ -79,15 +79,6 @@ class TrackerTest {
     assertThat(estimate(tracker, 1)).isEqualTo(100);
     assertThat(estimate(tracker, 2)).isBetween(180_000.0, 225_000.0);
     assertThat(warnings.all()).extracting(Warning::code).containsExactly(Ledger.MEMORY_LIMIT);
-  }
-
-  @Test
-  void aShortSpellOfSparseSamplingHardlyMovesASitesTypicalWeight() {
-    Tracker tracker = tracker(32 << 20, true);
-    allocate(tracker, 1, 1_000);
-    tracker.gate().open(10);
-    allocate(tracker, 1, 10);
-    assertThat(tracker.ledger().all().get(0).site().typicalWeight()).isBetween(1.5f, 2f);
   }
 
   @Test
@@ -241,7 +232,10 @@ class TrackerTest {
     allocate(tracker, 2, 1);
     regions.exit(threads.get(), outer);
     assertThat(regions.types()).extracting(TransactionType::count).containsExactly(1L);
-    assertThat(tracker.ledger().all()).extracting(record -> record.site().key()).containsExactly(2);
+    assertThat(tracker.ledger().all())
+        .filteredOn(record -> !record.isShared())
+        .extracting(record -> record.site().key())
+        .containsExactly(2);
     assertThat(warnings.all()).isEmpty();
   }
 

@@ -1,0 +1,19 @@
+// Steers the sampling interval so that samples come at an affordable rate.
+#pragma once
+
+#include "library.h"
+
+// The JVM's own interval, with which threads that were there before us have drawn their next
+// sample.
+#define DEFAULT_INTERVAL (512 * 1024)
+
+void pace_start(void);
+
+// The mean number of bytes between two samples.
+jint pace_interval(void);
+
+// Accounts for an event. One that was not kept costs much less.
+void pace_count(bool kept);
+
+// Corrects the interval, also when no events come. While saving, the first credit is not spent.
+void pace_steer(bool saving);

@@ -1,0 +1,44 @@
+// The samples that Java has not taken yet, oldest first, and what is known of their sites. Any
+// thread may add; one thread at a time takes.
+#pragma once
+
+#include "stacks.h"
+#include "tracker.h"
+
+#define MOST_SAMPLES 65536
+
+typedef struct {
+  jweak object;
+  // A global reference, or NULL.
+  jobject owner;
+  jlong size;
+  jlong nanos;
+  Moment birth;
+  // How many objects it stands for.
+  float weight;
+  // That of a long array, else 0.
+  jint length;
+  bool by_bytes;
+  bool shared;
+  Stack stack;
+
+  // The rest is filled in as it is added.
+  bool longest_of_site;
+  uint32_t site;
+  float site_births;
+  float site_first_work;
+  jlong pauses;
+} Sample;
+
+// Returns false if there is no room, and the sample's references remain the caller's.
+bool samples_add(Sample *sample);
+
+// The oldest sample, which stays valid until it is removed, or NULL. Gives how many there are.
+const Sample *samples_oldest(int *count);
+void samples_remove_oldest(void);
+
+// Lets the sites' longest arrays fade.
+void samples_age(void);
+
+// Forgets the sites, for a new start.
+void samples_reset(void);

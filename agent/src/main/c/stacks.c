@@ -1,0 +1,131 @@
+#include "stacks.h"
+
+#include <stdlib.h>
+
+#include "lock.h"
+#include "names.h"
+
+#define SLOTS 32768
+#define PROBES 8
+#define NONE (-1)
+
+typedef struct {
+  // Only ever compared, since its class may be gone. NULL in a slot that must not be found.
+  jmethodID method;
+  char *text;
+  uint64_t hash;
+  jint location;
+  // While a stack uses the frame its text and hash do not change, and are read without the lock.
+  uint32_t users;
+  bool jdk;
+} Frame;
+
+static Lock lock = UNLOCKED;
+static Frame table[SLOTS];
+
+static int slot_of(jvmtiFrameInfo frame, int probe) {
+  uint64_t key = (uint64_t)(uintptr_t)frame.method + ((uint64_t)frame.location << 40);
+  return (int)(((key * 0x9E3779B97F4A7C15u >> 48) + (uint64_t)probe) % SLOTS);
+}
+
+static int use_known(jvmtiFrameInfo frame) {
+  for (int probe = 0; probe < PROBES; probe++) {
+    int slot = slot_of(frame, probe);
+    if (table[slot].method == frame.method && table[slot].location == frame.location) {
+      table[slot].users++;
+      return slot;
+    }
+  }
+  return NONE;
+}
+
+// Prefers an empty slot to one whose frame may be met again.
+static int find_room(jvmtiFrameInfo frame) {
+  int room = NONE;
+  for (int probe = 0; probe < PROBES; probe++) {
+    int slot = slot_of(frame, probe);
+    if (table[slot].users == 0) {
+      if (table[slot].method == NULL) return slot;
+      room = slot;
+    }
+  }
+  return room;
+}
+
+// FNV-1a.
+static uint64_t hash_of(const char *text) {
+  uint64_t hash = 0xCBF29CE484222325u;
+  for (; *text != '\0'; text++) hash = (hash ^ (unsigned char)*text) * 0x100000001B3u;
+  return hash;
+}
+
+static int use_new(JNIEnv *jni, jvmtiFrameInfo frame) {
+  char *text = names_of_frame(jni, frame);
+  if (text == NULL) return NONE;
+  Frame made = {frame.method, text, hash_of(text), (jint)frame.location, 1, names_is_jdk(text)};
+  char *unused = text;
+  lock_acquire(&lock);
+  int slot = use_known(frame);
+  if (slot == NONE && (slot = find_room(frame)) != NONE) {
+    unused = table[slot].text;
+    table[slot] = made;
+  }
+  lock_release(&lock);
+  free(unused);
+  return slot;
+}
+
+void stacks_keep(JNIEnv *jni, const jvmtiFrameInfo *frames, int count, Stack *stack) {
+  stack->depth = 0;
+  lock_acquire(&lock);
+  for (int i = 0; i < count && stack->depth < STACK_DEPTH; i++) {
+    if (frames[i].method == NULL) continue;
+    int slot = use_known(frames[i]);
+    if (slot == NONE) {
+      lock_release(&lock);
+      slot = use_new(jni, frames[i]);
+      lock_acquire(&lock);
+    }
+    // A stack that ends early is still true, and one with a gap is not.
+    if (slot == NONE) break;
+    if (table[slot].text[0] == '\0') {
+      table[slot].users--;
+    } else {
+      stack->frames[stack->depth++] = (uint16_t)slot;
+    }
+  }
+  lock_release(&lock);
+}
+
+void stacks_release(const Stack *stack) {
+  lock_acquire(&lock);
+  for (int i = 0; i < stack->depth; i++) table[stack->frames[i]].users--;
+  lock_release(&lock);
+}
+
+const char *stacks_text(const Stack *stack, int index) { return table[stack->frames[index]].text; }
+
+uint64_t stacks_hash(const Stack *stack, int index) { return table[stack->frames[index]].hash; }
+
+uint32_t stacks_site(const Stack *stack) {
+  uint64_t hash = 0;
+  for (int i = 0; i < stack->depth; i++) {
+    const Frame *frame = &table[stack->frames[i]];
+    hash = (hash + frame->hash) * 0x9E3779B97F4A7C15u;
+    if (!frame->jdk) break;
+  }
+  return (uint32_t)(hash >> 32);
+}
+
+void stacks_forget(void) {
+  lock_acquire(&lock);
+  for (Frame *frame = table; frame < table + SLOTS; frame++) {
+    if (frame->text == NULL) continue;
+    frame->method = NULL;
+    if (frame->users == 0) {
+      free(frame->text);
+      frame->text = NULL;
+    }
+  }
+  lock_release(&lock);
+}

@@ -1,0 +1,56 @@
+package io.leakchaser.agent;
+
+import io.leakchaser.hook.LeakChaserLibrary;
+import io.leakchaser.tracker.live.Clock;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
+
+/** Notices collections without JMX, which some servers must be the first to start. */
+final class CollectionWatch {
+  private final Clock clock;
+  private final @Nullable LeakChaserLibrary library;
+  private final ReferenceQueue<Object> queue = new ReferenceQueue<>();
+
+  /** Lasts until it is cleared, which may take a whole concurrent cycle. */
+  private WeakReference<Object> lasting = newSentinel();
+
+  /**
+   * Renewed at each look. A young collection that overflows its survivor space, as while a leak
+   * fills the heap, may promote a reference and leave it uncleared.
+   */
+  private WeakReference<Object> recent = newSentinel();
+
+  private long used;
+
+  CollectionWatch(Clock clock, @Nullable LeakChaserLibrary library) {
+    this.clock = clock;
+    this.library = library;
+  }
+
+  /** Waits for a collection, and returns whether one has cleared weak references meanwhile. */
+  boolean await(long millis) throws InterruptedException {
+    queue.remove(millis);
+    while (queue.poll() != null) {}
+    boolean cleared = lasting.refersTo(null) || recent.refersTo(null);
+    if (library != null) {
+      // No promotion keeps JNI's weak references from being cleared.
+      cleared |= library.hasCollected(new Object());
+    }
+    long before = used;
+    used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    // Generational ZGC's young collections clear no reference of either kind.
+    if (cleared || used < before - before / 16) {
+      clock.collectionEnded();
+    }
+    if (cleared) {
+      lasting = newSentinel();
+    }
+    recent = newSentinel();
+    return cleared;
+  }
+
+  private WeakReference<Object> newSentinel() {
+    return new WeakReference<>(new Object(), queue);
+  }
+}

@@ -1,0 +1,78 @@
+package io.leakchaser.agent;
+
+import io.leakchaser.hook.LeakChaserHook;
+import io.leakchaser.instrumentation.Instrumenter;
+import io.leakchaser.tracker.live.Gate;
+import io.leakchaser.tracker.live.ThreadStates;
+import io.leakchaser.tracker.live.Warnings;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts the allocation hooks in when they are first armed. The callers wait for a thread of ours,
+ * since they may have too little stack left to rewrite a class.
+ */
+final class HookSwitch implements Gate.Switch, Runnable {
+  private final Instrumenter instrumenter;
+  private final ThreadStates threads;
+  private final Warnings warnings;
+  private final Duration patience;
+  private @Nullable Thread installer;
+  private volatile boolean settled;
+
+  HookSwitch(
+      Instrumenter instrumenter, ThreadStates threads, Warnings warnings, Duration patience) {
+    this.instrumenter = instrumenter;
+    this.threads = threads;
+    this.warnings = warnings;
+    this.patience = patience;
+  }
+
+  @Override
+  public void set(boolean armed) {
+    if (armed && !settled) {
+      await(installer());
+      settled = true;
+    }
+    LeakChaserHook.armed = armed;
+  }
+
+  private synchronized Thread installer() {
+    if (installer == null) {
+      installer = threads.start("LeakChaser hooks", this);
+    }
+    return installer;
+  }
+
+  @Override
+  public void run() {
+    try {
+      instrumenter.hookAllocations();
+    } catch (RuntimeException | Error e) {
+      warnings.add("rewrite-failed", "The allocation hooks could not all be put in: " + e);
+    }
+  }
+
+  /** Not for ever: the caller may hold a class loader's lock, which rewriting may need. */
+  private void await(Thread thread) {
+    long deadline = System.nanoTime() + patience.toNanos();
+    boolean interrupted = false;
+    while (thread.isAlive() && deadline - System.nanoTime() > 0) {
+      try {
+        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    if (thread.isAlive()) {
+      warnings.add(
+          "hook-skipped",
+          "The allocation hooks were not in within the timeout, so some of what the application"
+              + " created just then is not tracked.");
+    }
+  }
+}

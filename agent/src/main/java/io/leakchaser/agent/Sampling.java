@@ -1,0 +1,122 @@
+package io.leakchaser.agent;
+
+import io.leakchaser.agent.jvmti.JvmSampler;
+import io.leakchaser.agent.jvmti.LibraryLoader;
+import io.leakchaser.agent.jvmti.LibraryView;
+import io.leakchaser.agent.jvmti.Unavailable;
+import io.leakchaser.agent.options.OptionException;
+import io.leakchaser.agent.options.Sampler;
+import io.leakchaser.hook.LeakChaserLibrary;
+import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.walk.NativeView;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses who samples for INFER, the JVM or the hooks, and runs the JVM's sampler. */
+final class Sampling {
+  /** A program that has loaded this many classes has a long start-up, as a framework does. */
+  private static final int CLASSES_OF_A_LONG_START = 1_500;
+
+  private static final float CLASSES_PER_SECOND_WHILE_STARTING = 100;
+  private static final float SECONDS_BETWEEN_LOOKS_AT_CLASSES = 0.5f;
+
+  private final Sampler wanted;
+  private final Tracker tracker;
+  private @Nullable LeakChaserLibrary library;
+  private @Nullable Unavailable unavailable;
+  private volatile @Nullable JvmSampler sampler;
+  private int classesAtLastLook;
+  private float lastLook;
+  private boolean starting;
+
+  /** Loads the library whoever samples, since a walk of the heap needs it too. */
+  Sampling(Sampler wanted, Tracker tracker) {
+    this.wanted = wanted;
+    this.tracker = tracker;
+    try {
+      library = LibraryLoader.load();
+    } catch (Unavailable e) {
+      unavailable = e;
+    }
+  }
+
+  @Nullable NativeView view() {
+    return library == null ? null : new LibraryView(library);
+  }
+
+  CollectionWatch newCollectionWatch() {
+    return new CollectionWatch(tracker.clock(), library);
+  }
+
+  void start() {
+    if (wanted != Sampler.HOOKS) {
+      startJvmSampler();
+    }
+    if (sampler != null) {
+      return;
+    }
+    if (wanted != Sampler.HOOKS && unavailable != null) {
+      String reason = unavailable.getMessage();
+      if (wanted == Sampler.JVM) {
+        throw new OptionException("sampler=jvm cannot be used, as " + reason + ".");
+      }
+      tracker
+          .warnings()
+          .add("sampler-hooks", "Hooks do the sampling, which costs more, as " + reason + ".");
+    }
+    tracker.gate().sampleByHooks();
+  }
+
+  private void startJvmSampler() {
+    try {
+      if (library != null) {
+        JvmSampler started = JvmSampler.start(library, tracker.connection());
+        sampler = started;
+        tracker.takeSamplesFrom(started);
+        started.reachThisThread();
+      }
+    } catch (Unavailable e) {
+      unavailable = e;
+    }
+  }
+
+  /** For a leak test, which must see a few small objects among much garbage. It is for good. */
+  void changeToHooks() {
+    tracker.gate().sampleByHooks();
+    if (sampler != null) {
+      // Files the samples that are waiting.
+      tracker.ledger().all();
+      stop();
+    }
+  }
+
+  /** To be called a few times a second, with the number of classes loaded since the start. */
+  void steer(int classes) {
+    float now = tracker.clock().now().seconds();
+    if (now - lastLook >= SECONDS_BETWEEN_LOOKS_AT_CLASSES) {
+      float rate = (classes - classesAtLastLook) / (now - lastLook);
+      starting = classes > CLASSES_OF_A_LONG_START && rate > CLASSES_PER_SECOND_WHILE_STARTING;
+      classesAtLastLook = classes;
+      lastLook = now;
+    }
+    JvmSampler running = sampler;
+    if (running != null) {
+      running.steer(starting);
+    }
+  }
+
+  /** To be called about twice a minute, and when rewriting has moved the lines of frames. */
+  void age() {
+    JvmSampler running = sampler;
+    if (running != null) {
+      running.age();
+    }
+  }
+
+  void stop() {
+    JvmSampler running = sampler;
+    sampler = null;
+    if (running != null) {
+      running.stop();
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package io.leakchaser.tracker.live;
+
+import io.leakchaser.tracker.live.SampleSource.Sample;
+import io.leakchaser.tracker.verdict.Moment;
+import java.util.List;
+
+/** Turns the JVM's samples into records. */
+final class SampleIntake {
+  private final Sites sites;
+  private final Clock clock;
+
+  SampleIntake(Sites sites, Clock clock) {
+    this.sites = sites;
+    this.clock = clock;
+  }
+
+  void file(Sample sample, List<Tracked> records) {
+    if (Stacks.isMadeByUs(sample.stack())) {
+      return;
+    }
+    Site site = sites.get(sample.origin().key());
+    site.births = Math.max(site.births, sample.origin().births() + sample.weight());
+    if (site.firstWork < 0) {
+      site.firstWork = sample.origin().firstWork();
+    }
+    if (sample.stack().length > 0) {
+      site.frame = sample.stack()[0];
+    }
+    Moment birth =
+        new Moment(sample.transactions(), sample.work(), clock.secondsAt(sample.nanoTime()));
+    if (sample.length() > 0 && !sample.shared()) {
+      follow(sample, site, birth, records);
+    }
+    if (sample.object() != null) {
+      float births = sample.origin().births();
+      Tracked record =
+          new Tracked(sample.object(), site, sample.owner(), sample.weight(), birth, births);
+      site.weigh(sample.weight());
+      records.add(complete(record, sample));
+    }
+  }
+
+  private static void follow(Sample sample, Site site, Moment birth, List<Tracked> records) {
+    int slot = Lineages.slotOfPredecessor(site, sample.length(), null);
+    if (slot != Lineages.NONE || sample.length() > site.longestArray) {
+      GrowingArray before = Lineages.at(site, slot);
+      GrowingArray array =
+          new GrowingArray(sample.object(), sample.length(), before, site, sample.owner(), birth);
+      complete(array, sample);
+      Lineages.put(site, slot, array);
+      site.longestArray = Math.max(site.longestArray, sample.length());
+      if (sample.object() != null) {
+        records.add(array);
+      }
+    }
+  }
+
+  private static Tracked complete(Tracked record, Sample sample) {
+    record.size = sample.size();
+    record.sampledByBytes = sample.byBytes();
+    record.shared = sample.shared();
+    record.stack = sample.stack();
+    return record;
+  }
+}

@@ -1,0 +1,105 @@
+package io.leakchaser.it.programs;
+
+import static io.leakchaser.it.programs.AgentParts.call;
+import static io.leakchaser.it.programs.AgentParts.list;
+
+import io.leakchaser.Share;
+import io.leakchaser.Transaction;
+import java.lang.invoke.LambdaMetafactory;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Keeps known numbers of objects among garbage, and prints what the ledger makes of them. */
+public final class Sampled {
+  private static final List<Object> kept = new ArrayList<>();
+  private static volatile Object garbage;
+
+  private record Owned(long a, long b) {}
+
+  private record Shared(long a, long b) {}
+
+  private record Unowned(long a, long b) {}
+
+  private static final class Worker extends Thread {
+    Worker() {
+      super("worker");
+    }
+  }
+
+  private Sampled() {}
+
+  public static void main(String[] arguments) throws Throwable {
+    for (int i = 0; i < 200_000; i++) {
+      request(i);
+      kept.add(new Unowned(i, i));
+    }
+    for (int i = 0; i < 30; i++) {
+      kept.add(new Worker());
+      spinLambda();
+    }
+    Map<String, Double> estimates = new TreeMap<>();
+    int steps = 0;
+    for (Object record : list(AgentParts.at("tracker", "ledger"), "all")) {
+      if (record.getClass().getSimpleName().equals("GrowingArray")) {
+        steps = Math.max(steps, list(record, "steps").size());
+      } else if (isOurs(((Reference<?>) record).get())) {
+        estimates.merge(describe(record), (double) (float) call(record, "weight"), Double::sum);
+      }
+    }
+    estimates.forEach((what, count) -> System.out.println(what + "=" + Math.round(count)));
+    System.out.println("steps=" + steps);
+  }
+
+  private static boolean isOurs(Object object) {
+    return object != null
+        && (object instanceof Class<?> type ? type : object.getClass())
+            .getName()
+            .startsWith(Sampled.class.getName());
+  }
+
+  private static String describe(Object record) throws ReflectiveOperationException {
+    String creator =
+        list(record, "stack").stream()
+            .map(String::valueOf)
+            .filter(frame -> frame.startsWith(Sampled.class.getName()))
+            .findFirst()
+            .orElse("none")
+            .replaceAll(".*\\.(.*)\\(Sampled.java:\\d+\\)", "$1");
+    String place = call(record, "owner") == null ? "outside" : "owned";
+    return String.join(
+        ",",
+        ((Reference<?>) record).get().getClass().getSimpleName(),
+        creator,
+        (boolean) call(record, "isShared") ? "shared" : place);
+  }
+
+  @Transaction
+  static void request(int number) {
+    garbage = new byte[100];
+    kept.add(new Owned(number, number));
+    cache(number);
+  }
+
+  @Share
+  static void cache(int number) {
+    kept.add(new Shared(number, number));
+  }
+
+  private static void spinLambda() throws Throwable {
+    MethodHandles.Lookup lookup = MethodHandles.lookup();
+    MethodType run = MethodType.methodType(void.class);
+    garbage =
+        LambdaMetafactory.metafactory(
+            lookup,
+            "run",
+            MethodType.methodType(Runnable.class),
+            run,
+            lookup.findStatic(Sampled.class, "spinLambda", run),
+            run);
+  }
+}
