@@ -130,7 +130,11 @@ final class ClassTable {
     for (DumpedClass type : classes) {
       ClassRecord record = read(positionOf(type));
       long loaderId = file.id(link(HeapDump.LOADER, record, ClassRecord.LOADER).position());
-      type.link(numbers.numberOf(record.id()), numbers.numberOf(loaderId));
+      int object = numbers.numberOf(record.id());
+      int loader = numbers.numberOf(loaderId);
+      // A class whose loader was cut off stands in for it, so as not to pass for the JDK's.
+      boolean lost = file.isCutShort() && loaderId != 0 && loader == HeapDump.NONE;
+      type.link(object, lost ? object : loader);
     }
   }
 

@@ -1,9 +1,6 @@
 package io.leakchaser.tracker.hprof;
 
 import java.io.IOException;
-import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
-import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Path;
 
 /** The bytes of a dump: its header, its values and its sequence of top-level records. */
@@ -15,9 +12,14 @@ final class DumpFile {
   static final int SEGMENT = 0x1C;
   static final int END = 0x2C;
 
-  private static final String MAGIC = "JAVA PROFILE 1.0.2\0";
-  // The magic, the size of an id and a time stamp.
-  private static final int HEADER_BYTES = MAGIC.length() + 4 + 8;
+  /** The whole heap in one record, with no end record after it: JDK 8's form for a small dump. */
+  static final int WHOLE_HEAP = 0x0C;
+
+  // The version that follows is 1 where the heap is one record, and 2 where it comes in segments.
+  static final String MAGIC = "JAVA PROFILE 1.0.";
+  private static final int ID_BYTES_AT = MAGIC.length() + 2;
+  private static final int TIME_AT = ID_BYTES_AT + 4;
+  private static final int HEADER_BYTES = TIME_AT + 8;
   // A tag, a time and the length of the body.
   private static final int RECORD_HEADER_BYTES = 1 + 4 + 4;
 
@@ -29,34 +31,26 @@ final class DumpFile {
   private final Path path;
   private final MappedBytes bytes;
   private final int idBytes;
+  private final boolean mayBeCutShort;
+  private boolean cutShort;
 
-  DumpFile(Path path) throws IOException {
+  DumpFile(Path path, MappedBytes bytes, boolean mayBeCutShort) throws CorruptDumpException {
     this.path = path;
-    try (FileChannel channel = FileChannel.open(path)) {
-      bytes = new MappedBytes(channel, MapMode.READ_ONLY, ByteOrder.BIG_ENDIAN);
-    }
-    for (int i = 0; i < Math.min(size(), MAGIC.length()); i++) {
-      if (u1(i) != MAGIC.charAt(i)) {
-        throw new CorruptDumpException(
-            path + " is not an uncompressed heap dump: it does not start with JAVA PROFILE 1.0.2");
-      }
-    }
+    this.bytes = bytes;
+    this.mayBeCutShort = mayBeCutShort;
     if (size() < HEADER_BYTES) {
       throw truncated("inside its header");
     }
-    idBytes = bytes.getInt(MAGIC.length());
+    idBytes = bytes.getInt(ID_BYTES_AT);
     if (idBytes != 4 && idBytes != 8) {
-      throw corrupt(MAGIC.length(), "ids have " + idBytes + " bytes, not 4 or 8");
+      throw corrupt(ID_BYTES_AT, "ids have " + idBytes + " bytes, not 4 or 8");
     }
   }
 
+  /** In a dump that was cut short, the last segment ends where the file does. */
   void forEachRecord(RecordVisitor visitor) throws IOException {
     boolean ended = false;
     for (long at = HEADER_BYTES; at < size(); ) {
-      long body = at + RECORD_HEADER_BYTES;
-      if (body > size() || u4(body - 4) > size() - body) {
-        throw truncated("inside the record that starts at byte " + at);
-      }
       int tag = u1(at);
       if (!isKnown(tag)) {
         throw corrupt(at, "unknown record tag 0x" + Integer.toHexString(tag));
@@ -64,13 +58,46 @@ final class DumpFile {
       if (ended && tag == SEGMENT) {
         throw corrupt(at, "objects follow the end-of-dump record");
       }
-      ended |= tag == END;
+      long body = at + RECORD_HEADER_BYTES;
+      if (body > size() || u4(body - 4) > size() - body || lacksLength(tag, body)) {
+        endsEarly("inside the record that starts at byte " + at);
+        if (hasObjects(tag) && body < size()) {
+          visitor.visit(tag, body, size());
+        }
+        return;
+      }
+      ended |= tag == END || tag == WHOLE_HEAP;
       at = body + u4(body - 4);
       visitor.visit(tag, body, at);
     }
     if (!ended) {
-      throw truncated("without an end-of-dump record");
+      endsEarly("without an end-of-dump record");
     }
+  }
+
+  static boolean hasObjects(int tag) {
+    return tag == SEGMENT || tag == WHOLE_HEAP;
+  }
+
+  /** JDK 8 and 11 write a zero, and come back to put in the length once the segment is done. */
+  private boolean lacksLength(int tag, long body) {
+    return hasObjects(tag) && u4(body - 4) == 0 && body < size() && !isKnown(u1(body));
+  }
+
+  private void endsEarly(String where) throws CorruptDumpException {
+    if (!mayBeCutShort) {
+      throw truncated(where);
+    }
+    cutShort = true;
+  }
+
+  /** Known once the records have been visited. */
+  boolean isCutShort() {
+    return cutShort;
+  }
+
+  long epochMillis() {
+    return bytes.getLong(TIME_AT);
   }
 
   /** The format also has records for profilers, 0x03 to 0x0E, which say nothing of the heap. */
@@ -163,8 +190,11 @@ final class DumpFile {
   }
 
   private CorruptDumpException truncated(String where) {
-    return new CorruptDumpException(
-        "The heap dump " + path + " is truncated: it ends after " + size() + " bytes, " + where);
+    return new CorruptDumpException(cutShortMessage() + ", " + where);
+  }
+
+  String cutShortMessage() {
+    return "The heap dump " + path + " is truncated: it ends after " + size() + " bytes";
   }
 
   void release() {

@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>{@link #open} checks the whole file, so no later call finds it corrupt. An id that leads to
  * nothing in the dump reads as null, and an object whose class is not in the dump is left out.
+ * Several threads may read at once, but only one may call {@link #prefetch}.
  */
 public final class HeapDump implements HeapGraph, AutoCloseable {
 
@@ -38,8 +40,9 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
   private final ClassTable classes;
   private final ObjectTable objects;
   private final ObjectNumbers numbers;
-  private final List<Root> roots;
+  private final RootList roots;
   private final DumpedClass javaLangClass;
+  private boolean hasObjects;
   private final long[] positions = new long[MOST_PREFETCHED];
 
   @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the reads.
@@ -51,7 +54,19 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
    * @throws CorruptDumpException if the file is truncated, damaged or no heap dump
    */
   public static HeapDump open(Path file, Path scratchFolder) throws IOException {
-    return new HeapDump(new DumpFile(file), new Scratch(scratchFolder));
+    Scratch scratch = new Scratch(scratchFolder, 0);
+    return new HeapDump(new DumpFile(file, DumpBytes.of(file, scratch), false), scratch);
+  }
+
+  /**
+   * As {@link #open}, but reads what it can of a dump that was cut short, and keeps up to {@code
+   * heapBytes} of its tables on the Java heap.
+   *
+   * @throws NoObjectsException if the dump was cut short before its first object
+   */
+  public static HeapDump salvage(Path file, Path scratchFolder, long heapBytes) throws IOException {
+    Scratch scratch = new Scratch(scratchFolder, heapBytes);
+    return new HeapDump(new DumpFile(file, DumpBytes.of(file, scratch), true), scratch);
   }
 
   private HeapDump(DumpFile file, Scratch scratch) throws IOException {
@@ -67,13 +82,33 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
             classPositions.putIfAbsent(records.id(at), at);
           } else if (HeapRecords.isRoot(tag)) {
             rootRecords.add(tag, at);
+          } else {
+            hasObjects = true;
           }
         });
+    if (file.isCutShort() && !hasObjects) {
+      throw new NoObjectsException(file.cutShortMessage() + ", before its first object");
+    }
     classes = new ClassTable(file, names, classPositions, scratch);
     javaLangClass = classes.javaLangClass();
     objects = new ObjectTable(file, records, classes, scratch);
     numbers = objects.numbers();
-    roots = rootRecords.build(file, numbers, names);
+    roots = rootRecords.build(file, numbers, names, classes.all());
+  }
+
+  /** When the JVM began to write the dump. */
+  public Instant time() {
+    return Instant.ofEpochMilli(file.epochMillis());
+  }
+
+  /** Says where the file ends too soon, or is null if it is whole. */
+  public @Nullable String truncation() {
+    return file.isCutShort() ? file.cutShortMessage() : null;
+  }
+
+  /** The thread whose {@link OutOfMemoryError} caused the dump. */
+  public @Nullable ThreadStack outOfMemory() {
+    return roots.outOfMemory();
   }
 
   @Override
@@ -207,6 +242,17 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
     return objectAt(records.values(objects.positionOf(objectArray)) + offset);
   }
 
+  /** How many of the elements are not null. */
+  public int filledElements(int objectArray) {
+    require(classOf(objectArray).isObjectArray(), objectArray, "an array of objects");
+    long element = records.values(objects.positionOf(objectArray));
+    int filled = 0;
+    for (int left = length(objectArray); left > 0; left--, element += file.idBytes()) {
+      filled += file.id(element) == 0 ? 0 : 1;
+    }
+    return filled;
+  }
+
   @Override
   public int usedLength(int primitiveArray) {
     DumpedClass type = classOf(primitiveArray);
@@ -225,13 +271,18 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
     }
     int value = reference(object, "value");
     HeapField coder = fieldOf(object, "coder");
-    if (value == NONE || coder == null || classOf(value).elementType() != BasicType.BYTE) {
+    BasicType element = value == NONE ? null : classOf(value).elementType();
+    // Up to JDK 8 the value is an array of char, and there is no coder.
+    if (element == null || element != (coder == null ? BasicType.CHAR : BasicType.BYTE)) {
       return null;
     }
     byte[] text =
         file.copy(
             records.primitives(objects.positionOf(value)),
-            Math.min(length(value), LONGEST_STRING_BYTES));
+            (int) Math.min((long) length(value) * element.bytes(0), LONGEST_STRING_BYTES));
+    if (coder == null) {
+      return new String(text, StandardCharsets.UTF_16BE);
+    }
     // Wide characters are in the byte order of the machine, which is also the one that reads them.
     return file.u1(positionOf(object, coder)) == 0
         ? new String(text, StandardCharsets.ISO_8859_1)
@@ -260,8 +311,13 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
   /** A zero for each object, in scratch space. */
   @Override
   public IntTable newTable() {
+    return newTable(size());
+  }
+
+  /** So many zeros, in scratch space. */
+  public IntTable newTable(int size) {
     try {
-      return new MappedInts(scratch, size());
+      return scratch.ints(size);
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }

@@ -47,7 +47,7 @@ final class HeapRecords {
   void forEach(Visitor visitor) throws IOException {
     file.forEachRecord(
         (tag, body, end) -> {
-          if (tag == DumpFile.SEGMENT) {
+          if (DumpFile.hasObjects(tag)) {
             forEachIn(body, end, visitor);
           }
         });
@@ -56,7 +56,15 @@ final class HeapRecords {
   private void forEachIn(long start, long end, Visitor visitor) throws IOException {
     for (long at = start; at < end; ) {
       int tag = file.u1(at);
-      long next = endOf(tag, at, end);
+      long next;
+      try {
+        next = endOf(tag, at, end);
+      } catch (CorruptDumpException e) {
+        if (file.isCutShort() && end == file.size()) {
+          return;
+        }
+        throw e;
+      }
       visitor.visit(tag, at);
       at = next;
     }

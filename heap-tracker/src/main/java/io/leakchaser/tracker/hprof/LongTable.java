@@ -8,13 +8,6 @@ final class LongTable {
   private static final int VALUE = Long.BYTES;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
-  private static final int RECENT_BITS = 13;
-
-  /**
-   * Keys and values that were looked up lately, since an array is quicker to read than a mapping.
-   */
-  private final long[] recent = new long[2 << RECENT_BITS];
-
   private final Scratch scratch;
   // Each row is a key and its value. A row whose value is zero is free.
   private MappedBytes rows;
@@ -28,24 +21,13 @@ final class LongTable {
 
   /** The key's value, or zero if it is absent. */
   long get(long key) {
-    int slot = recentSlot(key);
-    if (recent[slot] != key) {
-      recent[slot] = key;
-      recent[slot + 1] = rows.getLong(rowOf(key) + VALUE);
-    }
-    return recent[slot + 1];
-  }
-
-  private static int recentSlot(long key) {
-    return 2 * (int) ((key * GOLDEN_RATIO) >>> (Long.SIZE - RECENT_BITS));
+    return rows.getLong(rowOf(key) + VALUE);
   }
 
   void put(long key, long value) throws IOException {
     long row = rowOf(key);
     boolean isNew = rows.getLong(row + VALUE) == 0;
     write(row, key, value);
-    recent[recentSlot(key)] = key;
-    recent[recentSlot(key) + 1] = value;
     if (isNew && ++count > 1L << (bits - 1)) {
       grow();
     }

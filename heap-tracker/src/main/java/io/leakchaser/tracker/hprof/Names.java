@@ -5,7 +5,9 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UTFDataFormatException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** The names of classes, fields and stack frames, each decoded only when it is asked for. */
 final class Names {
   private static final int LONGEST_SYMBOL = 0xFFFF;
+  private static final int DEEPEST_STACK = 256;
+  private static final int NATIVE_METHOD = -3;
   // HotSpot keeps a hidden class's "/0x…" suffix as "+0x…".
   private static final Pattern HIDDEN_SUFFIX = Pattern.compile("\\+(0x\\p{XDigit}+)$");
 
@@ -109,6 +113,31 @@ final class Names {
       methods.put(method, name);
     }
     return name;
+  }
+
+  /** The frames of a stack trace as an exception prints them, without those that are missing. */
+  List<String> stack(long traceSerial) throws IOException {
+    long trace = traces.get(traceSerial);
+    long depths = trace == 0 ? 0 : Math.min(file.u4(trace + 8), DEEPEST_STACK);
+    List<String> stack = new ArrayList<>();
+    for (long depth = 0; depth < depths; depth++) {
+      String method = method(traceSerial, depth);
+      if (method != null) {
+        stack.add(method + "(" + place(frames.get(file.id(trace + 12 + depth * idBytes))) + ")");
+      }
+    }
+    return stack;
+  }
+
+  private String place(long frame) throws IOException {
+    int line = (int) file.u4(frame + 4L * idBytes + 4);
+    long source = file.id(frame + 3L * idBytes);
+    if (line == NATIVE_METHOD) {
+      return "Native Method";
+    }
+    return strings.get(source) == 0
+        ? "Unknown Source"
+        : string(source) + (line > 0 ? ":" + line : "");
   }
 
   private long classNameId(long loadClass) {

@@ -21,6 +21,9 @@ final class RootList extends AbstractList<Root> implements RandomAccess {
   private static final Kind[] KINDS = Kind.values();
   private static final int NO_METHOD = -1;
 
+  /** HotSpot puts this frame on top of the stack of the thread that caused the dump. */
+  private static final String OUT_OF_MEMORY = "java.lang.OutOfMemoryError.<init>";
+
   private final IntTable kinds;
   private final IntTable objects;
   private final IntTable threads;
@@ -28,6 +31,7 @@ final class RootList extends AbstractList<Root> implements RandomAccess {
   private final List<String> methodNames = new ArrayList<>();
   private final Map<String, Integer> methodNumbers = new HashMap<>();
   private int size;
+  private @Nullable ThreadStack outOfMemory;
 
   /** Gathers the roots' records, to be resolved once the objects have their numbers. */
   static final class Builder {
@@ -52,8 +56,9 @@ final class RootList extends AbstractList<Root> implements RandomAccess {
       }
     }
 
-    RootList build(DumpFile file, ObjectNumbers numbers, Names names) throws IOException {
-      RootList list = new RootList(scratch, count);
+    RootList build(DumpFile file, ObjectNumbers numbers, Names names, List<DumpedClass> classes)
+        throws IOException {
+      RootList list = new RootList(scratch, count + classes.size());
       for (int i = 0; i < count; i++) {
         long at = roots.get(i);
         int object = numbers.numberOf(records.id(at));
@@ -61,6 +66,11 @@ final class RootList extends AbstractList<Root> implements RandomAccess {
           continue;
         }
         Kind kind = kindOf(file.u1(at));
+        if (kind == Kind.THREAD
+            && OUT_OF_MEMORY.equals(names.method(records.frameOrTrace(at), 0))) {
+          List<String> stack = names.stack(records.frameOrTrace(at));
+          list.outOfMemory = new ThreadStack(object, stack.subList(1, stack.size()));
+        }
         long thread = kind == Kind.LOCAL ? threads.get(records.threadSerial(at)) : 0;
         if (thread == 0) {
           list.append(kind, object, kind == Kind.THREAD ? object : HeapDump.NONE, null);
@@ -68,6 +78,10 @@ final class RootList extends AbstractList<Root> implements RandomAccess {
           String method = names.method(records.frameOrTrace(thread), records.frameOrTrace(at));
           list.append(kind, object, numbers.numberOf(records.id(thread)), method);
         }
+      }
+      if (file.isCutShort()) {
+        // Roots come last in most dumps, and the loaders that keep these classes may be lost too.
+        classes.forEach(type -> list.append(Kind.SYSTEM_CLASS, type.object(), HeapDump.NONE, null));
       }
       return list;
     }
@@ -103,6 +117,10 @@ final class RootList extends AbstractList<Root> implements RandomAccess {
   private int addMethod(String method) {
     methodNames.add(method);
     return methodNames.size() - 1;
+  }
+
+  @Nullable ThreadStack outOfMemory() {
+    return outOfMemory;
   }
 
   @Override

@@ -34,7 +34,7 @@ class DamagedDumpTest {
   void aDumpCutAnywhereIsTruncated() {
     SyntheticDump dump = new SyntheticDump(8);
     byte[] whole = dump.finish();
-    for (int length = 0; length < whole.length; length++) {
+    for (int length = 1; length < whole.length; length++) {
       String where =
           length < 31
               ? "inside its header"
@@ -49,7 +49,9 @@ class DamagedDumpTest {
 
   @Test
   void anotherKindOfFileIsNoDump() {
-    assertRejected(new byte[] {0x1f, (byte) 0x8b, 8, 0}, "is not an uncompressed heap dump");
+    assertRejected(new byte[0], "is not a HotSpot heap dump: it is empty");
+    assertRejected(new byte[] {0x50, 0x4b, 3, 4}, "it is a zip archive");
+    assertRejected(new byte[] {0x1f, (byte) 0x8b, 8, 0}, "is damaged: it ends inside its header");
   }
 
   static Stream<Arguments> damage() {
