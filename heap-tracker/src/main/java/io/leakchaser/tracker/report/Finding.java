@@ -44,6 +44,7 @@ public record Finding(
   public static final String ASSERTION = "assertion";
   public static final String ESCAPE = "escape";
   public static final String LEAK = "leak";
+  public static final String ACCUMULATION = "accumulation";
   public static final String NATIVE_LEAK = "native-leak";
   public static final String CORRUPTION = "corruption";
 

@@ -1,0 +1,130 @@
+package io.leakchaser.tracker.dumps;
+
+import io.leakchaser.tracker.hprof.FileKind;
+import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.hprof.NoObjectsException;
+import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.report.Warning;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** From the files of one or two heap dumps to a report. */
+public final class DumpAnalysis {
+  private static final String TRUNCATED = "dump-truncated";
+
+  private final Path scratchFolder;
+  private final Consumer<String> progress;
+
+  /** {@code progress} hears of each step as it begins, from any thread. */
+  public DumpAnalysis(Path scratchFolder, Consumer<String> progress) {
+    this.scratchFolder = scratchFolder;
+    this.progress = progress;
+  }
+
+  /** The largest holders of one dump. */
+  public Report of(Path file) throws IOException {
+    try (HeapDump dump = open(file, 1)) {
+      SearchedDump heap = search(file, dump);
+      return report(List.of(heap), Accumulations.of(heap, progress), new ArrayList<>());
+    } catch (NoObjectsException e) {
+      return unreadable(e);
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  /** The holders that grew between two dumps, which may be given in either order. */
+  public Report of(Path one, Path other) throws IOException {
+    Background<SearchedDump> background = new Background<>(() -> search(other, open(other, 2)));
+    try (HeapDump first = open(one, 2)) {
+      SearchedDump a = search(one, first);
+      SearchedDump b = background.join();
+      try (HeapDump second = b.dump) {
+        return second.time().isBefore(first.time()) ? compare(b, a) : compare(a, b);
+      }
+    } catch (NoObjectsException e) {
+      return unreadable(e);
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  private Report compare(SearchedDump earlier, SearchedDump later) throws IOException {
+    List<Warning> warnings = new ArrayList<>();
+    if (earlier.dump.truncation() != null) {
+      // Whatever is missing from the earlier dump would pass for growth.
+      warnings.add(
+          new Warning(
+              TRUNCATED,
+              earlier.dump.truncation()
+                  + ", so growth can't be measured. These are the later dump's largest holders."));
+      return report(List.of(later), Accumulations.of(later, progress), warnings);
+    }
+    String before = DumpedJvm.origin(earlier.dump).program();
+    String now = DumpedJvm.origin(later.dump).program();
+    if (before != null && now != null && !before.equals(now)) {
+      warnings.add(
+          new Warning(
+              "different-programs",
+              "The dumps are of different programs, "
+                  + before
+                  + " and "
+                  + now
+                  + ", so what differs need not have grown."));
+    }
+    if (earlier.dump.time().equals(later.dump.time())) {
+      warnings.add(
+          new Warning(
+              "same-dump",
+              "Both dumps were taken at the same moment, so nothing could grow between them."));
+    }
+    return report(List.of(earlier, later), Comparison.of(earlier, later, progress), warnings);
+  }
+
+  private HeapDump open(Path file, int dumps) throws IOException {
+    if (FileKind.isDumpOrGzip(file)) {
+      progress.accept("reading " + file);
+    }
+    // The other half of the heap is for classes, samples and sets of bits.
+    return HeapDump.salvage(file, scratchFolder, Runtime.getRuntime().maxMemory() / 2 / dumps);
+  }
+
+  private SearchedDump search(Path file, HeapDump dump) throws IOException {
+    progress.accept(String.format(Locale.ROOT, "finding paths to %,d objects", dump.size()));
+    return new SearchedDump(file, dump);
+  }
+
+  /** Each warning names something that could not be checked. */
+  private static Report report(
+      List<SearchedDump> heaps, List<Finding> all, List<Warning> warnings) {
+    HeapDump last = heaps.get(heaps.size() - 1).dump;
+    if (last.truncation() != null) {
+      warnings.add(
+          new Warning(
+              TRUNCATED,
+              last.truncation()
+                  + ". Objects and paths are missing, so holders may be larger than shown, or unseen."));
+    }
+    return new Report(
+        Report.SCHEMA,
+        warnings.isEmpty() ? Report.Status.COMPLETE : Report.Status.PARTIAL,
+        List.of(),
+        all.stream().filter(finding -> finding.reason() == null).toList(),
+        all.stream().filter(finding -> finding.reason() != null).toList(),
+        List.copyOf(warnings),
+        DumpedJvm.origin(last),
+        heaps.stream().map(SearchedDump::summary).toList());
+  }
+
+  private static Report unreadable(NoObjectsException e) {
+    List<Warning> warnings = List.of(new Warning(TRUNCATED, e.getMessage() + "."));
+    return new Report(
+        Report.SCHEMA, Report.Status.PARTIAL, List.of(), List.of(), List.of(), warnings);
+  }
+}

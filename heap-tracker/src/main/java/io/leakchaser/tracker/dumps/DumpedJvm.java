@@ -1,0 +1,98 @@
+package io.leakchaser.tracker.dumps;
+
+import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.HeapField;
+import io.leakchaser.tracker.graph.HeapGraph;
+import io.leakchaser.tracker.graph.Layout;
+import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.report.Origin;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What the JDK's static fields in a dump say about the JVM that wrote it. */
+final class DumpedJvm {
+  private static final Layout USUAL = new Layout(12, 4);
+  private static final int MOST_PROPERTIES = 100_000;
+
+  private DumpedJvm() {}
+
+  /** An array's elements start after the header and the length, rounded up to their own size. */
+  static Layout layout(HeapGraph graph) {
+    for (String name : List.of("jdk.internal.misc.Unsafe", "sun.misc.Unsafe")) {
+      int unsafe = classNamed(graph, name);
+      long referenceBytes = numberOrZero(graph, unsafe, "ARRAY_OBJECT_INDEX_SCALE");
+      long firstElement = numberOrZero(graph, unsafe, "ARRAY_INT_BASE_OFFSET");
+      if ((referenceBytes == 4 || referenceBytes == 8) && firstElement >= 12) {
+        return new Layout((int) Math.min(16, firstElement - Integer.BYTES), (int) referenceBytes);
+      }
+    }
+    return USUAL;
+  }
+
+  static Origin origin(HeapDump dump) {
+    return Origin.of(properties(dump)::get, dump.time());
+  }
+
+  /** The value of an integral field, or zero if the object is NONE or has no such field. */
+  static long numberOrZero(HeapGraph graph, int object, String field) {
+    try {
+      return object == HeapGraph.NONE ? 0 : graph.number(object, field);
+    } catch (IllegalArgumentException e) {
+      return 0;
+    }
+  }
+
+  /** Follows fields in turn, up to the first that is null or absent. */
+  static int follow(HeapGraph graph, int object, String... fields) {
+    int at = object;
+    for (int i = 0; i < fields.length && at != HeapGraph.NONE; i++) {
+      at = graph.reference(at, fields[i]);
+    }
+    return at;
+  }
+
+  static String threadName(HeapGraph graph, int thread) {
+    // A subclass may have a field called name of its own.
+    HeapField name =
+        graph
+            .classOf(thread)
+            .field("name", field -> field.declarer().name().equals("java.lang.Thread"));
+    return name == null
+        ? ""
+        : Objects.requireNonNullElse(graph.string(graph.reference(thread, name)), "");
+  }
+
+  /** Properties is a Hashtable in JDK 8, and wraps a ConcurrentHashMap after that. */
+  private static Map<String, @Nullable String> properties(HeapGraph graph) {
+    int properties = follow(graph, classNamed(graph, "java.lang.System"), "props");
+    int map = follow(graph, properties, "map");
+    int table = follow(graph, map == HeapGraph.NONE ? properties : map, "table");
+    Map<String, @Nullable String> values = new HashMap<>();
+    if (table == HeapGraph.NONE || !graph.classOf(table).isObjectArray()) {
+      return values;
+    }
+    int left = MOST_PROPERTIES;
+    for (int i = 0; i < graph.length(table); i++) {
+      int entry = graph.element(table, i);
+      for (; entry != HeapGraph.NONE && left-- > 0; entry = graph.reference(entry, "next")) {
+        String key = graph.string(graph.reference(entry, "key"));
+        if (key != null) {
+          values.put(
+              key, graph.string(graph.reference(entry, map == HeapGraph.NONE ? "value" : "val")));
+        }
+      }
+    }
+    return values;
+  }
+
+  private static int classNamed(HeapGraph graph, String name) {
+    return graph.classes().stream()
+        .filter(type -> type.name().equals(name))
+        .mapToInt(HeapClass::object)
+        .findFirst()
+        .orElse(HeapGraph.NONE);
+  }
+}
