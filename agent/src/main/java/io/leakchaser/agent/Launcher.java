@@ -9,6 +9,7 @@ import io.leakchaser.agent.remote.Request;
 import io.leakchaser.agent.report.ReportJson;
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.tracker.check.Trigger;
+import io.leakchaser.tracker.report.Origin;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
@@ -112,7 +113,8 @@ public final class Launcher implements Consumer<@Nullable String> {
       if (request.verb() == Request.Verb.CHECK) {
         boolean snapshot = request.options().equals(Request.SNAPSHOT);
         Trigger trigger = snapshot ? Trigger.SNAPSHOT_REQUEST : Trigger.REQUEST;
-        return Reply.done(ReportJson.write(current.checkFromOutside(trigger)));
+        return Reply.done(
+            ReportJson.write(current.checkFromOutside(trigger).from(Origin.ofThisJvm())));
       }
       running.set(null);
       current.stop();

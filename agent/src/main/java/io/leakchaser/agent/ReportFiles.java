@@ -1,6 +1,7 @@
 package io.leakchaser.agent;
 
 import io.leakchaser.agent.report.ReportFolder;
+import io.leakchaser.tracker.report.Origin;
 import io.leakchaser.tracker.report.Report;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,7 +21,8 @@ final class ReportFiles {
     spare = folder.resolve("last-complete");
   }
 
-  synchronized void write(Report report) throws IOException {
+  synchronized void write(Report fresh) throws IOException {
+    Report report = fresh.from(Origin.ofThisJvm());
     new ReportFolder(folder).write(report);
     written = true;
     if (report.status() == Report.Status.COMPLETE) {

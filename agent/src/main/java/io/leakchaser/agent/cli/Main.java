@@ -6,6 +6,7 @@ import io.leakchaser.agent.remote.Request;
 import io.leakchaser.agent.report.HtmlReport;
 import io.leakchaser.agent.report.ReportJson;
 import io.leakchaser.agent.report.TextReport;
+import io.leakchaser.tracker.hprof.FileKind;
 import io.leakchaser.tracker.report.Report;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +22,8 @@ import picocli.CommandLine.Parameters;
 /** What {@code java -jar leakchaser-agent.jar} runs. */
 @Command(
     name = "java -jar leakchaser-agent.jar",
-    description = "Finds memory leaks in a running JVM.",
+    description = "Finds memory leaks in a running JVM, or in its heap dumps.",
+    subcommands = Analyze.class,
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
     scope = CommandLine.ScopeType.INHERIT,
@@ -29,6 +31,7 @@ import picocli.CommandLine.Parameters;
 public final class Main {
   private static final int FINDINGS = 1;
   private static final int FAILED = 2;
+  private static final long LARGEST_REPORT_BYTES = 256 << 20;
   private static final String PID = "The JVM's process id, as jps lists it.";
 
   enum Format {
@@ -48,12 +51,16 @@ public final class Main {
             .registerConverter(long.class, Main::pid)
             .setExecutionExceptionHandler(
                 (e, command, parsed) -> {
-                  System.err.println("LeakChaser: " + (e instanceof Failure ? e.getMessage() : e));
+                  say(e instanceof Failure ? String.valueOf(e.getMessage()) : e.toString());
                   return FAILED;
                 })
             // The default for a crash is 1, which would read as findings.
             .setExitCodeExceptionMapper(e -> FAILED)
             .execute(arguments));
+  }
+
+  static void say(String message) {
+    System.err.println("LeakChaser: " + message);
   }
 
   private static long pid(String text) {
@@ -91,6 +98,10 @@ public final class Main {
       throws Failure {
     Report report = ReportJson.read(ask(pid, Request.Verb.CHECK, snapshot ? Request.SNAPSHOT : ""));
     output.print(report);
+    return exitCode(report);
+  }
+
+  static int exitCode(Report report) {
     if (!report.findings().isEmpty()) {
       return FINDINGS;
     }
@@ -109,6 +120,12 @@ public final class Main {
       throws Failure {
     Path file = Files.isDirectory(given) ? given.resolve("report.json") : given;
     try {
+      if (FileKind.isDumpOrGzip(file)) {
+        throw new Failure(file + " looks like a heap dump, not a report. Try: analyze " + file);
+      }
+      if (Files.size(file) > LARGEST_REPORT_BYTES) {
+        throw new Failure(file + " is not a LeakChaser report: it is far too large");
+      }
       output.print(ReportJson.read(new String(Files.readAllBytes(file), UTF_8)));
     } catch (NoSuchFileException e) {
       throw new Failure("there is no file " + file);

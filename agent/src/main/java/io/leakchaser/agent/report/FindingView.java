@@ -2,6 +2,7 @@ package io.leakchaser.agent.report;
 
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.OffHeap;
+import io.leakchaser.tracker.report.Report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A finding or note, worded for the template. */
 record FindingView(
     Finding finding,
+    String anchor,
     String label,
     String headline,
     String size,
@@ -19,17 +21,19 @@ record FindingView(
     String stackLabel,
     List<StackPart> stack,
     List<NativeWording.Section> history,
-    List<String> advice) {
+    List<String> advice,
+    @Nullable String ignore) {
 
   record Figure(String value, String caption) {}
 
   /** Frames in view or, with a summary, folded under it. */
   record StackPart(@Nullable String summary, List<String> frames) {}
 
-  static FindingView of(Finding finding) {
+  static FindingView of(Finding finding, Report report) {
     List<Frames.Run> runs = Frames.runs(finding);
     return new FindingView(
         finding,
+        (finding.reason() == null ? "finding-" : "note-") + finding.id(),
         Wording.label(finding),
         Wording.headline(finding),
         Wording.size(finding),
@@ -39,7 +43,20 @@ record FindingView(
         Wording.stackLabel(finding),
         runs.stream().map(run -> part(run, runs.size() == 1)).toList(),
         finding.corruption() == null ? List.of() : NativeWording.history(finding.corruption()),
-        finding.reason() == null ? Wording.advice(finding) : List.of());
+        finding.reason() == null ? advice(finding, !report.dumps().isEmpty()) : List.of(),
+        finding.reason() == null ? ignore(finding, !report.dumps().isEmpty()) : null);
+  }
+
+  /** The page has the option that ends the advice on a line of its own, where it can be copied. */
+  private static List<String> advice(Finding finding, boolean ofDumps) {
+    String option = "ignore=" + Wording.ignorable(finding);
+    String pointer = ofDumps ? "this to the analyze command:" : "this to the java command:";
+    return Wording.advice(finding).stream().map(line -> line.replace(option, pointer)).toList();
+  }
+
+  private static String ignore(Finding finding, boolean ofDumps) {
+    String option = ofDumps ? "--ignore=" : "-Dleakchaser.ignore=";
+    return option + Words.shellWord(Wording.ignorable(finding));
   }
 
   private static StackPart part(Frames.Run run, boolean wholeStack) {
@@ -81,6 +98,11 @@ record FindingView(
         figures.add(new Figure(Words.bytes(rate.bytesPerTransaction()), "for each transaction"));
       }
       figures.add(new Figure(Words.bytes(rate.bytesPerHour()), "an hour at this pace"));
+    }
+    Double secondsUntilFull = finding.secondsUntilFull();
+    if (secondsUntilFull != null) {
+      figures.add(
+          new Figure(Words.duration(secondsUntilFull), "until the heap is full at this pace"));
     }
     String usage = Wording.usage(finding);
     if (usage != null) {

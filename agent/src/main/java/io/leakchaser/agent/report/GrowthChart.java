@@ -3,43 +3,50 @@ package io.leakchaser.agent.report;
 import io.leakchaser.tracker.report.Finding;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A finding's growth, in the coordinates of the template's 480 by 220 drawing.
+ * A finding's growth. Positions are percentages of the plot, so that the plot stretches to the
+ * page's width while its labels keep their size.
  *
  * @param line the points of the curve
  * @param area the points of the shape under it
  * @param description the chart in words, for a screen reader
  */
 record GrowthChart(
+    String title,
     String line,
     String area,
     List<Tick> columns,
     List<Tick> rows,
     String unit,
     String description) {
-  private static final int LEFT = 56;
-  private static final int RIGHT = 456;
-  private static final int TOP = 12;
-  private static final int BOTTOM = 176;
 
-  record Tick(long position, String label) {}
+  record Tick(String position, String label) {}
 
-  /** Returns null where there are too few points to show a trend. */
+  /**
+   * Returns null where there is no trend to show. A note has none: its points may be the births of
+   * what is alive now, and those rise however level their number is.
+   */
   static @Nullable GrowthChart of(Finding finding) {
     List<Finding.Point> points = finding.growth();
-    if (points.size() < 2) {
+    if (points.size() < 2 || finding.reason() != null) {
       return null;
     }
     Finding.Point first = points.get(0);
     Finding.Point last = points.get(points.size() - 1);
+    if (last.at() <= first.at()) {
+      return null;
+    }
+    boolean elements =
+        finding.className().endsWith("[]")
+            && (finding.count() == 1 || last.count() > 8 * finding.count());
     Unit unit = Unit.of(finding, last.at());
-    Axis across = Axis.upTo((double) last.at() / unit.size(), LEFT, RIGHT);
+    Axis across = Axis.upTo((double) last.at() / unit.size(), 0, 100);
     Axis up =
-        Axis.upTo(
-            (double) points.stream().mapToLong(Finding.Point::count).max().orElse(0), BOTTOM, TOP);
+        Axis.upTo((double) points.stream().mapToLong(Finding.Point::count).max().orElse(0), 100, 0);
     String line =
         points.stream()
             .map(
@@ -48,18 +55,19 @@ record GrowthChart(
                         + ","
                         + up.position((double) point.count()))
             .collect(Collectors.joining(" "));
-    long start = across.position((double) first.at() / unit.size());
-    long end = across.position((double) last.at() / unit.size());
+    String start = across.position((double) first.at() / unit.size());
+    String end = across.position((double) last.at() / unit.size());
     return new GrowthChart(
+        elements ? "array elements over time" : "objects kept over time",
         line,
-        start + "," + BOTTOM + " " + line + " " + end + "," + BOTTOM,
+        start + ",100 " + line + " " + end + ",100",
         across.ticks(),
         up.ticks(),
         unit.name(),
         "From "
             + Words.number(first.count())
             + " to "
-            + Words.count(last.count(), "object")
+            + Words.count(last.count(), elements ? "element" : "object")
             + " over "
             + Words.amount((double) (last.at() - first.at()) / unit.size())
             + " "
@@ -92,8 +100,8 @@ record GrowthChart(
       return new Axis(step, Math.max(1, (int) Math.ceil(most / step)), from, to);
     }
 
-    long position(double value) {
-      return Math.round(from + (to - from) * value / (step * steps));
+    String position(double value) {
+      return String.format(Locale.ROOT, "%.1f", from + (to - from) * value / (step * steps));
     }
 
     List<Tick> ticks() {
@@ -104,11 +112,15 @@ record GrowthChart(
       return ticks;
     }
 
+    /** Short enough for six to stand side by side on a phone. */
     private static String label(double value) {
       if (value >= 1e9) {
         return Words.amount(value / 1e9) + "G";
       }
-      return value >= 1e6 ? Words.amount(value / 1e6) + "M" : Words.amount(value);
+      if (value >= 1e6) {
+        return Words.amount(value / 1e6) + "M";
+      }
+      return value >= 1e3 ? Words.amount(value / 1e3) + "k" : Words.amount(value);
     }
   }
 }

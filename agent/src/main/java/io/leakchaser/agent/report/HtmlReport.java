@@ -3,6 +3,7 @@ package io.leakchaser.agent.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.samskivert.mustache.Mustache;
+import io.leakchaser.tracker.report.Dump;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Warning;
 import java.io.IOException;
@@ -11,19 +12,26 @@ import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A report as one page, with no script and nothing to fetch. */
 public final class HtmlReport {
   private record Page(
-      String outcome,
+      Masthead masthead,
       String status,
       boolean complete,
       boolean healthy,
       boolean needsIndex,
+      boolean ofDumps,
+      List<Thrown> errors,
+      @Nullable HeapPicture pictureFirst,
+      @Nullable HeapPicture pictureLast,
       List<FindingView> findings,
       List<FindingView> notes,
       List<Warning> warnings,
       List<TransactionRow> transactions) {}
+
+  private record Thrown(String title, List<String> stack) {}
 
   private record TransactionRow(String name, String mode, String count) {}
 
@@ -31,15 +39,26 @@ public final class HtmlReport {
 
   public static String render(Report report) {
     boolean complete = report.status() == Report.Status.COMPLETE;
+    // Of one dump the picture is the answer; elsewhere the findings are.
+    boolean oneDump = report.dumps().size() == 1;
+    HeapPicture picture = HeapPicture.of(report);
     Page page =
         new Page(
-            Wording.outcome(report),
+            Masthead.of(report),
             Wording.status(report),
             complete,
-            complete && report.findings().isEmpty(),
-            report.findings().size() > 1,
-            report.findings().stream().map(FindingView::of).toList(),
-            report.notes().stream().map(FindingView::of).toList(),
+            complete && report.findings().isEmpty() && !oneDump,
+            report.findings().size() > 1 && !oneDump,
+            !report.dumps().isEmpty(),
+            report.dumps().stream()
+                .map(Dump::outOfMemory)
+                .filter(Objects::nonNull)
+                .map(error -> new Thrown(DumpWording.thrown(error), error.stack()))
+                .toList(),
+            oneDump ? picture : null,
+            oneDump ? null : picture,
+            report.findings().stream().map(one -> FindingView.of(one, report)).toList(),
+            report.notes().stream().map(one -> FindingView.of(one, report)).toList(),
             report.warnings(),
             report.transactions().stream()
                 .map(

@@ -51,10 +51,18 @@ public final class ReportJson {
       return GSON.fromJson(
           StoredReport.complete(GSON.fromJson(text, JsonElement.class)), Report.class);
     } catch (JsonParseException | NumberFormatException e) {
-      String cause = String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage());
-      throw new IllegalArgumentException(
-          "not a LeakChaser report: " + Words.inert(cause.lines().findFirst().orElse("")), e);
+      throw new IllegalArgumentException("not a LeakChaser report: " + Words.inert(cause(e)), e);
     }
+  }
+
+  /** Gson words a syntax error as advice to its caller, which is of no use to ours. */
+  private static String cause(RuntimeException e) {
+    String message = String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage());
+    return message
+        .lines()
+        .findFirst()
+        .orElse("")
+        .replaceFirst("^Use JsonReader\\.set\\S+ to accept malformed JSON", "it is not valid JSON");
   }
 
   /**
@@ -74,6 +82,10 @@ public final class ReportJson {
     json.addProperty("status", Wording.status(report));
     json.getAsJsonArray("findings").forEach(ReportJson::dropFieldsOfOtherKinds);
     json.getAsJsonArray("notes").forEach(ReportJson::dropFieldsOfOtherKinds);
+    json.asMap().remove("origin", JsonNull.INSTANCE);
+    if (report.dumps().isEmpty()) {
+      json.remove("dumps");
+    }
     return json;
   }
 

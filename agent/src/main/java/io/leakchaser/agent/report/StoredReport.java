@@ -23,12 +23,25 @@ final class StoredReport {
           "its schema is " + report.get("schema") + ", and this version reads " + Report.SCHEMA);
     }
     report.addProperty("status", status(report.get("status").getAsString()).name());
+    // Without its findings, a report would pass for a clean one.
+    boolean hasFindings = report.has("findings");
     objects(report, "transactions", "name", "mode");
     objects(report, "warnings", "code", "message");
     objects(report, "findings", "id", "kind", "class").forEach(StoredReport::completeFinding);
     for (JsonObject note : objects(report, "notes", "id", "kind", "class")) {
       completeFinding(note);
       fill(note, "reason", "no reason was given");
+    }
+    if (!hasFindings) {
+      throw new JsonParseException("the report has no 'findings'");
+    }
+    if (report.has("origin")) {
+      object(report.get("origin"), "'origin'", "time");
+    }
+    for (JsonObject dump : objects(report, "dumps", "file", "time")) {
+      if (dump.has("outOfMemory")) {
+        list(object(dump.get("outOfMemory"), "'outOfMemory'", "thread"), "stack");
+      }
     }
     return report;
   }

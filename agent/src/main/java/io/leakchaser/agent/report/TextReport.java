@@ -18,7 +18,7 @@ public final class TextReport {
 
   /** Each finding in full, a line for each note and warning, and the summary. */
   public static String render(Report report) {
-    List<String> blocks = new ArrayList<>();
+    List<String> blocks = new ArrayList<>(DumpWording.preface(report));
     report.findings().forEach(finding -> blocks.add(render(finding)));
     if (!report.notes().isEmpty()) {
       blocks.add(notes(report.notes()));

@@ -53,6 +53,7 @@ final class Wording {
           isOneArray(finding)
               ? "keeps growing"
               : isThreads(finding) ? "piles up as running threads" : "piles up";
+      case Finding.ACCUMULATION -> DumpWording.verb(finding);
       case Finding.ESCAPE -> "outlives its transaction";
       case Finding.ASSERTION -> "is still alive";
       case Finding.NATIVE_LEAK ->
@@ -93,6 +94,9 @@ final class Wording {
   }
 
   static String noPath(Finding finding) {
+    if (finding.holder() == null && DumpWording.isAccumulation(finding)) {
+      return DumpWording.NO_PATH;
+    }
     if (finding.holder() == null && finding.offHeap() != null) {
       return "no object: none has the address in a field";
     }
@@ -108,7 +112,7 @@ final class Wording {
   }
 
   /** Ignoring a holder in the JDK, or an assertion's, would hide other bugs with this one. */
-  private static String ignorable(Finding finding) {
+  static String ignorable(Finding finding) {
     String holder = finding.holder();
     return holder == null || Frames.isJdk(holder) || finding.kind().equals(Finding.ASSERTION)
         ? finding.id()
@@ -137,6 +141,9 @@ final class Wording {
     }
     if (finding.offHeap() != null) {
       return NativeWording.fix(holder);
+    }
+    if (DumpWording.isAccumulation(finding) && !isThreads(finding)) {
+      return DumpWording.fix(finding);
     }
     if (holder == null) {
       return "Allow a heap dump, so that the holder can be named. The warnings say what prevented one.";

@@ -44,6 +44,32 @@ final class Words {
     return amount(scaled) + " " + UNITS.get(unit);
   }
 
+  static String percent(long part, long whole) {
+    double percent = 100.0 * part / Math.max(1, whole);
+    return percent < 0.1 ? "under 0.1%" : amount(percent) + "%";
+  }
+
+  static String duration(double seconds) {
+    if (seconds < 120) {
+      return count(Math.round(seconds), "second");
+    }
+    if (seconds < 2 * 3_600) {
+      return count(Math.round(seconds / 60), "minute");
+    }
+    long hours = Math.round(seconds / 3_600);
+    return hours < 48 ? count(hours, "hour") : count(Math.round(hours / 24.0), "day");
+  }
+
+  /** Turns 2011-06-04T09:30:00Z into 2011-06-04 09:30:00 UTC. */
+  static String time(String iso) {
+    return iso.replaceFirst("^([-\\d]+)T([:.\\d]+)Z$", "$1 $2 UTC");
+  }
+
+  /** One argument for a POSIX shell, in quotes if it needs them. */
+  static String shellWord(String text) {
+    return text.matches("[\\w.=-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+
   static String simpleName(String className) {
     return className.substring(className.lastIndexOf('.') + 1);
   }

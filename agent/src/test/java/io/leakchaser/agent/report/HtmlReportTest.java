@@ -14,7 +14,7 @@ class HtmlReportTest {
     assertThat(HtmlReport.render(Samples.report()))
         .containsPattern("<li class=\"holder\">\\s*<code>com.acme.Audit.recent</code>")
         .contains(
-            "<title>LeakChaser: 2 findings</title>",
+            "<title>LeakChaser: 1 leak and 1 failed assertion found</title>",
             "From 0 to 19,950 objects over 20,000 transactions",
             "<summary>2 library frames: org.example, java.lang</summary>",
             "Remove each object from com.acme.Audit.recent",
@@ -41,20 +41,20 @@ class HtmlReportTest {
   @Test
   void onlyACompleteCheckLooksHealthy() {
     assertThat(HtmlReport.render(Samples.reportOf(Status.COMPLETE)))
-        .contains("<h1 class=\"healthy\">no findings")
+        .contains("<h1 class=\"healthy\">No leak found")
         .doesNotContain("gone unseen");
     assertThat(HtmlReport.render(Samples.reportOf(Status.FAILED)))
-        .contains("<h1>the check failed", "gone unseen");
+        .contains("<h1>The check failed", "gone unseen");
   }
 
   @Test
   void theChartIsScaledToRoundNumbers() {
     GrowthChart chart = GrowthChart.of(leakWith());
 
-    assertThat(chart.line()).isEqualTo("56,176 156,137 256,93 456,12");
+    assertThat(chart.line()).isEqualTo("0.0,100.0 25.0,76.5 50.0,49.3 100.0,0.3");
     assertThat(chart.rows())
         .extracting(GrowthChart.Tick::label)
-        .containsExactly("0", "5,000", "10,000", "15,000", "20,000");
+        .containsExactly("0", "5k", "10k", "15k", "20k");
   }
 
   @Test
