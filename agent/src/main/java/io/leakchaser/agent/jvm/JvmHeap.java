@@ -26,7 +26,7 @@ public final class JvmHeap implements Heap {
   public JvmHeap(Options options, Instrumentation instrumentation, JdkAccess jdk, Log log) {
     this.instrumentation = instrumentation;
     collector = new WholeHeapCollector(jdk, log);
-    snapshots = new Snapshots(options, log);
+    snapshots = new Snapshots(options, jdk, log);
   }
 
   @Override

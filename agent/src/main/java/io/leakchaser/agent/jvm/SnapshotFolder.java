@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** The files that pass between the agent and its child. The dump among them holds secrets. */
 record SnapshotFolder(Path path) implements AutoCloseable {
-  /** Only its owner can read a temporary folder. */
+  /** Only its owner can read a temporary folder. On Windows it has its parent's permissions. */
   static SnapshotFolder createIn(Path parent) throws IOException {
     return new SnapshotFolder(Files.createTempDirectory(parent, "leakchaser-"));
   }

@@ -21,8 +21,17 @@ final class Snapshots {
   private static final String FAILED = "analysis-failed";
   private static final long MB = 1 << 20;
 
-  /** A dump's references and headers are wider than the heap's, and the child adds its tables. */
-  private static final int DISK_FOR_EACH_HEAP_BYTE = 4;
+  /** A linked runtime may have another collector among its built-in options. */
+  private static final List<String> SERIAL_COLLECTOR =
+      List.of(
+          "-XX:+IgnoreUnrecognizedVMOptions",
+          "-XX:+UnlockExperimentalVMOptions",
+          "-XX:-UseG1GC",
+          "-XX:-UseParallelGC",
+          "-XX:-UseZGC",
+          "-XX:-UseShenandoahGC",
+          "-XX:-UseEpsilonGC",
+          "-XX:+UseSerialGC");
 
   /** Below this, the child is done before its optimising compiler would have paid off. */
   private static final long SMALL_HEAP = 64 * MB;
@@ -35,9 +44,11 @@ final class Snapshots {
   private static final int SECONDS_TO_DIE = 5;
 
   private final Options options;
+  private final JdkAccess jdk;
   private final Log log;
 
-  Snapshots(Options options, Log log) {
+  Snapshots(Options options, JdkAccess jdk, Log log) {
+    this.jdk = jdk;
     this.options = options;
     this.log = log;
   }
@@ -105,19 +116,36 @@ final class Snapshots {
               + " MB. The option maxDump raises the limit of "
               + options.maxDump() / MB
               + " MB.";
-    } else if (free < used * DISK_FOR_EACH_HEAP_BYTE) {
-      cause =
-          "a heap dump needs "
-              + used * DISK_FOR_EACH_HEAP_BYTE / MB
-              + " MB and "
-              + options.dumpDir()
-              + " has "
-              + free / MB
-              + " MB free. The option dumpDir chooses another folder.";
+    } else if (free < DumpSize.atWorst(used)) {
+      long needed = spaceNeeded(used);
+      if (free < needed) {
+        cause =
+            "a heap dump needs "
+                + needed / MB
+                + " MB and "
+                + options.dumpDir()
+                + " has "
+                + free / MB
+                + " MB free. The option dumpDir chooses another folder.";
+      }
     }
     if (cause != null) {
       throw new Heap.NoSnapshot(NO_DUMP, "No holder can be named, as " + cause);
     }
+  }
+
+  /** Counting the objects is another pause, so it is done only when space is short. */
+  private long spaceNeeded(long used) {
+    try {
+      // Under ZGC the count can hang.
+      if (!HotSpot.isOn("UseZGC")) {
+        long counted = DumpSize.of(jdk.diagnosticCommand("GC.class_histogram"));
+        return counted > 0 ? counted : DumpSize.atWorst(used);
+      }
+    } catch (ReflectiveOperationException e) {
+      log.debug("The objects could not be counted", e);
+    }
+    return DumpSize.atWorst(used);
   }
 
   private static Path launcher() {
@@ -135,13 +163,13 @@ final class Snapshots {
             // Its tables are mapped files, so only the suspects count, and only if memory was
             // raised.
             "-Xmx" + Math.max(256, suspects / 1024) + "m",
-            "-XX:+UseSerialGC",
             "-XX:-UsePerfData",
             "-XX:TieredStopAtLevel=" + (used < SMALL_HEAP ? 1 : 4),
             "-cp",
             jar.toString(),
             AnalysisMain.class.getName(),
             folder.path().toString());
+    builder.command().addAll(1, SERIAL_COLLECTOR);
     // They may name this very agent.
     builder
         .environment()
