@@ -1,77 +1,131 @@
 package io.leakchaser.instrumentation;
 
-import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
-import static org.objectweb.asm.Opcodes.ACC_STATIC;
-
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** The table of the methods that are transactions with no configuration. */
 final class EntryPoints {
   /** Methods that a subtype of {@code type} overrides, known by name and first parameter. */
-  private record Handler(String type, String firstParameter, Set<String> methods) {}
+  private record Callback(String type, String firstParameter, Set<String> methods) {
+    Callback(String type, String firstParameter, String... methods) {
+      this(type, firstParameter, Set.of(methods));
+    }
 
-  private static final Set<String> SERVLET_METHODS =
-      Set.of(
-          "service",
-          "doGet",
-          "doPost",
-          "doPut",
-          "doPatch",
-          "doDelete",
-          "doHead",
-          "doOptions",
-          "doTrace");
+    boolean declares(String method, String descriptor) {
+      return descriptor.startsWith(firstParameter, 1) && methods.contains(method);
+    }
+  }
 
-  private static final Handler[] HANDLERS = {
-    new Handler("javax/servlet/Servlet", "(Ljavax/servlet/", SERVLET_METHODS),
-    new Handler("jakarta/servlet/Servlet", "(Ljakarta/servlet/", SERVLET_METHODS),
-    new Handler(
-        "com/sun/net/httpserver/HttpHandler",
-        "(Lcom/sun/net/httpserver/HttpExchange;",
-        Set.of("handle")),
-    new Handler(
-        "io/netty/channel/ChannelInboundHandler",
-        "(Lio/netty/channel/ChannelHandlerContext;",
-        Set.of("channelRead", "channelRead0")),
+  private static final String[] SERVLET_METHODS = {
+    "service", "doGet", "doPost", "doPut", "doPatch", "doDelete", "doHead", "doOptions", "doTrace"
   };
 
-  /** What the descriptors of all the annotations below start with. */
-  private static final String ANNOTATIONS_PREFIX = "Lorg/springframework/";
+  private static final Callback[] CALLBACKS = {
+    new Callback("javax/servlet/Servlet", "Ljavax/servlet/", SERVLET_METHODS),
+    new Callback("jakarta/servlet/Servlet", "Ljakarta/servlet/", SERVLET_METHODS),
+    new Callback(
+        "com/sun/net/httpserver/HttpHandler", "Lcom/sun/net/httpserver/HttpExchange;", "handle"),
+    new Callback(
+        "io/netty/channel/ChannelInboundHandler",
+        "Lio/netty/channel/ChannelHandlerContext;",
+        "channelRead",
+        "channelRead0"),
+    new Callback("io/vertx/core/Handler", "Lio/vertx/ext/web/RoutingContext;", "handle"),
+    new Callback("io/vertx/core/Handler", "Lio/vertx/core/http/HttpServerRequest;", "handle"),
+    new Callback("javax/jms/MessageListener", "Ljavax/jms/Message;", "onMessage"),
+    new Callback("jakarta/jms/MessageListener", "Ljakarta/jms/Message;", "onMessage"),
+    new Callback(
+        "org/springframework/amqp/core/MessageListener",
+        "Lorg/springframework/amqp/core/Message;",
+        "onMessage"),
+    new Callback(
+        "org/springframework/kafka/listener/GenericMessageListener",
+        "Lorg/apache/kafka/clients/consumer/ConsumerRecord;",
+        "onMessage"),
+    new Callback(
+        "org/quartz/Job", "Lorg/quartz/JobExecutionContext;", "execute", "executeInternal"),
+  };
 
-  /** The simple names of annotations on handlers, by the start of their descriptors. */
-  private static final Map<String, Set<String>> ANNOTATIONS =
-      Map.of(
-          "Lorg/springframework/web/bind/annotation/",
-          Set.of(
-              "RequestMapping",
-              "GetMapping",
-              "PostMapping",
-              "PutMapping",
-              "PatchMapping",
-              "DeleteMapping"),
-          "Lorg/springframework/scheduling/annotation/",
-          Set.of("Scheduled", "Schedules"));
+  private static final Set<String> CALLBACK_NAMES = new HashSet<>();
 
-  /** Classes whose methods inherit those annotations, as from a generated interface. */
-  private static final Set<String> CONTROLLERS =
-      Set.of(
-          "Lorg/springframework/web/bind/annotation/RestController;",
-          "Lorg/springframework/stereotype/Controller;");
+  static {
+    for (Callback callback : CALLBACKS) {
+      CALLBACK_NAMES.addAll(callback.methods());
+    }
+  }
+
+  /** Annotations that make a method a handler, as does any annotation that carries one of them. */
+  private static final Set<String> ANNOTATIONS = new HashSet<>();
+
+  static {
+    annotations(
+        "org/springframework/web/bind/annotation/",
+        "RequestMapping GetMapping PostMapping PutMapping PatchMapping DeleteMapping");
+    annotations(
+        "org/springframework/web/service/annotation/",
+        "HttpExchange GetExchange PostExchange PutExchange PatchExchange DeleteExchange");
+    annotations("org/springframework/scheduling/annotation/", "Scheduled Schedules");
+    annotations("org/springframework/jms/annotation/", "JmsListener JmsListeners");
+    annotations(
+        "org/springframework/kafka/annotation/", "KafkaListener KafkaListeners KafkaHandler");
+    annotations(
+        "org/springframework/amqp/rabbit/annotation/",
+        "RabbitListener RabbitListeners RabbitHandler");
+    for (String jaxRs : List.of("javax/ws/rs/", "jakarta/ws/rs/")) {
+      annotations(jaxRs, "GET POST PUT PATCH DELETE HEAD OPTIONS HttpMethod");
+    }
+  }
+
+  /** Annotations on classes whose instances a framework makes and calls. */
+  private static final String[] COMPONENT_PREFIXES = {
+    "org/springframework/stereotype/",
+    "org/springframework/web/bind/annotation/",
+    "javax/ws/rs/",
+    "jakarta/ws/rs/",
+    "javax/ejb/",
+    "jakarta/ejb/",
+    "javax/enterprise/context/",
+    "jakarta/enterprise/context/",
+    "javax/inject/",
+    "jakarta/inject/",
+  };
+
+  /** How the types that declare a service's handlers are usually named. */
+  private static final String[] CONTRACT_SUFFIXES = {"Api", "Controller", "Endpoint", "Resource"};
+
+  /** Common annotations that carry none of the above, so their class files need no reading. */
+  private static final String[] PLAIN_ANNOTATION_PREFIXES = {
+    "java/",
+    "javax/",
+    "jakarta/",
+    "kotlin/",
+    "scala/",
+    "groovy/",
+    "com/fasterxml/",
+    "com/google/",
+    "net/bytebuddy/",
+    "org/apiguardian/",
+    "org/hibernate/",
+    "org/jspecify/",
+    "org/junit/",
+    "org/springframework/",
+  };
 
   /** Their handlers only pass the work on, and would give it a name that says nothing. */
   private static final String[] FRAMEWORK_PREFIXES = {
-    "javax/servlet/",
-    "jakarta/servlet/",
+    "javax/",
+    "jakarta/",
     "com/sun/net/httpserver/",
     "sun/net/httpserver/",
     "io/grpc/",
     "io/netty/",
     "io/prometheus/",
+    "io/quarkus/",
     "io/undertow/",
     "io/vertx/",
     "reactor/netty/",
+    "org/apache/activemq/",
     "org/apache/catalina/",
     "org/apache/cxf/",
     "org/apache/jasper/",
@@ -79,47 +133,75 @@ final class EntryPoints {
     "org/eclipse/jetty/",
     "org/glassfish/jersey/",
     "org/jboss/resteasy/",
-    "org/springframework/boot/",
-    "org/springframework/http/",
-    "org/springframework/web/",
+    "org/quartz/",
+    "org/springframework/",
   };
+
+  /** Spring's sample applications, such as PetClinic, share the framework's prefix. */
+  private static final String SPRING_SAMPLES = "org/springframework/samples/";
 
   private EntryPoints() {}
 
-  static boolean isFramework(String className) {
-    return Scope.startsWithAny(className, FRAMEWORK_PREFIXES);
+  private static void annotations(String prefix, String simpleNames) {
+    for (String simpleName : simpleNames.split(" ", -1)) {
+      ANNOTATIONS.add(prefix + simpleName);
+    }
   }
 
-  /** The method is a handler if its class is a subtype of one of these. */
-  static List<String> typesDeclaring(ClassFile.Method method) {
-    for (Handler handler : HANDLERS) {
-      if (method.descriptor().startsWith(handler.firstParameter())
-          && handler.methods().contains(method.name())
-          && !method.is(ACC_STATIC | ACC_PRIVATE)) {
-        return List.of(handler.type());
+  static boolean isFramework(String className) {
+    return Scope.startsWithAny(className, FRAMEWORK_PREFIXES)
+        && !className.startsWith(SPRING_SAMPLES);
+  }
+
+  /**
+   * A method of this name and descriptor is a handler if its class is a subtype of one of these.
+   */
+  static List<String> typesDeclaring(String method, String descriptor) {
+    if (isCallbackName(method)) {
+      for (Callback callback : CALLBACKS) {
+        if (callback.declares(method, descriptor)) {
+          return List.of(callback.type());
+        }
       }
     }
     return List.of();
   }
 
-  /** The body of an HttpHandler. After an attach it is all of a lambda that can be rewritten. */
-  static boolean isHandlerLambda(ClassFile.Method method) {
-    return method.name().startsWith("lambda$")
-        && method.descriptor().endsWith("Lcom/sun/net/httpserver/HttpExchange;)V");
+  static boolean isCallbackName(String method) {
+    return CALLBACK_NAMES.contains(method);
   }
 
-  static boolean mayHaveAnnotations(ClassFile file) {
-    return file.mentions(ANNOTATIONS_PREFIX);
+  /** Whether a method looks like one of a gRPC service: its last parameter takes the responses. */
+  static boolean answersGrpc(String descriptor) {
+    int end = descriptor.lastIndexOf(')');
+    String observer = "Lio/grpc/stub/StreamObserver;";
+    return descriptor.startsWith(observer, end - observer.length());
   }
 
-  static boolean marksController(String annotation) {
-    return CONTROLLERS.contains(annotation);
+  /** Whether a type is one that protoc generates for servers to extend or implement. */
+  static boolean isGrpcService(String type) {
+    return type.contains("Grpc$") && (type.endsWith("ImplBase") || type.endsWith("$AsyncService"));
   }
 
   static boolean marksHandler(String annotation) {
-    int simpleName = annotation.lastIndexOf('/') + 1;
-    return ANNOTATIONS
-        .getOrDefault(annotation.substring(0, simpleName), Set.of())
-        .contains(annotation.substring(simpleName, annotation.length() - 1));
+    return ANNOTATIONS.contains(annotation);
+  }
+
+  static boolean marksComponent(String annotation) {
+    return Scope.startsWithAny(annotation, COMPONENT_PREFIXES);
+  }
+
+  static boolean mayBeComposed(String annotation) {
+    return !Scope.startsWithAny(annotation, PLAIN_ANNOTATION_PREFIXES)
+        || annotation.startsWith(SPRING_SAMPLES);
+  }
+
+  static boolean isNamedLikeContract(String type) {
+    for (String suffix : CONTRACT_SUFFIXES) {
+      if (type.endsWith(suffix)) {
+        return !isFramework(type);
+      }
+    }
+    return false;
   }
 }

@@ -5,14 +5,17 @@ import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.ALOAD;
 import static org.objectweb.asm.Opcodes.ASTORE;
+import static org.objectweb.asm.Opcodes.CHECKCAST;
 import static org.objectweb.asm.Opcodes.ICONST_0;
 import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
 import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
 import static org.objectweb.asm.Opcodes.TOP;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Type;
 
 /** Gives a lambda's interface methods their use probe, and their transaction if it is a handler. */
 final class LambdaEntryEdit implements MethodEdit.Visited {
@@ -36,14 +39,34 @@ final class LambdaEntryEdit implements MethodEdit.Visited {
         && (probed || isHandler(method));
   }
 
+  /** A lambda's own body opens its transaction, so only a method reference needs one here. */
   private boolean isHandler(ClassFile.Method method) {
-    List<String> types = EntryPoints.typesDeclaring(method);
-    for (String type : file.reader.getInterfaces()) {
-      if (types.contains(type)) {
-        return entryPoints && !EntryPoints.isFramework(host);
+    if (!entryPoints || !EntryPoints.isCallbackName(method.name())) {
+      return false;
+    }
+    int call = forwardingCall(method);
+    if (call == 0 || HandlerLambdas.isBody(file.nameAt(call))) {
+      return false;
+    }
+    List<String> types = EntryPoints.typesDeclaring(method.name(), exactDescriptor(method));
+    return !Collections.disjoint(types, List.of(file.reader.getInterfaces()))
+        && !EntryPoints.isFramework(host)
+        && !EntryPoints.isFramework(file.ownerAt(call));
+  }
+
+  /** The method of a generic interface takes an Object, and casts it. */
+  private String exactDescriptor(ClassFile.Method method) {
+    if (method.descriptor().equals("(Ljava/lang/Object;)V")) {
+      int code = method.code();
+      int end = code + method.length();
+      for (int offset = code; offset < end; offset = Instructions.next(file.reader, code, offset)) {
+        if (file.reader.readByte(offset) == CHECKCAST) {
+          Type type = (Type) file.constant(file.reader.readUnsignedShort(offset + 1));
+          return Type.getMethodDescriptor(Type.VOID_TYPE, type);
+        }
       }
     }
-    return false;
+    return method.descriptor();
   }
 
   @Override
@@ -55,10 +78,11 @@ final class LambdaEntryEdit implements MethodEdit.Visited {
   /** Not advice: ByteBuddy must not start while a call site links, and here no frame needs care. */
   private MethodVisitor inTransaction(ClassFile.Method method, MethodVisitor next) {
     int token = method.maxLocals();
+    int call = forwardingCall(method);
     return new Bracket(file, next) {
       @Override
       void open() {
-        mv.visitLdcInsn(implementation(method));
+        mv.visitLdcInsn(TransactionNameEdit.transactionName(file.ownerAt(call), file.nameAt(call)));
         mv.visitInsn(ICONST_0);
         mv.visitInsn(ACONST_NULL);
         // Stack: name, check, identifier
@@ -82,8 +106,8 @@ final class LambdaEntryEdit implements MethodEdit.Visited {
     };
   }
 
-  /** The name of the method that the lambda forwards to. */
-  private String implementation(ClassFile.Method method) {
+  /** The offset of the call of the application's method, or 0. */
+  private int forwardingCall(ClassFile.Method method) {
     int code = method.code();
     int end = code + method.length();
     for (int offset = code; offset < end; offset = Instructions.next(file.reader, code, offset)) {
@@ -91,10 +115,10 @@ final class LambdaEntryEdit implements MethodEdit.Visited {
       if (opcode >= INVOKEVIRTUAL
           && opcode <= INVOKEINTERFACE
           && !file.ownerAt(offset).startsWith("java/")) {
-        return TransactionNameEdit.transactionName(file.ownerAt(offset), file.nameAt(offset));
+        return offset;
       }
     }
-    return TransactionNameEdit.transactionName(host, method.name());
+    return 0;
   }
 
   @Override

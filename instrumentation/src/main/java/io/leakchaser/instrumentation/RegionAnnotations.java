@@ -4,7 +4,6 @@ import static org.objectweb.asm.Opcodes.ACC_BRIDGE;
 import static org.objectweb.asm.Opcodes.ASM9;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +25,6 @@ final class RegionAnnotations extends ClassVisitor {
   private final ClassFile file;
   private final List<Problem> problems = new ArrayList<>();
   private final Map<Integer, Region> regions = new HashMap<>();
-  private final BitSet handlers = new BitSet();
-  private boolean controller;
   private int index = -1;
 
   RegionAnnotations(ClassFile file) {
@@ -36,7 +33,7 @@ final class RegionAnnotations extends ClassVisitor {
   }
 
   RegionAnnotations read() {
-    if (!file.jdk && (file.mentions("Lio/leakchaser/") || EntryPoints.mayHaveAnnotations(file))) {
+    if (!file.jdk && file.mentions("Lio/leakchaser/")) {
       file.reader.accept(this, ClassReader.SKIP_CODE);
     }
     return this;
@@ -48,25 +45,9 @@ final class RegionAnnotations extends ClassVisitor {
     }
   }
 
-  /** Whether the class may have handlers whose annotations are on the methods they override. */
-  boolean isController() {
-    return controller;
-  }
-
-  @Override
-  public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
-    controller |= EntryPoints.marksController(descriptor);
-    return null;
-  }
-
-  /** What our own annotations make of the class's nth method. */
+  /** What the annotations make of the class's nth method. */
   @Nullable Region region(int n) {
     return regions.get(n);
-  }
-
-  /** Whether a framework's annotation makes the class's nth method a handler. */
-  boolean isHandler(int n) {
-    return handlers.get(n);
   }
 
   @Override
@@ -102,8 +83,6 @@ final class RegionAnnotations extends ClassVisitor {
       }
       if (descriptor.equals(SHARE) && kind == null) {
         kind = Region.Kind.SHARE;
-      } else if (EntryPoints.marksHandler(descriptor)) {
-        handlers.set(index);
       }
       return null;
     }

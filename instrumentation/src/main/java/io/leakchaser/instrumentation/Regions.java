@@ -6,7 +6,7 @@ import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
 
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +33,7 @@ final class Regions {
   private final List<Rule> rules = new ArrayList<>();
 
   private final Supertypes supertypes = new Supertypes();
+  private final Handlers handlers = new Handlers(supertypes);
   private final boolean entryPoints;
   private final Monitor monitor;
   private volatile @Nullable RegionAdvice advice;
@@ -118,7 +119,7 @@ final class Regions {
     ClassLoader inheritFrom = file.jdk || file.name.contains("CGLIB$$") ? null : loader;
     RegionAnnotations annotations = new RegionAnnotations(file).read();
     annotations.reportMisuse(monitor);
-    boolean mayHandle = entryPoints && !EntryPoints.isFramework(file.name);
+    BitSet handles = entryPoints ? handlers.in(file, loader) : new BitSet();
     IdentityHashMap<ClassFile.Method, Region> found = new IdentityHashMap<>();
     for (int i = 0; i < file.methods.size(); i++) {
       ClassFile.Method method = file.methods.get(i);
@@ -128,11 +129,7 @@ final class Regions {
       Region region = method.is(ACC_SYNTHETIC) ? null : byPattern(file, method, inheritFrom);
       if (annotations.region(i) != null) {
         region = annotations.region(i);
-      } else if (region == null
-          && mayHandle
-          && (annotations.isHandler(i)
-              || (!file.jdk && EntryPoints.isHandlerLambda(method))
-              || overridesHandler(file, method, annotations, inheritFrom))) {
+      } else if (region == null && handles.get(i)) {
         region = Region.INFER;
       }
       if (region != null) {
@@ -171,18 +168,5 @@ final class Regions {
       }
     }
     return false;
-  }
-
-  private boolean overridesHandler(
-      ClassFile file,
-      ClassFile.Method method,
-      RegionAnnotations annotations,
-      @Nullable ClassLoader loader) {
-    if (loader == null || method.is(ACC_STATIC | ACC_PRIVATE)) {
-      return false;
-    }
-    List<String> types = EntryPoints.typesDeclaring(method);
-    return (!types.isEmpty() && !Collections.disjoint(types, supertypes.of(file, loader)))
-        || (annotations.isController() && supertypes.inheritsHandler(file, method, loader));
   }
 }

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,14 +17,17 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Type;
 
 /**
- * Reads the supertypes of a class from its loader's resources. A transformer sees a class before
- * they are loaded, and must not load them.
+ * Reads the supertypes and annotation types of a class from its loader's resources. A transformer
+ * sees a class before they are loaded, and must not load them.
  */
 final class Supertypes {
   private static final int MAX_CACHED = 1024;
 
-  /** A type's direct supertypes, its methods that can be overridden, and the annotated handlers. */
-  private record Outline(List<String> parents, Set<String> overridable, Set<String> handlers) {}
+  /**
+   * A type's direct supertypes, its annotations, and those of each method that can be overridden.
+   */
+  private record Outline(
+      List<String> parents, List<String> annotations, Map<String, List<String>> overridable) {}
 
   /** Keyed by the loader's hash, which keeps no loader alive. */
   private final Map<String, Outline> cache = new ConcurrentHashMap<>();
@@ -40,14 +42,18 @@ final class Supertypes {
     return outlines(file, loader).keySet();
   }
 
-  /** Whether the method overrides one that a framework's annotation makes a handler. */
-  boolean inheritsHandler(ClassFile file, ClassFile.Method method, ClassLoader loader) {
+  /** The annotations on the methods that this one overrides. */
+  List<String> annotationsOverridden(ClassFile file, ClassFile.Method method, ClassLoader loader) {
+    List<String> annotations = new ArrayList<>();
+    String signature = signature(method);
     for (Outline outline : outlines(file, loader).values()) {
-      if (outline.handlers().contains(signature(method))) {
-        return true;
-      }
+      annotations.addAll(outline.overridable().getOrDefault(signature, List.of()));
     }
-    return false;
+    return annotations;
+  }
+
+  List<String> annotationsOn(String type, ClassLoader loader) {
+    return outline(type, loader).annotations();
   }
 
   private Map<String, Outline> outlines(ClassFile file, ClassLoader loader) {
@@ -63,7 +69,7 @@ final class Supertypes {
     Map<String, Outline> lineage = new HashMap<>();
     collect(type, loader, lineage);
     for (Outline outline : lineage.values()) {
-      if (outline.overridable().contains(signature(method))) {
+      if (outline.overridable().containsKey(signature(method))) {
         return true;
       }
     }
@@ -74,6 +80,14 @@ final class Supertypes {
     if (name.equals("java/lang/Object") || found.containsKey(name)) {
       return;
     }
+    Outline outline = outline(name, loader);
+    found.put(name, outline);
+    for (String parent : outline.parents()) {
+      collect(parent, loader, found);
+    }
+  }
+
+  private Outline outline(String name, ClassLoader loader) {
     String key = System.identityHashCode(loader) + name;
     Outline outline = cache.get(key);
     if (outline == null) {
@@ -83,35 +97,32 @@ final class Supertypes {
       }
       cache.put(key, outline);
     }
-    found.put(name, outline);
-    for (String parent : outline.parents()) {
-      collect(parent, loader, found);
-    }
+    return outline;
   }
 
   private static Outline read(String name, ClassLoader loader) {
     try (InputStream in = loader.getResourceAsStream(name + ".class")) {
       ClassFile file = new ClassFile(Objects.requireNonNull(in).readAllBytes(), false);
-      Set<String> overridable = new HashSet<>();
-      Set<String> handlers = new HashSet<>();
-      RegionAnnotations annotations = new RegionAnnotations(file).read();
+      AnnotationTypes annotations = new AnnotationTypes(file);
+      Map<String, List<String>> overridable = new HashMap<>();
       for (int i = 0; i < file.methods.size(); i++) {
         ClassFile.Method method = file.methods.get(i);
-        if (!method.is(ACC_STATIC | ACC_PRIVATE | ACC_FINAL)) {
-          overridable.add(signature(method));
-          if (annotations.isHandler(i)) {
-            handlers.add(signature(method));
-          }
+        if (!method.is(ACC_STATIC | ACC_PRIVATE | ACC_FINAL) && !method.isConstructor()) {
+          // Overloads can share a signature.
+          String signature = signature(method);
+          List<String> all = new ArrayList<>(annotations.onMethod(i));
+          all.addAll(overridable.getOrDefault(signature, List.of()));
+          overridable.put(signature, List.copyOf(all));
         }
       }
-      return new Outline(parents(file.reader), Set.copyOf(overridable), Set.copyOf(handlers));
+      return new Outline(parents(file.reader), annotations.onClass(), Map.copyOf(overridable));
     } catch (IOException | RuntimeException e) {
       // Generated classes have no class file, and the class at hand must still get its hooks.
-      return new Outline(List.of(), Set.of(), Set.of());
+      return new Outline(List.of(), List.of(), Map.of());
     }
   }
 
-  private static List<String> parents(ClassReader reader) {
+  static List<String> parents(ClassReader reader) {
     List<String> parents = new ArrayList<>(List.of(reader.getInterfaces()));
     if (reader.getSuperName() != null) {
       parents.add(reader.getSuperName());

@@ -149,11 +149,7 @@ public final class LiveJvm {
         .containsExactly(
             "INFER Handlers#serve",
             "exit transaction",
-            // In its class and in its body, which alone can be rewritten after an attach. To the
-            // tracker that is a recursion, which counts once.
             "INFER Handlers#lambdas",
-            "INFER Handlers#lambdas",
-            "exit transaction",
             "exit transaction");
   }
 

@@ -102,7 +102,18 @@ class RegionTest {
     "Netty, channelRead0, 2",
     "Spring, show, 0",
     "Spring, sweep, 0",
-    "Spring, list, 0"
+    "Spring, list, 0",
+    "Composed, show, 0",
+    "Composed, list, 0",
+    "Composed, sweep, 0",
+    "Bare, list, 0",
+    "Pets, find, 0",
+    "Pets, add, 0",
+    "Jms, onMessage, 1",
+    "Vertx, handle, 1",
+    "Grpc, check, 2",
+    "Lambdas, route, 0",
+    "Lambdas, listen, 0"
   })
   void aHandlerIsATransactionWithNoConfiguration(String type, String method, int parameters)
       throws Exception {
@@ -114,6 +125,8 @@ class RegionTest {
   void whatOnlyResemblesAHandlerIsNone() throws Exception {
     loader().call("Handlers$LookAlike", "handle", new Object[1]);
     loader().call("Handlers$Spring", "assist");
+    loader().call("Handlers$Grpc", "assist", new Object[1]);
+    loader().call("Handlers$Lambdas", "others", new Object[1]);
     assertThat(recorder.regions).isEmpty();
   }
 
