@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 
 import io.leakchaser.it.NativeFindings.Corruption;
 import io.leakchaser.it.programs.Corruptions;
+import io.leakchaser.it.programs.EarlyBlocks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -91,6 +92,26 @@ class GuardsIT {
 
     assertThat(fixed.completeReport().findings()).isEmpty();
     assertThat(fixed.stdout()).contains("moved 42, aligned true", "new findings: 0", "lived on");
+  }
+
+  @Test
+  void blocksFromBeforeTheStartAreFreedAndReallocatedAsUsual() {
+    try (Fork fork = Jvm.running(EarlyBlocks.class).withoutAgent().start()) {
+      fork.awaitOutput("allocated");
+      String report = "report=" + fork.folder().resolve("report");
+      Run attach =
+          Launch.java()
+              .with("-jar", Project.AGENT_JAR, "attach", fork.pid(), "native=guard", report)
+              .run();
+      assertThat(attach.exitCode()).as("%s", attach).isZero();
+      fork.send("");
+
+      Run run = fork.finish();
+
+      assertThat(run.stdout()).contains("kept 42");
+      assertThat(NativeFindings.of(run).findings()).hasSize(1);
+      assertThat(NativeFindings.of(run).madeIn("overrun").corruption().offset()).isEqualTo(13);
+    }
   }
 
   @Test

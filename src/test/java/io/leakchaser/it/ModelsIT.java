@@ -39,6 +39,39 @@ class ModelsIT {
   }
 
   @Test
+  void modelsAndPeersMayComeInJars() throws Exception {
+    Run run =
+        example("Today").options("models=" + jar("date-native"), "peers=" + jar("date-peer")).run();
+
+    assertThat(run.stdout()).containsPattern("\\d{13} ms after 1970, says the peer");
+  }
+
+  @Test
+  void aModelSuppliesTheBodyOfAConstructor(@TempDir Path sources) throws Exception {
+    Path frozen = Files.createDirectory(sources.resolve("frozen"));
+    Files.writeString(
+        frozen.resolve("Frozen.java"),
+        """
+        @io.leakchaser.model.Model("java.util.Date")
+        class Frozen {
+          private transient long fastTime;
+
+          Frozen() {
+            fastTime = 42;
+          }
+
+          public String toString() {
+            return Long.toString(fastTime);
+          }
+        }
+        """);
+    compile(frozen);
+
+    assertThat(example("Today").options(models("frozen")).run().stdout())
+        .isEqualToIgnoringNewLines("42");
+  }
+
+  @Test
   void aPeerImplementsAModelledNativeMethod() throws Exception {
     Run run = example("Today").options(models("date-native"), peers("date-peer")).run();
 
@@ -102,6 +135,16 @@ class ModelsIT {
 
   private static String models(String name) {
     return "models=" + classes.resolve(name);
+  }
+
+  private static String jar(String name) {
+    String jar = classes.resolve(name + ".jar").toString();
+    var tool = java.util.spi.ToolProvider.findFirst("jar").orElseThrow();
+    assertThat(
+            tool.run(
+                System.out, System.err, "cf", jar, "-C", classes.resolve(name).toString(), "."))
+        .isZero();
+    return jar;
   }
 
   private static String peers(String name) {
