@@ -16,6 +16,19 @@
       <artifactId>leakchaser-api</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- For the extension to attach. Its jar contains all that it needs. -->
+    <dependency>
+      <groupId>io.leakchaser</groupId>
+      <artifactId>leakchaser-agent</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
@@ -30,6 +43,13 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- These tests have a script in its place. Those with the real one are in src/integrations. -->
+          <classpathDependencyExcludes>io.leakchaser:leakchaser-agent</classpathDependencyExcludes>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

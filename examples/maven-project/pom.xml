@@ -9,9 +9,6 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
-    <leakchaser.version>0.1.0</leakchaser.version>
-    <!-- JaCoCo sets this. The empty default is for builds that skip it. -->
-    <argLine/>
   </properties>
 
   <dependencies>
@@ -24,13 +21,7 @@
     <dependency>
       <groupId>io.leakchaser</groupId>
       <artifactId>leakchaser-junit</artifactId>
-      <version>${leakchaser.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.leakchaser</groupId>
-      <artifactId>leakchaser-agent</artifactId>
-      <version>${leakchaser.version}</version>
+      <version>0.1.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -46,23 +37,8 @@
         <version>3.16.0</version>
       </plugin>
       <plugin>
-        <!-- Gives the path of each dependency as a property. -->
-        <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>properties</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
-        <configuration>
-          <argLine>@{argLine} "-javaagent:${io.leakchaser:leakchaser-agent:jar}=exitCheck=off"</argLine>
-        </configuration>
       </plugin>
       <plugin>
         <groupId>org.jacoco</groupId>

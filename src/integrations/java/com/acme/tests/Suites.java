@@ -1,15 +1,29 @@
 package com.acme.tests;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import com.sun.net.httpserver.HttpServer;
 import io.leakchaser.LeakChaser;
 import io.leakchaser.Region;
+import io.leakchaser.Transaction;
 import io.leakchaser.junit.LeakTest;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** Tests as a user writes them, of which some leak. */
 public final class Suites {
@@ -65,6 +79,131 @@ public final class Suites {
     @LeakTest(repeat = 2_000)
     void pilesUp() {
       pool.open();
+    }
+  }
+
+  /** The code under test opens transactions of its own, as a controller does. */
+  static final class Desk {
+    final Pool pool = new Pool();
+    private int visits;
+
+    @Transaction
+    void serve(int forgetEvery) {
+      Session session = pool.open();
+      if (forgetEvery == 0 || ++visits % forgetEvery != 0) {
+        pool.close(session);
+      }
+    }
+  }
+
+  @TestMethodOrder(MethodOrderer.MethodName.class)
+  public static class Nested {
+    static final Desk desk = new Desk();
+    static final Desk lazy = new Desk();
+
+    @LeakTest(repeat = 100_000)
+    void aHealthyTestHeatsTheSites() {
+      desk.serve(0);
+    }
+
+    @LeakTest(repeat = 2_000)
+    void forgetsRarely() {
+      desk.serve(20);
+    }
+
+    @LeakTest
+    void forgetsOnce() {
+      desk.serve(1);
+    }
+
+    @LeakTest(repeat = 2_000)
+    void isHealthyAfterThoseThatLeaked() {
+      desk.serve(0);
+    }
+
+    /** JDK 17 generates a class for the sixteenth reflective call. */
+    @LeakTest(warmup = 15)
+    void keepsOnlyWhileWarmingUp() {
+      lazy.serve(lazy.pool.sessions.size() < 15 ? 1 : 0);
+    }
+  }
+
+  /** The work is done on a server's thread, while a timer leaks whatever the tests do. */
+  public static class OverHttp {
+    static final Desk desk = new Desk();
+    static final Desk timersDesk = new Desk();
+    static final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    static HttpServer server;
+
+    @BeforeAll
+    static void start() throws IOException {
+      server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+      server.createContext(
+          "/",
+          exchange -> {
+            exchange.sendResponseHeaders(200, -1);
+            exchange.close();
+            // After the answer, so the test has to wait for it.
+            open(exchange.getRequestURI().getPath());
+          });
+      server.start();
+      var unused = timer.scheduleWithFixedDelay(() -> timersDesk.serve(1), 0, 1, MILLISECONDS);
+    }
+
+    static void open(String path) {
+      Session session = desk.pool.open();
+      if (path.equals("/closes")) {
+        desk.pool.close(session);
+      }
+    }
+
+    @AfterAll
+    static void stop() {
+      server.stop(0);
+      timer.shutdownNow();
+    }
+
+    /** The client and the server keep the connection for the next request. */
+    static void get(String path) throws IOException {
+      try (Region connection = LeakChaser.share()) {
+        URI.create("http://127.0.0.1:" + server.getAddress().getPort() + path)
+            .toURL()
+            .openConnection(Proxy.NO_PROXY)
+            .getInputStream()
+            .close();
+      }
+    }
+
+    @LeakTest(repeat = 1_000, warmup = 10)
+    void closesEveryTime() throws IOException {
+      get("/closes");
+    }
+
+    @LeakTest(repeat = 1_000, warmup = 10)
+    void pilesUp() throws IOException {
+      get("/forgets");
+    }
+
+    @LeakTest
+    void forgetsOnce() throws IOException {
+      get("/forgets");
+    }
+  }
+
+  @TestMethodOrder(MethodOrderer.MethodName.class)
+  public static class Overflow {
+    final Pool pool = new Pool();
+
+    @LeakTest
+    void floods() {
+      for (int i = 0; i < 100_000; i++) {
+        pool.open();
+      }
+    }
+
+    @LeakTest
+    void isClean() {
+      pool.close(pool.open());
     }
   }
 

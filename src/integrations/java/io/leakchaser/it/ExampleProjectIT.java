@@ -6,14 +6,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Builds a copy of the example project, outside the checkout, on the installed artifacts. */
 class ExampleProjectIT {
-  private static final Path EXAMPLE = Project.ROOT.resolve("examples/maven-project");
-
   /** What the usual local repository has need not be downloaded again. It is only read. */
   private static final String SETTINGS =
       """
@@ -32,7 +30,10 @@ class ExampleProjectIT {
 
   @Test
   void passesBesideJacocoAndFailsOnceTheFixIsTakenOut() throws IOException {
-    copyExample();
+    copy(Guide.EXAMPLE);
+    assertThat(project.resolve("pom.xml"))
+        .content()
+        .containsIgnoringWhitespaces(Guide.snippet("xml", "leakchaser-junit"));
 
     Run fixed = build();
     assertThat(fixed.exitCode()).as("%s", fixed).isZero();
@@ -41,8 +42,7 @@ class ExampleProjectIT {
         .content()
         .containsPattern(",Pool,0,[1-9]");
 
-    Path pool = project.resolve("src/main/java/com/acme/Pool.java");
-    Files.writeString(pool, Files.readString(pool).replace("sessions.remove(this);", ""));
+    Guide.takeTheFixOut(project);
 
     Run broken = build();
     assertThat(broken.exitCode()).as("%s", broken).isNotZero();
@@ -51,13 +51,39 @@ class ExampleProjectIT {
         .containsPattern("closingReleasesTheSession.*ESCAPE.*com.acme.Pool.sessions");
   }
 
-  private void copyExample() throws IOException {
-    Files.copy(EXAMPLE.resolve("pom.xml"), project.resolve("pom.xml"));
-    try (Stream<Path> files = Files.walk(EXAMPLE.resolve("src"))) {
-      for (Path file : files.toList()) {
-        Files.copy(file, project.resolve(EXAMPLE.relativize(file)));
-      }
-    }
+  @Test
+  @EnabledIfSystemProperty(named = "slow", matches = ".*")
+  void theGuidesLinesWorkWhereTheJvmForbidsAnAttach() throws IOException {
+    copy(Guide.EXAMPLE);
+    Path pom = project.resolve("pom.xml");
+    String plugins =
+        Guide.snippet("xml", "argLine")
+            .replace("<argLine>", "<argLine>-XX:+DisableAttachMechanism ");
+    Files.writeString(
+        pom,
+        Files.readString(pom)
+            .replace(
+                "</plugins>", "</plugins></pluginManagement><plugins>" + plugins + "</plugins>")
+            .replace("<build>", "<build><pluginManagement>"));
+
+    Run run = build();
+
+    assertThat(run.stdout()).contains("Tests run: 2, Failures: 0, Errors: 0");
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "slow", matches = ".*")
+  void aSuspendingKotlinTestIsRepeated() throws IOException {
+    copy(Project.ROOT.resolve("src/integrations/kotlin-project"));
+
+    assertThat(build().stdout())
+        .contains("Tests run: 2, Failures: 1, Errors: 0")
+        .containsPattern("pilesUp.*LEAK.*SuspendingTest.sessions");
+  }
+
+  private void copy(Path original) throws IOException {
+    Files.copy(original.resolve("pom.xml"), project.resolve("pom.xml"));
+    Guide.copySources(original, project);
     Files.writeString(project.resolve("settings.xml"), SETTINGS);
   }
 

@@ -2,7 +2,7 @@ package io.leakchaser.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.acme.tests.Runner;
+import com.acme.tests.OffHeapSuite;
 import com.acme.tests.Suites;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,7 +14,7 @@ class JunitIT {
   private static final String FAIL = "-Djunit.leakchaser.failOnFindings=true";
 
   private static Jvm junit(Class<?> tests) {
-    return Shop.jvm(Runner.class, tests.getName()).options("exitCheck=off");
+    return Shop.jvm(JunitRunner.class, tests.getName()).options("exitCheck=off");
   }
 
   private static List<String> failures(Run run) {
@@ -23,8 +23,10 @@ class JunitIT {
   }
 
   @Test
-  void onlyTheTestsThatLeakFailAndTheirMessageIsTheFinding() {
-    assertThat(failures(junit(Suites.Single.class).run()))
+  void withTheAgentOnTheClassPathOnlyTheTestsThatLeakFailAndTheirMessageIsTheFinding() {
+    Jvm jvm = junit(Suites.Single.class).withoutAgent().classPath(List.of(Project.AGENT_JAR));
+
+    assertThat(failures(jvm.run()))
         .satisfiesExactly(
             line -> assertThat(line).startsWith("FAILED forgetsToClose() ESCAPE").contains(HOLDER),
             line -> assertThat(line).startsWith("FAILED pilesUp() LEAK").contains(HOLDER));
@@ -48,10 +50,47 @@ class JunitIT {
   }
 
   @Test
-  void withoutTheAgentEachTestFailsWithTheLinesToAdd() {
-    assertThat(failures(junit(Suites.Single.class).withoutAgent().run()))
+  void aTestAnswersForTheTransactionsInsideItAndNotForEarlierTests() {
+    assertThat(failures(junit(Suites.Nested.class).run()))
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("FAILED forgetsOnce() ESCAPE").contains(HOLDER),
+            line -> assertThat(line).startsWith("FAILED forgetsRarely() LEAK").contains(HOLDER));
+  }
+
+  @Test
+  void aTestAnswersForAServersThreadsAndNotForATimers() {
+    assertThat(failures(junit(Suites.OverHttp.class).run()))
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("FAILED forgetsOnce() ESCAPE").contains(HOLDER),
+            line -> assertThat(line).startsWith("FAILED pilesUp() LEAK").contains(HOLDER));
+  }
+
+  @Test
+  void recordsThatOneTestLostDoNotFailTheNext() {
+    assertThat(failures(junit(Suites.Overflow.class).options("memory=4m").run()))
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("FAILED floods()").contains(HOLDER, "partial"));
+  }
+
+  @Test
+  void offHeapFaultsFailTheTestThatMadeThemAndNoOther() {
+    assertThat(failures(junit(OffHeapSuite.class).options("native=guard").run()))
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("FAILED forgetsToFree() NATIVE-LEAK"),
+            line ->
+                assertThat(line).startsWith("FAILED overruns() CORRUPTION").contains("offset 13"));
+  }
+
+  @Test
+  void whereTheJvmForbidsAnAttachEachTestFailsWithTheLinesToAdd() {
+    Jvm jvm = junit(Suites.Single.class).withoutAgent().classPath(List.of(Project.AGENT_JAR));
+
+    assertThat(failures(jvm.flags("-XX:+DisableAttachMechanism").run()))
         .hasSize(6)
-        .allSatisfy(line -> assertThat(line).contains("<argLine>", "jvmArgs"));
+        .allSatisfy(
+            line ->
+                assertThat(line)
+                    .contains("DisableAttachMechanism", "<argLine>", "jvmArgumentProviders"));
   }
 
   @Test

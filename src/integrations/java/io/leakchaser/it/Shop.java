@@ -2,7 +2,6 @@ package io.leakchaser.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -10,13 +9,10 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** A forked server, and its customers. */
 record Shop(Fork fork, int port) implements AutoCloseable {
@@ -24,12 +20,9 @@ record Shop(Fork fork, int port) implements AutoCloseable {
 
   /** Gives the program every library of this module but the agent. It is too short-lived for C2. */
   static Jvm jvm(Class<?> program, String... arguments) {
-    List<Path> libraries =
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-            .map(Path::of)
-            .filter(entry -> !entry.equals(Project.AGENT_JAR))
-            .toList();
-    return Jvm.running(program, arguments).classPath(libraries).flags("-XX:TieredStopAtLevel=1");
+    return Jvm.running(program, arguments)
+        .classPath(TestClassPath.withoutAgent())
+        .flags("-XX:TieredStopAtLevel=1");
   }
 
   static Shop open(Jvm jvm) {

@@ -9,6 +9,7 @@ import io.leakchaser.agent.options.Sampler;
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.hook.LeakChaserListener;
 import io.leakchaser.tracker.check.Trigger;
+import io.leakchaser.tracker.live.TestScope;
 import io.leakchaser.tracker.live.ThreadState;
 import io.leakchaser.tracker.live.ThreadStates;
 import io.leakchaser.tracker.live.Tracker;
@@ -171,8 +172,20 @@ final class Agent {
     }
   }
 
-  Report check(@Nullable Object scope) {
-    return check(Trigger.REQUEST, scope);
+  void expectTests() {
+    sampling.changeToHooks();
+  }
+
+  Runnable beginTest(boolean check, boolean alone) {
+    return TestScope.begin(tracker, check, alone);
+  }
+
+  Report check(@Nullable Object test) {
+    Report report = check(Trigger.REQUEST, test);
+    if (test != null) {
+      checking.runBetweenChecks(new TestScope(tracker, test)::forgetJudged);
+    }
+    return report;
   }
 
   private Report check(Trigger trigger, @Nullable Object scope) {

@@ -219,6 +219,20 @@ final class TrackingListener extends LeakChaserListener {
   }
 
   @Override
+  public void expectTests() {
+    untracked(
+        () -> {
+          agent.expectTests();
+          return null;
+        });
+  }
+
+  @Override
+  public @Nullable Runnable beginTest(boolean check, boolean alone) {
+    return untracked(() -> agent.beginTest(check, alone));
+  }
+
+  @Override
   public @Nullable Map<String, Object> check(@Nullable Object transaction) {
     return untracked(() -> ReportJson.tree(agent.check(transaction)));
   }

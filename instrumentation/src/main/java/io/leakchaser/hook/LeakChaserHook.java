@@ -269,6 +269,14 @@ public final class LeakChaserHook {
     }
   }
 
+  public static void expectTests() {
+    listener.expectTests();
+  }
+
+  public static @Nullable Runnable beginTest(boolean check, boolean alone) {
+    return listener.beginTest(check, alone);
+  }
+
   public static @Nullable Map<String, Object> check(@Nullable Object transaction) {
     return listener.check(transaction);
   }

@@ -47,11 +47,25 @@ public class LeakChaserListener {
 
   public void assertDiesBeforeAlloc(Object object, Class<?> type, @Nullable String message) {}
 
+  /** Makes hooks the sampler, as a test must see a few small objects among much garbage. */
+  public void expectTests() {}
+
   /**
-   * Returns the tree of report.json, with the text report under "text". Given a transaction's
-   * token, it judges only what that thread made or asserted under that transaction's name.
+   * Begins the judged calls of a leak test on this thread. Returns the test's token, which is run
+   * to end them.
+   *
+   * @param check whether every object counts, and not just growth
+   * @param alone whether no other test runs meanwhile, so that other threads work for this one
    */
-  public @Nullable Map<String, Object> check(@Nullable Object transaction) {
+  public @Nullable Runnable beginTest(boolean check, boolean alone) {
+    return null;
+  }
+
+  /**
+   * Returns the tree of report.json, with the text report under "text". Given a test's token, it
+   * judges only what that test caused.
+   */
+  public @Nullable Map<String, Object> check(@Nullable Object test) {
     return null;
   }
 

@@ -13,4 +13,6 @@ import org.junit.jupiter.api.Test;
 @Test
 public @interface LeakTest {
   int repeat() default 1;
+
+  int warmup() default 0;
 }

@@ -1,52 +1,48 @@
 package io.leakchaser.junit;
 
-import io.leakchaser.LeakChaser;
 import io.leakchaser.Mode;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.function.Executable;
 
-/** What tests need beyond the API: a transaction with a given name, and a check of it alone. */
+/** What tests need beyond the API: transactions with given names, and a check of one test alone. */
 interface Agent {
-  String HOW_TO_ADD =
-      """
-      Add it to the test JVM.
-
-      Maven: add io.leakchaser:leakchaser-agent as a test dependency, and these plugins:
-        <plugin>
-          <artifactId>maven-dependency-plugin</artifactId>
-          <executions><execution><goals><goal>properties</goal></goals></execution></executions>
-        </plugin>
-        <plugin>
-          <artifactId>maven-surefire-plugin</artifactId>
-          <configuration>
-            <argLine>"-javaagent:${io.leakchaser:leakchaser-agent:jar}"</argLine>
-          </configuration>
-        </plugin>
-
-      Gradle (Kotlin), with VERSION that of leakchaser-junit:
-        val leakchaser by configurations.creating { isTransitive = false }
-        dependencies { leakchaser("io.leakchaser:leakchaser-agent:VERSION") }
-        tasks.test { jvmArgs("-javaagent:${leakchaser.singleFile}") }
-
-      Elsewhere: -javaagent:/path/to/leakchaser-agent.jar""";
-
   ExtensionContext.Namespace NAMESPACE = ExtensionContext.Namespace.create(Agent.class);
 
-  /** Returns the running agent, which is looked up once for each run of JUnit. */
-  static Optional<Agent> in(ExtensionContext context) {
-    return Optional.ofNullable(
-        context
-            .getRoot()
-            .getStore(NAMESPACE)
-            .getOrComputeIfAbsent(
-                Agent.class, key -> LeakChaser.isActive() ? new HookAgent() : null, Agent.class));
+  /** The running agent, or else why there is none. */
+  record Search(@Nullable Agent agent, String obstacle) {
+    /** Fails, with the lines to add, if there is no agent. */
+    Agent require(String user) {
+      if (agent == null) {
+        throw new AssertionError(
+            user
+                + " needs the LeakChaser agent, which could not be attached: "
+                + obstacle
+                + "\n\n"
+                + BuildLines.text());
+      }
+      return agent;
+    }
   }
 
-  /** Runs the work as a transaction, and returns the token for a check of it. */
-  @Nullable Object run(String name, Mode mode, Executable work) throws Throwable;
+  /** Attaches the agent unless it is running. That is tried once for each run of JUnit. */
+  static Search in(ExtensionContext context) {
+    return context
+        .getRoot()
+        .getStore(NAMESPACE)
+        .getOrComputeIfAbsent(Agent.class, key -> SelfAttach.search(), Search.class);
+  }
 
-  /** Judges what the token's thread made under its name or, given null, the whole program. */
-  Verdict check(@Nullable Object token);
+  /** Runs the work as a transaction. */
+  void run(String name, Mode mode, Executable work) throws Throwable;
+
+  /**
+   * Runs a test's calls, and judges the transactions that they cause.
+   *
+   * @param alone whether no other test runs meanwhile, so that other threads work for this one
+   */
+  Verdict judge(Mode mode, boolean alone, Executable calls) throws Throwable;
+
+  /** Judges the whole program. */
+  Verdict check();
 }

@@ -14,21 +14,36 @@ import org.junit.jupiter.api.function.Executable;
  * reflection would create objects inside the test's transaction.
  */
 final class HookAgent implements Agent {
-  private final MethodHandle enter;
-  private final MethodHandle exit;
-  private final MethodHandle check;
+  private static final String HOOK = "java.lang.LeakChaserHook";
+
+  private final MethodHandle beginTest =
+      find("beginTest", Runnable.class, boolean.class, boolean.class);
+  private final MethodHandle enter =
+      find("enterTransaction", Object.class, String.class, boolean.class, Object.class);
+  private final MethodHandle exit = find("exitRegion", void.class, Object.class);
+  private final MethodHandle check = find("check", Map.class, Object.class);
 
   HookAgent() {
+    MethodHandle expectTests = find("expectTests", void.class);
     try {
-      Class<?> hook = Class.forName("java.lang.LeakChaserHook");
-      MethodHandles.Lookup lookup = MethodHandles.publicLookup();
-      enter =
-          lookup.findStatic(
-              hook,
-              "enterTransaction",
-              methodType(Object.class, String.class, boolean.class, Object.class));
-      exit = lookup.findStatic(hook, "exitRegion", methodType(void.class, Object.class));
-      check = lookup.findStatic(hook, "check", methodType(Map.class, Object.class));
+      expectTests.invokeExact();
+    } catch (Throwable e) {
+      throw new IllegalStateException("LeakChaser could not prepare for tests", e);
+    }
+  }
+
+  static boolean isRunning() {
+    try {
+      return (Boolean) Class.forName(HOOK, true, null).getMethod("isActive").invoke(null);
+    } catch (ReflectiveOperationException e) {
+      return false;
+    }
+  }
+
+  private static MethodHandle find(String name, Class<?> result, Class<?>... parameters) {
+    try {
+      return MethodHandles.publicLookup()
+          .findStatic(Class.forName(HOOK, true, null), name, methodType(result, parameters));
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(
           "leakchaser-junit and the LeakChaser agent must be of the same version", e);
@@ -36,20 +51,37 @@ final class HookAgent implements Agent {
   }
 
   @Override
-  public @Nullable Object run(String name, Mode mode, Executable work) throws Throwable {
+  public void run(String name, Mode mode, Executable work) throws Throwable {
     Object token = (Object) enter.invokeExact(name, mode == Mode.CHECK, (Object) null);
     try {
       work.execute();
     } finally {
       exit.invokeExact(token);
     }
-    return token;
   }
 
   @Override
-  public Verdict check(@Nullable Object token) {
+  public Verdict judge(Mode mode, boolean alone, Executable calls) throws Throwable {
+    Runnable test = (Runnable) beginTest.invokeExact(mode == Mode.CHECK, alone);
+    if (test == null) {
+      throw new AssertionError("Nothing was checked: the LeakChaser agent has stopped or failed.");
+    }
     try {
-      return Verdict.of((Map<?, ?>) check.invokeExact(token));
+      calls.execute();
+    } finally {
+      test.run();
+    }
+    return check(test);
+  }
+
+  @Override
+  public Verdict check() {
+    return check(null);
+  }
+
+  private Verdict check(@Nullable Object test) {
+    try {
+      return Verdict.of((Map<?, ?>) check.invokeExact(test));
     } catch (Throwable e) {
       throw new IllegalStateException("LeakChaser's check broke down", e);
     }

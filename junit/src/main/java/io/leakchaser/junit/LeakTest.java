@@ -9,8 +9,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
- * A test that fails, with the finding as its message, if it leaks. It needs the agent, and fails
- * without it.
+ * A test that fails, with the finding as its message, if it leaks. It attaches the agent to the
+ * JVM, unless that is running already.
  *
  * <pre>{@code
  * @LeakTest void closingReleasesTheSession() { pool.open().close(); }
@@ -19,8 +19,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
  *
  * <p>The method runs as one {@code CHECK} transaction, judged as it returns and so before
  * {@code @AfterEach}: what it created must be dead by then, unless it was shared. What the test
- * instance keeps in its own fields is excused, but not what a fixture in such a field keeps. Other
- * tests, even in parallel, have no part in the verdict.
+ * instance keeps in its own fields is excused, but not what a fixture in such a field keeps.
+ *
+ * <p>The verdict covers the transactions that the test causes, such as a controller's: on its own
+ * thread and, unless tests run in parallel, on others. Earlier tests have no part in it.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -34,4 +36,10 @@ public @interface LeakTest {
    * for what piles up, in its own fields too. Growth takes some hundreds of calls to show.
    */
   int repeat() default 1;
+
+  /**
+   * Returns how often the method is called before the judged calls. What those calls keep, such as
+   * the entries of a framework's caches, is not the test's leak.
+   */
+  int warmup() default 0;
 }

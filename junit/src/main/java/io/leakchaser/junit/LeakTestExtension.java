@@ -1,6 +1,7 @@
 package io.leakchaser.junit;
 
 import io.leakchaser.Mode;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.HashSet;
 import java.util.Set;
@@ -9,11 +10,25 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.ReflectionSupport;
 
 /** Runs a {@link LeakTest}. */
 final class LeakTestExtension implements InvocationInterceptor {
+  private static final String PARALLEL = "junit.jupiter.execution.parallel.enabled";
+
+  /** Attaches before a framework starts the application, whose classes then load rewritten. */
+  @Override
+  public <T> T interceptTestClassConstructor(
+      Invocation<T> invocation,
+      ReflectiveInvocationContext<Constructor<T>> call,
+      ExtensionContext context)
+      throws Throwable {
+    Agent.Search unused = Agent.in(context);
+    return invocation.proceed();
+  }
+
   @Override
   public void interceptTestMethod(
       Invocation<Void> invocation,
@@ -21,35 +36,57 @@ final class LeakTestExtension implements InvocationInterceptor {
       ExtensionContext context)
       throws Throwable {
     Method method = call.getExecutable();
-    int repeat = AnnotationSupport.findAnnotation(method, LeakTest.class).orElseThrow().repeat();
-    if (repeat < 1) {
-      throw new ExtensionConfigurationException(
-          "@LeakTest(repeat = " + repeat + "): repeat must be at least 1");
-    }
-    Agent agent =
-        Agent.in(context)
-            .orElseThrow(
-                () ->
-                    new AssertionError(
-                        "@LeakTest needs the LeakChaser agent, which is not running. "
-                            + Agent.HOW_TO_ADD));
+    LeakTest test = AnnotationSupport.findAnnotation(method, LeakTest.class).orElseThrow();
+    requireAtLeast(1, "repeat", test.repeat());
+    requireAtLeast(0, "warmup", test.warmup());
+    Agent agent = Agent.in(context).require("@LeakTest");
 
     // Named by the class that runs: two subclasses must not answer for each other's leaks.
     String name = context.getRequiredTestClass().getName() + "#" + method.getName();
-    Mode mode = repeat == 1 ? Mode.CHECK : Mode.INFER;
-    Object instance = context.getRequiredTestInstance();
-    Object[] arguments = call.getArguments().toArray();
+    Mode mode = test.repeat() == 1 ? Mode.CHECK : Mode.INFER;
+    Executable extraCall = extraCall(call, context);
+    for (int i = 0; i < test.warmup(); i++) {
+      extraCall.execute();
+    }
+    Verdict verdict =
+        agent.judge(
+            mode,
+            runsAlone(context),
+            () -> {
+              for (int i = 1; i < test.repeat(); i++) {
+                agent.run(name, mode, extraCall);
+              }
+              agent.run(name, mode, invocation::proceed);
+            });
+    verdict.assertNoLeaks(testClasses(context), new Libraries(context.getRequiredTestClass()));
+  }
 
-    // JUnit lets an invocation proceed only once.
-    Object token = agent.run(name, mode, invocation::proceed);
-    Executable again = () -> ReflectionSupport.invokeMethod(method, instance, arguments);
-    for (int i = 1; i < repeat; i++) {
-      token = agent.run(name, mode, again);
+  private static void requireAtLeast(int least, String name, int value) {
+    if (value < least) {
+      throw new ExtensionConfigurationException(
+          "@LeakTest(%s = %d): %s must be at least %d".formatted(name, value, name, least));
     }
-    if (token == null) {
-      throw new AssertionError("Nothing was checked: the LeakChaser agent opened no transaction.");
+  }
+
+  /** JUnit lets an invocation proceed only once. */
+  private static Executable extraCall(
+      ReflectiveInvocationContext<Method> call, ExtensionContext context) {
+    Method method = call.getExecutable();
+    Object instance = context.getRequiredTestInstance();
+    Class<?>[] types = method.getParameterTypes();
+    if (types.length > 0
+        && types[types.length - 1].getName().equals("kotlin.coroutines.Continuation")) {
+      // Only JUnit knows how to run a suspending function. It resolves the parameters anew.
+      return () -> context.getExecutableInvoker().invoke(method, instance);
     }
-    agent.check(token).assertNoLeaks(testClasses(context));
+    Object[] arguments = call.getArguments().toArray();
+    return () -> ReflectionSupport.invokeMethod(method, instance, arguments);
+  }
+
+  private static boolean runsAlone(ExtensionContext context) {
+    return !context.getConfigurationParameter(PARALLEL).orElse("").strip().equalsIgnoreCase("true")
+        || context.getRequiredTestInstances().getAllInstances().stream()
+            .anyMatch(test -> AnnotationSupport.isAnnotated(test.getClass(), Isolated.class));
   }
 
   /** The classes of the test instance and, for a nested test, of those around it. */

@@ -3,8 +3,6 @@ package io.leakchaser.junit;
 import io.leakchaser.Mode;
 import java.lang.reflect.Method;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.Set;
 import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -61,14 +59,15 @@ public final class LeakWatcher implements InvocationInterceptor {
 
   private static void watch(Invocation<Void> invocation, ExtensionContext context)
       throws Throwable {
-    Optional<Agent> agent = Agent.in(context);
+    Agent.Search search = Agent.in(context);
     context
         .getRoot()
         .getStore(Agent.NAMESPACE)
         .getOrComputeIfAbsent(
-            FinalCheck.class, key -> new FinalCheck(agent, failsOnFindings(context)));
-    if (agent.isPresent()) {
-      agent.get().run(TRANSACTION, Mode.INFER, invocation::proceed);
+            FinalCheck.class, key -> new FinalCheck(search, failsOnFindings(context)));
+    Agent agent = search.agent();
+    if (agent != null) {
+      agent.run(TRANSACTION, Mode.INFER, invocation::proceed);
     } else {
       invocation.proceed();
     }
@@ -87,24 +86,21 @@ public final class LeakWatcher implements InvocationInterceptor {
 
   /** JUnit closes it after the last test: by the one interface before 5.13, by the other since. */
   @SuppressWarnings("deprecation")
-  private record FinalCheck(Optional<Agent> agent, boolean fails)
+  private record FinalCheck(Agent.Search search, boolean fails)
       implements ExtensionContext.Store.CloseableResource, AutoCloseable {
     @Override
     public void close() {
-      if (agent.isPresent()) {
-        // The agent prints the report.
-        Verdict verdict = agent.get().check(null);
-        if (fails) {
-          verdict.assertNoLeaks(Set.of());
-        }
-      } else if (fails) {
-        throw new AssertionError(
-            FAIL_ON_FINDINGS
-                + " needs the LeakChaser agent, which is not running. "
-                + Agent.HOW_TO_ADD);
-      } else {
+      Agent agent = fails ? search.require(FAIL_ON_FINDINGS) : search.agent();
+      if (agent == null) {
         System.err.println(
-            "LeakChaser: the tests were not watched, as the JVM has no -javaagent:leakchaser-agent.jar");
+            "LeakChaser: the tests were not watched, as the agent could not be attached: "
+                + search.obstacle());
+        return;
+      }
+      // The agent prints the report.
+      Verdict verdict = agent.check();
+      if (fails) {
+        verdict.assertNoLeaks();
       }
     }
   }

@@ -1,5 +1,7 @@
 package io.leakchaser.junit;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -9,15 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides, from the tree of a report, whether a test fails. */
 final class Verdict {
-  /** Test runners keep results and output until the run ends, which is not the test's leak. */
-  private static final List<String> RUNNERS =
-      List.of(
-          "org.junit.",
-          "org.apache.maven.surefire.",
-          "org.gradle.",
-          "com.intellij.",
-          "org.eclipse.jdt.internal.junit");
-
   private final Map<?, ?> report;
 
   private Verdict(Map<?, ?> report) {
@@ -28,16 +21,43 @@ final class Verdict {
     return new Verdict(report == null ? Map.of("status", "inactive") : report);
   }
 
+  /** Fails for findings, and for a check that could not see everything. */
+  void assertNoLeaks() {
+    fail(objects(report, "findings").toList());
+  }
+
   /**
-   * Fails for findings, and for a check that could not see everything.
+   * The same for one test.
    *
    * @param testClasses the classes whose instance fields may keep what escapes
    */
-  void assertNoLeaks(Set<String> testClasses) {
+  void assertNoLeaks(Set<String> testClasses, Libraries libraries) {
+    List<Map<?, ?>> findings =
+        objects(report, "findings").filter(finding -> !isExcused(finding, testClasses)).toList();
+    LibraryEscapes escapes = new LibraryEscapes(libraries);
+    List<Map<?, ?>> others = new ArrayList<>();
+    for (Map<?, ?> finding : findings) {
+      if (!text(finding, "kind").equals("escape")
+          || !escapes.add(text(finding, "holder"), text(finding, "class"), count(finding))) {
+        others.add(finding);
+      }
+    }
+    if (others.isEmpty() && !findings.isEmpty() && text(report, "status").equals("complete")) {
+      throw new AssertionError(escapes.advice(), new AssertionError(texts(findings)));
+    }
+    // The project's own come first, as they are the likelier bugs.
+    fail(Stream.concat(others.stream(), findings.stream()).distinct().toList());
+  }
+
+  private static String texts(List<Map<?, ?>> findings) {
+    return findings.stream().map(finding -> text(finding, "text")).collect(joining("\n\n"));
+  }
+
+  private void fail(List<Map<?, ?>> findings) {
     List<String> problems = new ArrayList<>();
-    objects(report, "findings")
-        .filter(finding -> !isExcused(finding, testClasses))
-        .forEach(finding -> problems.add(text(finding, "text")));
+    if (!findings.isEmpty()) {
+      problems.add(texts(findings));
+    }
     if (!text(report, "status").equals("complete")) {
       StringBuilder reasons =
           new StringBuilder("A leak could have gone unseen: the status of the check is ")
@@ -56,31 +76,19 @@ final class Verdict {
   }
 
   private static boolean isExcused(Map<?, ?> finding, Set<String> testClasses) {
-    // The programmer asked about this very object, and one excused holder may hide another.
-    if (text(finding, "kind").equals("assertion")) {
-      return false;
-    }
+    // An assertion is about this very object, and growth is a leak in any field.
     List<Map<?, ?>> path = objects(finding, "path").toList();
-    if (path.isEmpty()) {
-      return false;
-    }
-    // With no field on the path, the root is what holds.
-    Map<?, ?> holder =
-        path.stream()
-            .filter(step -> Boolean.TRUE.equals(step.get("holder")))
-            .findFirst()
-            .orElse(path.get(0));
-    if (isRunner(text(holder, "name"))) {
-      return true;
-    }
-    if (!text(finding, "kind").equals("escape")) {
+    if (!text(finding, "kind").equals("escape") || path.isEmpty()) {
       return false;
     }
     if (isStorage(path.get(path.size() - 1))) {
       return true;
     }
-    return text(holder, "via").equals("field")
-        && Stream.concat(Stream.of(holder.get("name")), list(finding, "otherHolders").stream())
+    return path.stream()
+            .anyMatch(
+                step ->
+                    Boolean.TRUE.equals(step.get("holder")) && text(step, "via").equals("field"))
+        && Stream.concat(Stream.of(text(finding, "holder")), list(finding, "otherHolders").stream())
             .allMatch(field -> testClasses.contains(declaringClass(String.valueOf(field))));
   }
 
@@ -92,11 +100,11 @@ final class Verdict {
         && text(last, "type").endsWith("[]");
   }
 
-  private static boolean isRunner(String name) {
-    return RUNNERS.stream().anyMatch(name::startsWith);
+  private static long count(Map<?, ?> finding) {
+    return finding.get("count") instanceof Number count ? count.longValue() : 0;
   }
 
-  private static String declaringClass(String field) {
+  static String declaringClass(String field) {
     return field.substring(0, Math.max(0, field.lastIndexOf('.')));
   }
 

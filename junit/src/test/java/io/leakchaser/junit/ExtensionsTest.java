@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
@@ -67,6 +68,21 @@ class ExtensionsTest {
     void test() {}
   }
 
+  static class WarmedUp extends WithAgent {
+    @LeakTest(warmup = 2)
+    void test() {
+      agent.calls.add("body");
+    }
+  }
+
+  static class Cold extends WithAgent {
+    @LeakTest(warmup = -1)
+    void test() {}
+  }
+
+  @Isolated
+  static class ByItself extends Once {}
+
   static class NoAgent {
     @LeakTest
     void leakTest() {}
@@ -98,7 +114,7 @@ class ExtensionsTest {
   void aLeakTestIsOneCheckTransactionJudgedAsItEnds() {
     assertThat(failures(Once.class, Map.of())).isEmpty();
     assertThat(agent.calls)
-        .containsExactly("CHECK Once#test", "body", "check Once#test", "tearDown");
+        .containsExactly("CHECK Once#test", "body", "judge all threads", "tearDown");
   }
 
   @Test
@@ -126,7 +142,7 @@ class ExtensionsTest {
             "test(TestInfo) 2",
             "INFER Repeated#test",
             "test(TestInfo) 3",
-            "check Repeated#test");
+            "judge all threads");
   }
 
   @Test
@@ -142,11 +158,33 @@ class ExtensionsTest {
   }
 
   @Test
+  void warmupCallsComeFirstAndAreNoTransactions() {
+    assertThat(failures(WarmedUp.class, Map.of())).isEmpty();
+    assertThat(agent.calls)
+        .containsExactly("body", "body", "CHECK WarmedUp#test", "body", "judge all threads");
+  }
+
+  @Test
+  void aNegativeWarmupIsAMistake() {
+    assertThat(failures(Cold.class, Map.of()))
+        .containsExactly("@LeakTest(warmup = -1): warmup must be at least 0");
+  }
+
+  @Test
+  void inParallelOnlyAnIsolatedTestAnswersForOtherThreads() {
+    Map<String, String> parallel = Map.of("junit.jupiter.execution.parallel.enabled", "true");
+
+    assertThat(failures(Once.class, parallel)).isEmpty();
+    assertThat(failures(ByItself.class, parallel)).isEmpty();
+    assertThat(agent.calls).containsSubsequence("judge one thread", "judge all threads");
+  }
+
+  @Test
   void withoutTheAgentALeakTestFailsWithTheBuildLines() {
     assertThat(failures(NoAgent.class, Map.of()))
         .singleElement()
         .asString()
-        .contains("<argLine>", "jvmArgs(");
+        .contains("is not on the class path", "<argLine>", "jvmArgumentProviders");
   }
 
   @Test
@@ -157,7 +195,7 @@ class ExtensionsTest {
     assertThat(agent.calls)
         .hasSize(5)
         .startsWith(Collections.nCopies(4, "INFER JUnit#test").toArray(String[]::new))
-        .endsWith("check null");
+        .endsWith("check");
   }
 
   @Test

@@ -15,20 +15,25 @@ final class ScriptedAgent implements Agent, BeforeAllCallback {
 
   @Override
   public void beforeAll(ExtensionContext context) {
-    context.getRoot().getStore(NAMESPACE).put(Agent.class, this);
+    context.getRoot().getStore(NAMESPACE).put(Agent.class, new Search(this, ""));
   }
 
   @Override
-  public Object run(String name, Mode mode, Executable work) throws Throwable {
-    String token = name.substring(name.indexOf('$') + 1);
-    calls.add(mode + " " + token);
+  public void run(String name, Mode mode, Executable work) throws Throwable {
+    calls.add(mode + " " + name.substring(name.indexOf('$') + 1));
     work.execute();
-    return token;
   }
 
   @Override
-  public Verdict check(Object token) {
-    calls.add("check " + token);
+  public Verdict judge(Mode mode, boolean alone, Executable work) throws Throwable {
+    work.execute();
+    calls.add(alone ? "judge all threads" : "judge one thread");
+    return Verdict.of(report);
+  }
+
+  @Override
+  public Verdict check() {
+    calls.add("check");
     return Verdict.of(report);
   }
 
@@ -46,6 +51,8 @@ final class ScriptedAgent implements Agent, BeforeAllCallback {
             Map.of(
                 "kind",
                 kind,
+                "holder",
+                holder,
                 "path",
                 path,
                 "otherHolders",

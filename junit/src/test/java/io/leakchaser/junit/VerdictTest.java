@@ -12,14 +12,61 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class VerdictTest {
-  @ParameterizedTest
-  @CsvSource({
-    "escape, field, a.PoolTest.session",
-    "escape, field, org.junit.Store.values",
-    "leak, static, org.apache.maven.surefire.Output.lines"
-  })
-  void whatTheTestOrTheRunnerKeepsIsExcused(String kind, String via, String holder) {
-    assertThat(failure(reportOf(kind, via, holder))).isNull();
+  private static final String ASSERTJ = "org.assertj.core.api.Assertions";
+  private static final String JUPITER = "org.junit.jupiter.api.Test";
+  private static final String OWN = VerdictTest.class.getName();
+
+  @Test
+  void whatTheTestKeepsIsExcused() {
+    assertThat(failure(reportOf("escape", "field", "a.PoolTest.session"))).isNull();
+  }
+
+  @Test
+  void escapesInsideLibrariesAreGroupedByLibraryWithAdvice() {
+    Throwable failure =
+        failure(
+            escapes(
+                escape(JUPITER + ".cache", "byte[]", 1),
+                escape(ASSERTJ + ".few", "java.lang.String", 2),
+                escape(ASSERTJ + ".many", ASSERTJ + "$$Lambda", 1_200)));
+
+    assertThat(failure.getMessage().replaceAll("-[0-9.]+jar", ".jar"))
+        .isEqualTo(
+            """
+            Only libraries kept objects of this test, as their caches do on first use:
+              assertj-core.jar: 1,202 objects in org.assertj.core.api.Assertions.many and 1 more
+              junit-jupiter-api.jar: 1 object in org.junit.jupiter.api.Test.cache
+            Add warmup = 10 to @LeakTest to fill the caches first, or repeat = 2_000 to fail only for what piles up.
+            The findings in full are the cause of this failure.""");
+    assertThat(failure.getCause()).hasMessageContaining("held by " + ASSERTJ + ".few");
+  }
+
+  @Test
+  void theProjectsOwnObjectOrHolderIsShownInFullAndFirst() {
+    Map<String, Object> cache = escape(JUPITER + ".cache", "byte[]", 1);
+
+    assertThat(failure(escapes(cache, escape(ASSERTJ + ".listeners", OWN, 1))))
+        .hasMessageStartingWith("held by " + ASSERTJ + ".listeners\n\nheld by " + JUPITER);
+    assertThat(failure(escapes(cache, escape(OWN + ".names", "java.lang.String", 1))))
+        .hasMessageStartingWith("held by " + OWN + ".names");
+  }
+
+  private static Map<String, Object> escape(String holder, String type, long count) {
+    return Map.of(
+        "kind",
+        "escape",
+        "holder",
+        holder,
+        "class",
+        type,
+        "count",
+        count,
+        "text",
+        "held by " + holder);
+  }
+
+  private static Map<String, Object> escapes(Object... findings) {
+    return Map.of("status", "complete", "findings", List.of(findings));
   }
 
   @ParameterizedTest
@@ -66,6 +113,9 @@ class VerdictTest {
   }
 
   private static Throwable failure(Map<String, Object> report) {
-    return catchThrowable(() -> Verdict.of(report).assertNoLeaks(Set.of("a.PoolTest")));
+    return catchThrowable(
+        () ->
+            Verdict.of(report)
+                .assertNoLeaks(Set.of("a.PoolTest"), new Libraries(VerdictTest.class)));
   }
 }

@@ -2,22 +2,37 @@ package io.leakchaser.tracker.analysis;
 
 import java.util.List;
 
-/** Test runners keep a record of each test until the run ends. That is growth, but nobody's bug. */
-final class TestRunners {
-  static final String EXCUSE = "the test runner keeps them until the run ends";
+/**
+ * The one list of test infrastructure. It keeps each test's results and output until the run ends,
+ * which is growth, but nobody's bug.
+ */
+public final class TestRunners {
+  public static final String EXCUSE = "the test runner keeps them until the run ends";
 
-  private static final List<String> PACKAGES =
+  /** No more of Gradle, Spring or an IDE than runs tests: the rest can leak like any program. */
+  private static final List<String> PREFIXES =
       List.of(
           "org.junit.",
           "org.testng.",
           "org.apache.maven.surefire.",
           "org.gradle.api.internal.tasks.testing.",
+          "org.gradle.internal.io.",
+          "org.gradle.internal.remote.",
+          "org.gradle.internal.serialize.",
+          "org.gradle.process.internal.worker.",
           "com.intellij.junit",
-          "org.eclipse.jdt.internal.junit");
+          "com.intellij.rt.",
+          "org.eclipse.jdt.internal.junit",
+          // MockMvc's record of each request, which is printed if the test fails.
+          "org.springframework.boot.test.autoconfigure.web.servlet.",
+          "org.springframework.boot.webmvc.test.autoconfigure.",
+          "org.springframework.boot.test.system.OutputCapture",
+          "org.springframework.test.context.event.");
 
   private TestRunners() {}
 
-  static boolean declare(String holder) {
-    return PACKAGES.stream().anyMatch(holder::startsWith);
+  /** Whether test infrastructure declares this field, or this method of a local variable. */
+  public static boolean declare(String holder) {
+    return PREFIXES.stream().anyMatch(holder::startsWith);
   }
 }

@@ -5,6 +5,7 @@ import io.leakchaser.tracker.analysis.Group;
 import io.leakchaser.tracker.analysis.Populations;
 import io.leakchaser.tracker.analysis.Question;
 import io.leakchaser.tracker.live.Inspection;
+import io.leakchaser.tracker.live.TestScope;
 import io.leakchaser.tracker.live.Tracked;
 import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.live.TransactionType;
@@ -53,7 +54,7 @@ public final class Checker {
   /** With a transaction's token as the scope, it judges only what is like that transaction. */
   public synchronized Report check(Trigger trigger, @Nullable Object scope) {
     Suspects suspects = new Suspects(tracker, tracker.ledger().all(), scope);
-    return judge(suspects, confirm(suspects), trigger, scope == null);
+    return judge(suspects, confirm(suspects), trigger, scope);
   }
 
   /** Gives no report if the suspects that a collection leaves are not worth a snapshot. */
@@ -61,7 +62,7 @@ public final class Checker {
     Suspects suspects = new Suspects(tracker, tracker.ledger().all(), null);
     boolean collected = confirm(suspects);
     return worthSnapshot.test(suspects)
-        ? judge(suspects, collected, Trigger.AUTOMATIC, true)
+        ? judge(suspects, collected, Trigger.AUTOMATIC, null)
         : null;
   }
 
@@ -82,10 +83,15 @@ public final class Checker {
     return collected;
   }
 
-  private Report judge(Suspects suspects, boolean collected, Trigger trigger, boolean whole) {
+  private Report judge(
+      Suspects suspects, boolean collected, Trigger trigger, @Nullable Object scope) {
     List<Warning> warnings = new ArrayList<>();
-    Report.Status status =
-        tracker.ledger().hasLostExactRecords() ? Report.Status.PARTIAL : Report.Status.COMPLETE;
+    boolean whole = scope == null;
+    boolean lost =
+        scope == null
+            ? tracker.ledger().hasLostExactRecords()
+            : new TestScope(tracker, scope).hasLostRecords();
+    Report.Status status = lost ? Report.Status.PARTIAL : Report.Status.COMPLETE;
     List<Group> groups = List.of();
     boolean first = earlier.isEmpty();
     Inspection inspection = tracker.inspection();

@@ -6,7 +6,7 @@ import io.leakchaser.tracker.live.Asserted;
 import io.leakchaser.tracker.live.GrowingArray;
 import io.leakchaser.tracker.live.NativeAllocations;
 import io.leakchaser.tracker.live.Owner;
-import io.leakchaser.tracker.live.Regions;
+import io.leakchaser.tracker.live.TestScope;
 import io.leakchaser.tracker.live.Tracked;
 import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.live.TransactionType;
@@ -46,7 +46,7 @@ final class Suspects {
     all.removeIf(
         record ->
             !isSuspect(record, inferring)
-                || (scope != null && !Regions.isInScope(record.owner(), scope)));
+                || (scope != null && !new TestScope(tracker, scope).includes(record)));
     records = all;
   }
 

@@ -26,7 +26,8 @@ public final class Allocations {
   private final Budget budget;
   private final boolean sampling;
 
-  private int checkedStacks;
+  /** Each leak test starts the count again. */
+  int checkedStacks;
 
   /** Null unless the JVM samples. */
   volatile @Nullable SampleSource source;

@@ -36,7 +36,11 @@ public final class Owner extends WeakReference<@Nullable Object> {
     return identified;
   }
 
+  boolean isOn(ThreadState state) {
+    return thread == state.stripe;
+  }
+
   boolean isLike(Frame frame) {
-    return type == frame.type && thread == frame.thread.stripe;
+    return type == frame.type && isOn(frame.thread);
   }
 }

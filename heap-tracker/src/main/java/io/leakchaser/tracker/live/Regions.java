@@ -20,6 +20,7 @@ public final class Regions {
   private final Budget budget;
   private final Warnings warnings;
   private final boolean sampling;
+  final LeakTests tests;
 
   Regions(Clock clock, Gate gate, Sites sites, Budget budget, Warnings warnings, boolean sampling) {
     this.clock = clock;
@@ -28,6 +29,7 @@ public final class Regions {
     this.budget = budget;
     this.warnings = warnings;
     this.sampling = sampling;
+    tests = new LeakTests(clock, sites);
   }
 
   public void nameNext(ThreadState thread, String name) {
@@ -42,7 +44,7 @@ public final class Regions {
       name = thread.nextTransactionName == null ? Stacks.caller() : thread.nextTransactionName;
       thread.nextTransactionName = null;
     }
-    TransactionType type = type(thread, name, check);
+    TransactionType type = type(thread, name, check || tests.checksOn(thread, name));
     Frame top = thread.top();
     Frame same = top;
     while (same != null && same.type != type) {
@@ -110,6 +112,7 @@ public final class Regions {
       return null;
     }
     thread.push(frame);
+    tests.opened(frame);
     return frame;
   }
 

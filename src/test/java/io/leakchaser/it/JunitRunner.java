@@ -1,4 +1,4 @@
-package com.acme.tests;
+package io.leakchaser.it;
 
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
@@ -9,12 +9,12 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
 /** Runs a test class, and prints a line for each outcome. */
-public final class Runner implements TestExecutionListener {
+public final class JunitRunner implements TestExecutionListener {
   public static void main(String[] args) {
     LauncherFactory.create()
         .execute(
             LauncherDiscoveryRequestBuilder.request().selectors(selectClass(args[0])).build(),
-            new Runner());
+            new JunitRunner());
   }
 
   @Override

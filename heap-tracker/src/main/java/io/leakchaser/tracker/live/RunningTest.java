@@ -1,0 +1,101 @@
+package io.leakchaser.tracker.live;
+
+import io.leakchaser.tracker.verdict.Moment;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The judged calls of one leak test, and the transactions that they cause. Running it ends it. */
+final class RunningTest implements Runnable {
+  /** A server may answer the test before its transaction ends. A loop's may never end. */
+  private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  /** What a timer starts would have run without the test. */
+  private static final Set<String> TIMERS =
+      Set.of(
+          "java.util.TimerThread",
+          "java.util.concurrent.ScheduledThreadPoolExecutor$ScheduledFutureTask",
+          "org.quartz.core.JobRunShell",
+          "org.springframework.scheduling.support.ScheduledMethodRunnable");
+
+  private final LeakTests tests;
+  private final ThreadState thread;
+  private final boolean alone;
+  final Moment start;
+
+  /** Whether every object counts, as in a CHECK transaction, and not just growth. */
+  final boolean check;
+
+  /** The last loss of exact records before the test. */
+  @Nullable Moment earlierLoss;
+
+  /** By the names of other threads' transactions. */
+  private final Map<String, Boolean> startedByTimer = new ConcurrentHashMap<>();
+
+  /** The outermost of the latest transactions that the test caused on each other thread. */
+  private final Map<ThreadState, Frame> elsewhere = new ConcurrentHashMap<>();
+
+  RunningTest(LeakTests tests, ThreadState thread, boolean check, boolean alone, Moment start) {
+    this.tests = tests;
+    this.thread = thread;
+    this.check = check;
+    this.alone = alone;
+    this.start = start;
+  }
+
+  /** To be called on the thread that opens the transaction. */
+  boolean causes(ThreadState opener, String transaction) {
+    if (opener == thread || !alone) {
+      return opener == thread;
+    }
+    Boolean timed = startedByTimer.get(transaction);
+    if (timed == null) {
+      timed = isOnTimer();
+      startedByTimer.put(transaction, timed);
+    }
+    return !timed;
+  }
+
+  private static boolean isOnTimer() {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      if (TIMERS.contains(frame.getClassName())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void opened(Frame frame) {
+    Frame earlier = elsewhere.get(frame.thread);
+    if (frame.thread != thread && (earlier == null || earlier.closed)) {
+      elsewhere.put(frame.thread, frame);
+    }
+  }
+
+  boolean answersFor(@Nullable Owner owner, Moment birth) {
+    // Seconds alone are too coarse late in a run, and transactions miss what none owns.
+    if (birth.transactions() < start.transactions() || birth.seconds() < start.seconds()) {
+      return false;
+    }
+    if (owner == null) {
+      // Work that was handed to an executor. Only its growth can be judged.
+      return alone && !check;
+    }
+    return owner.isOn(thread) || Boolean.FALSE.equals(startedByTimer.get(owner.type().name()));
+  }
+
+  @Override
+  public void run() {
+    long deadline = System.nanoTime() + PATIENCE_NANOS;
+    for (Frame frame : elsewhere.values()) {
+      while (!frame.closed && deadline - System.nanoTime() > 0) {
+        LockSupport.parkNanos(1_000_000);
+      }
+    }
+    tests.end(this);
+    elsewhere.clear();
+  }
+}
