@@ -35,6 +35,9 @@
     <string.concatenation>indyWithConstants</string.concatenation>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- By itself, Failsafe obeys only -DskipITs. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <asm.version>9.11.1</asm.version>
     <byte-buddy.version>1.18.7</byte-buddy.version>
     <gson.version>2.15.0</gson.version>
@@ -171,7 +174,18 @@
         <module>benchmarks</module>
       </modules>
     </profile>
-    <!-- What Maven Central asks for: sources, Javadoc and signatures. -->
+    <profile>
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>slow</name>
+        </property>
+      </activation>
+      <modules>
+        <module>src/frameworks</module>
+      </modules>
+    </profile>
+    <!-- What Maven Central asks for, and the upload. See docs/releasing.md. -->
     <profile>
       <id>release</id>
       <build>
@@ -212,6 +226,47 @@
                 </goals>
               </execution>
             </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.3</version>
+            <inherited>false</inherited>
+            <executions>
+              <execution>
+                <id>addresses</id>
+                <!-- The last phase before the upload, so that the jars can be built without them. -->
+                <phase>install</phase>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireProperty>
+                      <property>project.url</property>
+                      <message>Maven Central needs a url in the root pom. See docs/releasing.md.</message>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>project.scm.connection</property>
+                      <message>Maven Central needs an scm in the root pom. See docs/releasing.md.</message>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.12.0</version>
+            <extensions>true</extensions>
+            <configuration>
+              <excludeArtifacts>
+                <artifact>leakchaser-heap-tracker</artifact>
+                <artifact>leakchaser-instrumentation</artifact>
+                <artifact>leakchaser-examples</artifact>
+                <artifact>leakchaser-tests</artifact>
+              </excludeArtifacts>
+            </configuration>
           </plugin>
         </plugins>
       </build>
