@@ -118,6 +118,11 @@ public final class Bounds {
     return bound == null ? null : new Bound(Bound.Kind.THREAD_POOL, bound.limit());
   }
 
+  /** The pool that a thread works for, or NONE. */
+  public int poolOf(int thread) {
+    return poolOf(thread, MOST_STEPS_TO_POOL);
+  }
+
   /** Follows the fields that lead from a thread to its task, and from that to its outer object. */
   private int poolOf(int object, int steps) {
     if (object == HeapGraph.NONE || poolLimit(object) > 0) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The verdict on one dump: where its memory is. */
 final class Accumulations {
@@ -49,7 +50,8 @@ final class Accumulations {
         .forEachOrdered(
             head -> {
               PiledClass members = PiledClass.of(heap, head);
-              FindingComposer.Verdict verdict = judge(retained.of(head), total);
+              FindingComposer.Verdict verdict =
+                  judge(retained.of(head), total, StatedBounds.describe(heap, head, members));
               all.add(composer.describe(head, head.merged, members, verdict));
             });
     all.sort(Comparator.comparingLong(Finding::bytes).reversed());
@@ -57,8 +59,12 @@ final class Accumulations {
     return all.stream().limit(findings + NOTES).toList();
   }
 
-  private static FindingComposer.Verdict judge(long bytes, long total) {
-    String share = "retains " + FindingComposer.percent(bytes, total) + " of the live heap";
+  private static FindingComposer.Verdict judge(long bytes, long total, @Nullable String bound) {
+    String share =
+        "retains "
+            + FindingComposer.percent(bytes, total)
+            + " of the live heap"
+            + (bound == null ? "" : ", and is bounded: " + bound);
     return FINDING_DIVISOR * bytes >= total
         ? new FindingComposer.Verdict(
             Finding.ACCUMULATION, "It " + share + ".", null, null, List.of())

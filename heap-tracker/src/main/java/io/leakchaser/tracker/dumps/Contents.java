@@ -24,6 +24,8 @@ final class Contents {
 
   long referenceCount;
 
+  final ClearedEntries cleared = new ClearedEntries();
+
   void addReference(int reference) {
     if (referenceCount++ < MOST_REFERENCES) {
       references.add(reference);

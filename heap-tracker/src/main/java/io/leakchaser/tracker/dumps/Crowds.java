@@ -38,7 +38,7 @@ final class Crowds {
         String kind =
             heap.nameOf(graph.classOf(thread)) + " " + DumpedJvm.threadName(graph, thread);
         Crowd crowd = threads.computeIfAbsent(withoutNumbers(kind), absent -> new Crowd());
-        int pool = boundedPool(graph, thread);
+        int pool = boundedPool(heap, thread);
         crowd.objects.add(thread);
         crowd.counted.add(pool == HeapGraph.NONE ? thread : pool);
       }
@@ -60,25 +60,17 @@ final class Crowds {
     return SERIAL_NUMBER.matcher(name).replaceAll("");
   }
 
-  private static int boundedPool(HeapGraph graph, int thread) {
-    int forkJoinPool = graph.reference(thread, "pool");
+  private static int boundedPool(SearchedDump heap, int thread) {
+    HeapGraph graph = heap.dump;
     if (graph.classOf(thread).isOrExtends("java.util.concurrent.ForkJoinWorkerThread")) {
-      return forkJoinPool;
+      return graph.reference(thread, "pool");
     }
-    // From JDK 19 on, a thread's task is one step further away.
-    int task = graph.reference(thread, "target");
-    task = task == HeapGraph.NONE ? DumpedJvm.follow(graph, thread, "holder", "task") : task;
-    // Tomcat and others wrap the executor's worker in a task of their own.
-    int wrapped = DumpedJvm.follow(graph, task, "wrappedRunnable");
-    int pool = DumpedJvm.follow(graph, wrapped == HeapGraph.NONE ? task : wrapped, "this$0");
-    long most =
-        Math.max(
-            DumpedJvm.numberOrZero(graph, pool, "maximumPoolSize"),
-            DumpedJvm.numberOrZero(graph, pool, "_maxThreads"));
-    boolean scheduled =
+    int pool = heap.bounds.poolOf(thread);
+    // A scheduler states no maximum, but never has more than its core threads.
+    boolean scheduler =
         pool != HeapGraph.NONE
             && graph.classOf(pool).isOrExtends("java.util.concurrent.ScheduledThreadPoolExecutor");
-    return scheduled || (most > 0 && most < Integer.MAX_VALUE) ? pool : HeapGraph.NONE;
+    return scheduler || heap.bounds.ofThreads(thread, thread) != null ? pool : HeapGraph.NONE;
   }
 
   /** The kinds that are many. */

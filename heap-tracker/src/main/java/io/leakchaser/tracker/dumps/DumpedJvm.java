@@ -39,14 +39,17 @@ final class DumpedJvm {
   /** The value of an integral field, or zero if the object is NONE or has no such field. */
   static long numberOrZero(HeapGraph graph, int object, String field) {
     try {
-      return object == HeapGraph.NONE ? 0 : graph.number(object, field);
-    } catch (IllegalArgumentException e) {
+      boolean absent =
+          object == HeapGraph.NONE
+              || (graph.asClass(object) == null && graph.classOf(object).field(field) == null);
+      return absent ? 0 : graph.number(object, field);
+    } catch (IllegalArgumentException notIntegral) {
       return 0;
     }
   }
 
   /** Follows fields in turn, up to the first that is null or absent. */
-  static int follow(HeapGraph graph, int object, String... fields) {
+  private static int follow(HeapGraph graph, int object, String... fields) {
     int at = object;
     for (int i = 0; i < fields.length && at != HeapGraph.NONE; i++) {
       at = graph.reference(at, fields[i]);

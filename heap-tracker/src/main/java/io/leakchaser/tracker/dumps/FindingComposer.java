@@ -1,14 +1,11 @@
 package io.leakchaser.tracker.dumps;
 
-import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.paths.PathText;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.FindingIds;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -60,7 +57,7 @@ final class FindingComposer {
             .distinct()
             .toList(),
         List.of(),
-        paths.steps(holdingOf(heap, head, members.example()), members.example(), growing),
+        paths.steps(head.holdingOf(members.example(), heap.tree), members.example(), growing),
         verdict.rate(),
         verdict.growth(),
         null,
@@ -74,16 +71,6 @@ final class FindingComposer {
         pile.holding().form() == Holding.Form.THREAD
             ? List.of(Finding.LEAK, Holding.THREADS, pile.key)
             : List.of(Finding.LEAK, pile.holding().holder()));
-  }
-
-  static Holding holdingOf(SearchedDump heap, HolderPile pile, int object) {
-    Map<Integer, Holding> byTarget = new HashMap<>();
-    pile.holdings.forEach(holding -> byTarget.putIfAbsent(holding.target(), holding));
-    int at = object;
-    while (at != HeapGraph.NONE && !byTarget.containsKey(at)) {
-      at = heap.tree.parent(at);
-    }
-    return byTarget.getOrDefault(at, pile.holding());
   }
 
   private @Nullable String nature(HolderPile pile, PiledClass members) {

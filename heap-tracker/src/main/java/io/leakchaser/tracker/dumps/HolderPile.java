@@ -1,9 +1,13 @@
 package io.leakchaser.tracker.dumps;
 
+import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.paths.Holding;
+import io.leakchaser.tracker.paths.PathTree;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +39,17 @@ final class HolderPile {
 
   Holding holding() {
     return holdings.get(0);
+  }
+
+  /** The last of the holdings on an object's path. */
+  Holding holdingOf(int object, PathTree tree) {
+    Map<Integer, Holding> byTarget = new HashMap<>();
+    holdings.forEach(holding -> byTarget.putIfAbsent(holding.target(), holding));
+    int at = object;
+    while (at != HeapGraph.NONE && !byTarget.containsKey(at)) {
+      at = tree.parent(at);
+    }
+    return byTarget.getOrDefault(at, holding());
   }
 
   /** Threads and classes cost memory outside the heap, so their number is what counts. */

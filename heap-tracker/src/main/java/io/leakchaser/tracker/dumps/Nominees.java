@@ -43,13 +43,11 @@ final class Nominees {
     BitSet inCrowd = below(crowds.stream().flatMap(crowd -> crowd.holdings.stream()));
     long crowded =
         samples.stream().filter(s -> inCrowd.get(s.object())).mapToLong(Sample::weight).sum();
-    Map<Holding, List<Sample>> general = heap.holders.of(samples, Sample::object);
-    JdkFields jdkFields = new JdkFields(heap, general.keySet());
     Map<Holding, Long> sums = new LinkedHashMap<>();
-    general.forEach(
-        (holding, some) ->
-            some.forEach(
-                s -> sums.merge(jdkFields.of(s.object(), holding), s.weight(), Long::sum)));
+    heap.holders
+        .of(samples, Sample::object)
+        .forEach(
+            (holding, some) -> sums.put(holding, some.stream().mapToLong(Sample::weight).sum()));
     sums.entrySet().stream()
         .filter(entry -> isHolder(entry.getKey(), entry.getValue() * stretch))
         .filter(e -> !inCrowd.get(e.getKey().target()) || e.getValue() >= STANDS_OUT * crowded)

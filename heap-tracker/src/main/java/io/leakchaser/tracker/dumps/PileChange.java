@@ -18,6 +18,9 @@ record PileChange(HolderPile pile, long bytesBefore, PiledClass members, @Nullab
   /** The whole heap must have gained at least this share of what the holder did. */
   private static final double REALLY_NEW = 0.25;
 
+  /** A bound is no excuse for a container that had this share of a heap that ran out. */
+  private static final double FILLING = 0.25;
+
   static PileChange of(
       SearchedDump heap, HolderPile pile, SearchedDump earlierHeap, HolderPile earlier) {
     long gained = pile.bytes - earlier.bytes;
@@ -25,6 +28,7 @@ record PileChange(HolderPile pile, long bytesBefore, PiledClass members, @Nullab
     PiledClass members = PiledClass.of(heap, pile, earlierHeap, earlier, excuse == null);
     if (excuse == null && !pile.isCrowd()) {
       excuse = byMembers(members, gained, heap, earlierHeap);
+      excuse = excuse == null ? byContainer(heap, pile, earlier, members) : excuse;
     }
     return new PileChange(pile, earlier.bytes, members, excuse);
   }
@@ -43,6 +47,18 @@ record PileChange(HolderPile pile, long bytesBefore, PiledClass members, @Nullab
     return gained < MARKED * before && gained < MARKED_OF_HEAP * live
         ? "it grew by only " + FindingComposer.percent(gained, before)
         : null;
+  }
+
+  private static @Nullable String byContainer(
+      SearchedDump heap, HolderPile pile, HolderPile earlier, PiledClass members) {
+    ClearedEntries cleared = pile.contents.cleared;
+    if (2 * cleared.count() > members.now() - members.before()
+        && cleared.areAllNewSince(earlier.contents.cleared)) {
+      return "its dead weak entries wait to be dropped, and none is left from the earlier dump";
+    }
+    String bound = StatedBounds.describe(heap, pile, members);
+    boolean filledTheHeap = heap.dump.outOfMemory() != null && pile.bytes >= FILLING * heap.bytes();
+    return bound == null || filledTheHeap ? null : "it grew, but is bounded: " + bound;
   }
 
   private static @Nullable String byMembers(

@@ -103,6 +103,9 @@ final class PileOwnership {
       long below = bytesBelow(rank);
       if (references.get(type.index())) {
         pile.contents.addReference(object);
+        if (heap.tree.isUnderClearedEntry(object)) {
+          pile.contents.cleared.add(object, heap.tree);
+        }
       }
       if (!pile.isCrowd() && below > TRUNK * Math.min(pile.bytes, 1L << 35)) {
         trunks.set(rank);

@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.dumps;
 
+import io.leakchaser.tracker.bounds.Bounds;
 import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.IntTable;
 import io.leakchaser.tracker.graph.Layout;
@@ -34,6 +35,7 @@ final class SearchedDump {
   final Roles roles;
   final PathTree tree;
   final Holders holders;
+  final Bounds bounds;
 
   /** All live objects, and those with no strong path, by the index of their class. */
   final Tally[] live;
@@ -55,6 +57,7 @@ final class SearchedDump {
       witnesses.set((int) object);
     }
     tree = PathSearch.runThroughUnpurged(dump, roles, witnesses);
+    bounds = new Bounds(tree, roles);
     words = table.join();
     Background<Holders> rule = new Background<>(() -> new Holders(tree, roles));
     live = Stream.generate(Tally::new).limit(dump.classes().size()).toArray(Tally[]::new);
