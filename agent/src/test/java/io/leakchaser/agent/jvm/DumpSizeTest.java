@@ -37,8 +37,11 @@ class DumpSizeTest {
                 new Object[] {new String[0]},
                 new String[] {String[].class.getName()});
     Path dump = folder.resolve("heap.hprof");
-    HotSpot.dumpHeap(dump);
-    Reference.reachabilityFence(ballast);
+    try {
+      HotSpot.dumpHeap(dump);
+    } finally {
+      Reference.reachabilityFence(ballast);
+    }
     return DumpSize.of((String) histogram) / (double) Files.size(dump);
   }
 }

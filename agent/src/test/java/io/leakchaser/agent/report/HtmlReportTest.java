@@ -4,6 +4,7 @@ import static io.leakchaser.agent.report.Samples.leakWith;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.report.Origin;
 import io.leakchaser.tracker.report.Report.Status;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -67,5 +68,51 @@ class HtmlReportTest {
             List.of(new Finding.Point(0, 0), new Finding.Point(600_000, 7)));
 
     assertThat(GrowthChart.of(leak).description()).isEqualTo("From 0 to 7 objects over 10 minutes");
+  }
+
+  @Test
+  void theTopSaysWhatTheReportIsAbout() {
+    Origin origin = new Origin("shop.jar", "OpenJDK 21", "2011-06-04T09:30:00Z");
+
+    assertThat(HtmlReport.render(Samples.report().from(origin)))
+        .containsSubsequence(
+            "shop.jar", "OpenJDK 21", "2011-06-04 09:30:00 UTC", "comes first", "<main>");
+  }
+
+  @Test
+  void theTimeUntilTheHeapIsFullIsShown() {
+    assertThat(pageOf(leakWith("secondsUntilFull", 10_800)))
+        .containsPattern("3 hours</strong> <span[^>]*>until the heap is full");
+    assertThat(pageOf(leakWith())).doesNotContain("until the heap is full");
+  }
+
+  @Test
+  void theIgnoreOptionIsQuotedForAShell() {
+    assertThat(pageOf(leakWith("holder", "a.B$C.list")))
+        .contains("-Dleakchaser.ignore&#x3D;&#39;a.B$C.list&#39;</code>");
+  }
+
+  @Test
+  void aNoteCanBeLinkedTo() {
+    String anchor = "note-" + Samples.report().notes().get(0).id();
+
+    assertThat(HtmlReport.render(Samples.report())).contains("id=\"" + anchor, "href=\"#" + anchor);
+  }
+
+  @Test
+  void theChartOfOneArrayCountsElements() {
+    assertThat(GrowthChart.of(leakWith("class", "int[]", "count", 1)).description())
+        .startsWith("From 0 to 19,950 elements");
+  }
+
+  @Test
+  void pointsAtOneMomentMakeNoChart() {
+    List<Finding.Point> points = List.of(new Finding.Point(0, 0), new Finding.Point(0, 7));
+
+    assertThat(GrowthChart.of(leakWith("growth", points))).isNull();
+  }
+
+  private static String pageOf(Finding finding) {
+    return HtmlReport.render(Samples.reportOf(Status.COMPLETE, finding));
   }
 }

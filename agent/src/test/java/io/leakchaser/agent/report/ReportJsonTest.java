@@ -2,6 +2,7 @@ package io.leakchaser.agent.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.gson.JsonParser;
 import io.leakchaser.tracker.report.Finding;
@@ -134,5 +135,18 @@ class ReportJsonTest {
       list.forEach(child -> types.addAll(typesIn(child)));
     }
     return types;
+  }
+
+  @Test
+  void aReportWithoutFindingsDoesNotPassForClean() {
+    assertThatThrownBy(() -> ReportJson.read("{\"schema\": 1, \"status\": \"complete\"}"))
+        .hasMessageEndingWith("the report has no 'findings'");
+  }
+
+  @Test
+  void aSyntaxErrorGivesNoAdviceMeantForProgrammers() {
+    assertThatThrownBy(() -> ReportJson.read("{} {}"))
+        .hasMessageContaining("it is not valid JSON")
+        .hasMessageNotContaining("setStrictness");
   }
 }

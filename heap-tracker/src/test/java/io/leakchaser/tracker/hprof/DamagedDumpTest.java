@@ -113,7 +113,7 @@ class DamagedDumpTest {
     assertThat(rejected).as("both outcomes are exercised").isBetween(rounds / 10, rounds * 9 / 10);
   }
 
-  private static byte[] damaged(byte[] bytes, Random random) {
+  static byte[] damaged(byte[] bytes, Random random) {
     int[] extremes = {0, 1, -1, 0xFFFF, 1 << 26, Integer.MAX_VALUE, Integer.MIN_VALUE};
     for (int left = 1 + random.nextInt(3); left > 0; left--) {
       int at = random.nextInt(bytes.length - 8);
