@@ -23,9 +23,9 @@ public final class Dumped {
   public static final int ROUND = 2_000;
   public static final int THREADS = 60;
 
-  public record Session(String card, byte[] data) {}
+  public record Session(String card, Object data) {}
 
-  public record Order(byte[] data) {}
+  public record Order(Object data) {}
 
   private static final Map<Integer, Session> sessions = new HashMap<>();
   private static final List<Order> orders = new ArrayList<>();
@@ -104,7 +104,7 @@ public final class Dumped {
       try {
         System.gc();
         while (queue.poll() == null) {
-          Thread.yield();
+          LockSupport.parkNanos(1_000_000);
         }
       } finally {
         Reference.reachabilityFence(last);
