@@ -150,6 +150,8 @@ static bool name_methods_safely(JNIEnv *jni, Search *search, jobjectArray method
   jclass *classes = NULL;
   bool safe = (*jvmti)->GetLoadedClasses(jvmti, &count, &classes) == JVMTI_ERROR_NONE &&
               library_pauses() == search->pauses;
+  // Only -Xcheck:jni minds that the references were made before their room was asked for.
+  if (safe && (*jni)->EnsureLocalCapacity(jni, count) != JNI_OK) (*jni)->ExceptionClear(jni);
   if (safe) name_methods(jni, search, methods);
   library_free(classes);
   (*jni)->PopLocalFrame(jni, NULL);

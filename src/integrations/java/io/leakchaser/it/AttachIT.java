@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -124,6 +125,47 @@ class AttachIT {
   }
 
   @Test
+  void aJvmWithACapabilityIsReachedThoughItsMapsAreClosed(@TempDir Path folder) throws IOException {
+    assumeTrue(System.getProperty("user.name").equals("root"), "Only root can give a capability");
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
+    Path jar = Files.copy(Project.AGENT_JAR, folder.resolve("agent.jar"));
+    Files.writeString(
+        folder.resolve("Idle.java"),
+        "class Idle { public static void main(String[] a) throws Exception {"
+            + " System.out.println(\"idle\"); System.in.read(); } }");
+    List<String> asNobody = List.of(Tools.installed("setpriv"), "--reuid=nobody");
+    List<String> inFolder = List.of("env", "--chdir=" + folder);
+    List<String> server = new ArrayList<>(asNobody);
+    server.addAll(List.of("--inh-caps=+net_bind_service", "--ambient-caps=+net_bind_service"));
+    server.addAll(inFolder);
+    List<String> trial = Stream.concat(server.stream(), Stream.of("true")).toList();
+    assumeTrue(Tools.run(trial).exitCode() == 0, "This root has no capability to give");
+    server.addAll(List.of(Project.JDK.resolve("bin/java").toString(), "Idle.java"));
+    try (Fork idle = Tools.start(server)) {
+      idle.awaitOutput("idle");
+      List<String> command = new ArrayList<>(asNobody);
+      command.addAll(inFolder);
+      command.addAll(Tools.leakchaserCommand(jar, "attach", "" + idle.pid(), "exitCheck=off"));
+
+      assertSucceeded(Tools.run(command));
+    }
+  }
+
+  @Test
+  void aSlowCommandSaysWhatItWaitsFor() {
+    try (Shop shop = Shop.open(plain())) {
+      Tools.run(List.of(Tools.installed("kill"), "-STOP", shop.pid()));
+      try (Fork attach =
+          Tools.start(Tools.leakchaserCommand(Project.AGENT_JAR, "attach", shop.pid()))) {
+        attach.awaitOutput("LeakChaser: connecting to JVM " + shop.pid());
+        Tools.run(List.of(Tools.installed("kill"), "-CONT", shop.pid()));
+
+        assertSucceeded(attach.finish());
+      }
+    }
+  }
+
+  @Test
   void givesHelpAndItsVersion() {
     assertThat(leakchaser("--help").stdout()).contains("attach", "check", "stop", "report");
     assertThat(leakchaser("--version").stdout()).containsPattern("^LeakChaser \\d+\\.\\d+");
@@ -132,7 +174,7 @@ class AttachIT {
 
   private static void assertSucceeded(Run run) {
     assertThat(run.exitCode()).as("%s", run).isZero();
-    assertThat(run.stderr()).isEmpty();
+    assertThat(run.stderr().lines()).allMatch(line -> line.matches("LeakChaser: .* \\(\\d+ s\\)"));
   }
 
   static void assertRefused(Run run, String cause) {

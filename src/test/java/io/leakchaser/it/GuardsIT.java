@@ -1,14 +1,11 @@
 package io.leakchaser.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import io.leakchaser.it.NativeFindings.Corruption;
 import io.leakchaser.it.programs.Corruptions;
 import io.leakchaser.it.programs.EarlyBlocks;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Locale;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -116,7 +113,7 @@ class GuardsIT {
 
   @Test
   void aJniLibraryThatWritesOneByteTooManyIsCaught(@TempDir Path folder) throws Exception {
-    String library = compileFiller(folder);
+    String library = NativeCode.compile("filler", folder).toString();
 
     NativeFindings overrun = NativeFindings.of(guarded("faulty", library).run());
 
@@ -129,30 +126,5 @@ class GuardsIT {
 
   private static Jvm guarded(String... arguments) {
     return Jvm.running(Corruptions.class, arguments).options("native=guard");
-  }
-
-  private static String compileFiller(Path folder) throws InterruptedException {
-    String library = folder.resolve(System.mapLibraryName("filler")).toString();
-    Path headers = Project.JDK.resolve("include");
-    boolean mac = System.getProperty("os.name").toLowerCase(Locale.ROOT).contains("mac");
-    ProcessBuilder gcc =
-        new ProcessBuilder(
-            "gcc",
-            "-shared",
-            "-fPIC",
-            "-I" + headers,
-            "-I" + headers.resolve(mac ? "darwin" : "linux"),
-            "-o",
-            library,
-            Project.ROOT.resolve("src/test/c/filler.c").toString());
-    Path errors = folder.resolve("errors.txt");
-    try {
-      int status = gcc.redirectError(errors.toFile()).start().waitFor();
-      assertThat(errors).isEmptyFile();
-      assertThat(status).isZero();
-    } catch (IOException e) {
-      abort("The JNI library cannot be built, as gcc is not installed: " + e.getMessage());
-    }
-    return library;
   }
 }

@@ -60,7 +60,7 @@ class StartIT {
 
     Run run =
         Launch.java()
-            .with("-javaagent:" + other, Launch.agent(""))
+            .with("-javaagent:" + other, Launch.agent("sampler=hooks"))
             .program(Obedient.class)
             .with("check")
             .run();

@@ -6,6 +6,14 @@ import io.leakchaser.agent.monitoring.Monitoring;
 import io.leakchaser.agent.offheap.NativeSupport;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.agent.options.Sampler;
+import io.leakchaser.agent.tracking.HookSwitch;
+import io.leakchaser.agent.tracking.Housekeeper;
+import io.leakchaser.agent.tracking.LedgerRoom;
+import io.leakchaser.agent.tracking.Rewriting;
+import io.leakchaser.agent.tracking.Sampling;
+import io.leakchaser.agent.tracking.SelfTest;
+import io.leakchaser.agent.tracking.ThreadCleanup;
+import io.leakchaser.agent.tracking.TrackingListener;
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.hook.LeakChaserListener;
 import io.leakchaser.tracker.check.Trigger;
@@ -21,7 +29,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** One running agent: its parts, their start and stop, and the check at exit. */
-final class Agent {
+final class Agent implements TrackingListener.Requests {
   private final Options options;
   private final JdkAccess jdk;
   private final Log log;
@@ -29,7 +37,7 @@ final class Agent {
   private final Rewriting rewriting;
   private final Sampling sampling;
   private final Checking checking;
-  private final Relief relief;
+  private final LedgerRoom room;
   private final TrackingListener listener;
   private final Monitoring monitoring;
   private final List<Thread> lasting = new CopyOnWriteArrayList<>();
@@ -47,7 +55,7 @@ final class Agent {
         new Tracker(
             threads,
             warnings,
-            new HookSwitch(rewriting.instrumenter, threads, warnings, options.timeout()),
+            new HookSwitch(rewriting.instrumenter(), threads, warnings, options.timeout()),
             options.memory(),
             options.sampling());
     tracker.measureWith(instrumentation::getObjectSize);
@@ -62,9 +70,9 @@ final class Agent {
             rewriting,
             sampling.view(),
             this::reportFailure);
-    relief = new Relief(tracker.ledger(), checking.heap(), options.autoCheck());
+    room = new LedgerRoom(tracker.ledger(), checking.heap()::collect);
     listener =
-        new TrackingListener(this, tracker, checking.useWatch(), relief, rewriting.instrumenter);
+        new TrackingListener(this, tracker, checking.useWatch(), room, rewriting.instrumenter());
     monitoring =
         new Monitoring(options.jmx(), tracker, lasting, () -> checkFromOutside(Trigger.REQUEST));
   }
@@ -92,9 +100,9 @@ final class Agent {
       // Off-heap edits reach loaded classes this way. With sampling off, the first transaction
       // would otherwise be running before its method had hooks.
       if (nativeSupport != null || !options.sampling() || options.sampler() == Sampler.HOOKS) {
-        rewriting.instrumenter.hookAllocations();
+        rewriting.instrumenter().hookAllocations();
       }
-      rewriting.instrumenter.install();
+      rewriting.instrumenter().install();
       sampling.start();
       if (LeakChaserHook.armed && !SelfTest.passes()) {
         throw new IllegalStateException("the self-test heard no allocation from the JDK's classes");
@@ -106,10 +114,10 @@ final class Agent {
       checking.start(monitoring, lasting);
       Housekeeper housekeeper =
           new Housekeeper(
-              tracker, relief, sampling, rewriting.instrumenter::classesLoaded, log, this::chores);
+              tracker, room, sampling, rewriting.instrumenter()::classesLoaded, log, this::chores);
       lasting.add(tracker.threads().start("LeakChaser housekeeper", housekeeper));
       log.debug("Started");
-      rewriting.instrumenter.catchUp();
+      rewriting.instrumenter().catchUp();
     } finally {
       thread.exit();
     }
@@ -135,9 +143,9 @@ final class Agent {
     if (nativeSupport != null) {
       nativeSupport.close();
     }
-    rewriting.instrumenter.uninstall();
+    rewriting.instrumenter().uninstall();
     try {
-      Traces.removeFromAllThreads();
+      ThreadCleanup.removeFromAllThreads();
     } catch (ReflectiveOperationException e) {
       log.debug("The threads keep their state", e);
     }
@@ -153,7 +161,7 @@ final class Agent {
     // Both list every loaded class, which would keep dead loaders through a check's collection.
     checking.runBetweenChecks(
         () -> {
-          rewriting.instrumenter.catchUp();
+          rewriting.instrumenter().catchUp();
           checking.useWatch().stopWhenSettled();
         });
     monitoring.poll();
@@ -172,15 +180,18 @@ final class Agent {
     }
   }
 
-  void expectTests() {
+  @Override
+  public void expectTests() {
     sampling.changeToHooks();
   }
 
-  Runnable beginTest(boolean check, boolean alone) {
+  @Override
+  public Runnable beginTest(boolean check, boolean alone) {
     return TestScope.begin(tracker, check, alone);
   }
 
-  Report check(@Nullable Object test) {
+  @Override
+  public Report check(@Nullable Object test) {
     Report report = check(Trigger.REQUEST, test);
     if (test != null) {
       checking.runBetweenChecks(new TestScope(tracker, test)::forgetJudged);
@@ -190,7 +201,7 @@ final class Agent {
 
   private Report check(Trigger trigger, @Nullable Object scope) {
     Report report = checking.check(trigger, scope);
-    checking.runBetweenChecks(rewriting.instrumenter::catchUp);
+    checking.runBetweenChecks(rewriting.instrumenter()::catchUp);
     return report;
   }
 
@@ -207,7 +218,8 @@ final class Agent {
     }
   }
 
-  void checkAtExit() throws ReflectiveOperationException {
+  @Override
+  public void checkAtExit() throws ReflectiveOperationException {
     exiting = true;
     checking.checkAtExit();
   }

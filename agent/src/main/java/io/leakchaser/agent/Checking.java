@@ -5,6 +5,7 @@ import io.leakchaser.agent.jvm.JvmHeap;
 import io.leakchaser.agent.jvm.Log;
 import io.leakchaser.agent.monitoring.Monitoring;
 import io.leakchaser.agent.options.Options;
+import io.leakchaser.agent.tracking.Rewriting;
 import io.leakchaser.tracker.check.AutomaticChecks;
 import io.leakchaser.tracker.check.Checker;
 import io.leakchaser.tracker.check.Heap;

@@ -107,6 +107,14 @@ public final class LeakChaserHook {
     }
   }
 
+  public static void constructed(Object object) {
+    try {
+      listener.constructed(object);
+    } catch (VirtualMachineError e) {
+      hasFailed = true;
+    }
+  }
+
   public static void threadCreated(Thread thread) {
     try {
       listener.threadCreated(thread);

@@ -17,6 +17,9 @@ public class LeakChaserListener {
   /** A long array or string; {@code source} is the array that it extends, where that is known. */
   public void allocatedLong(Object array, int length, @Nullable Object source, int site) {}
 
+  /** An instance of a class that an assertion waits for. Its site may report it too. */
+  public void constructed(Object object) {}
+
   public void threadCreated(Thread thread) {}
 
   public void classDefined(Class<?> type) {}

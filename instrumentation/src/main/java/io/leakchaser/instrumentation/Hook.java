@@ -15,6 +15,7 @@ enum Hook {
   ALLOCATED_ROWS("allocatedRows", "(Ljava/lang/Object;II)V"),
   COPIED_ARRAY("copiedArray", "(Ljava/lang/Object;Ljava/lang/Object;II)V"),
   BUILT_STRING("builtString", "(Ljava/lang/String;I)V"),
+  CONSTRUCTED("constructed", "(Ljava/lang/Object;)V"),
   THREAD_CREATED("threadCreated", "(Ljava/lang/Thread;)V"),
   CLASS_DEFINED("classDefined", "(Ljava/lang/Class;I)V"),
   ENTER_LINKAGE("enterLinkage", "()V"),

@@ -68,6 +68,17 @@ public final class Instrumenter {
     }
   }
 
+  /**
+   * Makes a class of the application report its own instances. A method that was running when the
+   * hooks went in keeps its old code, and would make them unheard.
+   */
+  public synchronized void hookConstructors(Class<?> type) {
+    if (installed && !Scope.isJdk(type) && isRewritable(type)) {
+      transformer.hookConstructors(type);
+      retransform(List.of(type));
+    }
+  }
+
   /** The JVM calls runHooks only if its class has been initialised, as by adding a hook. */
   private static void enableShutdownHooks() {
     try {
@@ -145,11 +156,15 @@ public final class Instrumenter {
   private List<Class<?>> rewritableClasses() {
     List<Class<?>> classes = new ArrayList<>();
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (Scope.includes(type) && instrumentation.isModifiableClass(type)) {
+      if (isRewritable(type)) {
         classes.add(type);
       }
     }
     return classes;
+  }
+
+  private boolean isRewritable(Class<?> type) {
+    return Scope.includes(type) && instrumentation.isModifiableClass(type);
   }
 
   /** A class whose optional dependencies are absent can be loaded, but none of its code can run. */

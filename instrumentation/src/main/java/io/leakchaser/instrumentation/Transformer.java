@@ -12,11 +12,14 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 
 /** Chooses the edits for each class that the JVM shows it. No failure gets past it unreported. */
 final class Transformer implements ClassFileTransformer {
+  private static final String THREAD = "java/lang/Thread";
   private static final int NAME_BITS = 1 << 16;
 
   private final Regions regions;
@@ -29,6 +32,7 @@ final class Transformer implements ClassFileTransformer {
   /** Hashes of the names of the classes that were changed. Writers synchronise on it. */
   private final BitSet rewritten = new BitSet(NAME_BITS);
 
+  private final Set<String> constructed = ConcurrentHashMap.newKeySet();
   private volatile boolean hooksAllocations;
   private volatile boolean warnedOfVersion;
 
@@ -59,6 +63,11 @@ final class Transformer implements ClassFileTransformer {
     hooksAllocations = true;
   }
 
+  /** Takes effect when the class is next retransformed. */
+  void hookConstructors(Class<?> type) {
+    constructed.add(Type.getInternalName(type));
+  }
+
   boolean hooksAllocations() {
     return hooksAllocations;
   }
@@ -67,13 +76,14 @@ final class Transformer implements ClassFileTransformer {
   void reset() {
     hooksAllocations = false;
     rewritten.clear();
+    constructed.clear();
   }
 
   /** Told by name alone, so that the JDK's other classes load without being read. */
   boolean concernsJdkClass(String name) {
     return hooksAllocations
         || name.equals(ExitEdit.SHUTDOWN_HOOKS)
-        || name.equals(ThreadEdit.THREAD)
+        || name.equals(THREAD)
         || ClassDefinitionEdit.definesClasses(name)
         || regions.isNamedInJdk(name);
   }
@@ -232,8 +242,14 @@ final class Transformer implements ClassFileTransformer {
     }
     if (file.name.equals(ExitEdit.SHUTDOWN_HOOKS)) {
       edits.add(new ExitEdit());
-    } else if (file.name.equals(ThreadEdit.THREAD)) {
-      edits.add(new ThreadEdit());
+    } else if (file.name.equals(THREAD)) {
+      // Threads are too few and small for a sample of bytes to find.
+      edits.add(new ConstructorEdit(file, Hook.THREAD_CREATED));
+    }
+    // Only in a retransformation, which the JVM refuses without harm if a constructor has
+    // overwritten its "this".
+    if (!loading && constructed.contains(file.name)) {
+      edits.add(new ConstructorEdit(file, Hook.CONSTRUCTED));
     }
     return edits;
   }

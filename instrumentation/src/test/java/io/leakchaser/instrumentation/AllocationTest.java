@@ -61,8 +61,7 @@ class AllocationTest {
   }
 
   @Test
-  void aGrowingArrayIsHeardWithItsSourceEvenUnarmed() throws Exception {
-    LeakChaserHook.armed = false;
+  void aGrowingArrayIsHeardWithItsSource() throws Exception {
     Object source = new Object[LeakChaserHook.LONG_ARRAY];
     Object copy = loader.call("Forms", "grow", source);
     assertThat(recorder.heard).hasSize(1);

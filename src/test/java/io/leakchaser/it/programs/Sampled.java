@@ -10,6 +10,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,6 +19,7 @@ import java.util.TreeMap;
 public final class Sampled {
   private static final List<Object> kept = new ArrayList<>();
   private static volatile Object garbage;
+  private static long[] growing = {};
 
   private record Owned(long a, long b) {}
 
@@ -42,11 +44,14 @@ public final class Sampled {
       kept.add(new Worker());
       spinLambda();
     }
+    for (int length = 1 << 10; length <= 1 << 22; length *= 2) {
+      growing = Arrays.copyOf(growing, length);
+    }
     Map<String, Double> estimates = new TreeMap<>();
     int steps = 0;
     for (Object record : list(AgentParts.at("tracker", "ledger"), "all")) {
       if (record.getClass().getSimpleName().equals("GrowingArray")) {
-        steps = Math.max(steps, list(record, "steps").size());
+        steps = ((Reference<?>) record).get() == growing ? list(record, "steps").size() : steps;
       } else if (isOurs(((Reference<?>) record).get())) {
         estimates.merge(describe(record), (double) (float) call(record, "weight"), Double::sum);
       }

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.sun.tools.attach.VirtualMachine;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Makes sure that a process is a JVM that can be attached to. An attach begins with SIGQUIT, which
@@ -46,7 +48,7 @@ final class Preflight {
 
   private void inspectOnLinux() throws Failure {
     try {
-      if (!read("maps").contains("/libjvm.so")) {
+      if (!isJvm()) {
         throw new Failure("process " + pid + " is not a JVM. jps lists the JVMs.");
       }
       if (!status("Tgid").equals("" + pid)) {
@@ -66,10 +68,34 @@ final class Preflight {
     }
   }
 
+  /**
+   * The maps of a process with a Linux capability are closed even to its user; its threads' names
+   * are not.
+   */
+  private boolean isJvm() throws IOException {
+    try {
+      return read("maps").contains("/libjvm.so");
+    } catch (AccessDeniedException e) {
+      try (Stream<Path> threads = Files.list(proc.resolve("task"))) {
+        return threads.anyMatch(Preflight::isVmThread);
+      }
+    }
+  }
+
+  private static boolean isVmThread(Path thread) {
+    try {
+      return Files.readString(thread.resolve("comm"), ISO_8859_1).strip().equals("VM Thread");
+    } catch (IOException e) {
+      // It has ended.
+      return false;
+    }
+  }
+
   /** Then no signal is sent. The socket is named after the pid in the JVM's own namespace. */
   private boolean isListening() throws IOException {
     String innermost = status("NSpid").replaceAll(".*\\s", "");
-    return Files.exists(proc.resolve("root/tmp/.java_pid" + innermost));
+    Path root = Files.isReadable(proc.resolve("root/tmp")) ? proc.resolve("root") : Path.of("/");
+    return Files.exists(root.resolve("tmp/.java_pid" + innermost));
   }
 
   private String status(String name) throws IOException {

@@ -46,10 +46,11 @@ final class Target {
   }
 
   private Properties exchange(Request request) throws Failure {
-    try {
+    try (Waiting waiting = new Waiting(pid)) {
       VirtualMachine jvm = VirtualMachine.attach(Long.toString(pid));
       try {
         refuseIfTooOld(jvm.getSystemProperties().getProperty("java.specification.version", ""));
+        waiting.connected(pid, request.verb());
         jvm.loadAgent(jar.toString(), request.encode());
         return jvm.getAgentProperties();
       } finally {

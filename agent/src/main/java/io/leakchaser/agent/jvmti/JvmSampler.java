@@ -17,6 +17,8 @@ import static io.leakchaser.hook.LeakChaserLibrary.WORK;
 import io.leakchaser.hook.LeakChaserLibrary;
 import io.leakchaser.tracker.live.Owner;
 import io.leakchaser.tracker.live.SampleSource;
+import io.leakchaser.tracker.report.Origin;
+import java.sql.Connection;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** The JVM's sampled allocations, as the native library keeps them. */
 public final class JvmSampler implements SampleSource {
   private static final int GARBAGE_BYTES = 4 << 10;
-  private static final int MOST_GARBAGE_BYTES = 8 << 20;
+  private static final int MOST_GARBAGE_BYTES = 32 << 20;
   private static final int MOST_MILLIS_TO_STOP = 2_000;
 
   private final LeakChaserLibrary library;
@@ -54,8 +56,9 @@ public final class JvmSampler implements SampleSource {
   }
 
   /**
-   * A thread learns of a new interval at its next sample, which is half a megabyte away at first. A
-   * small program would be over by then, so this makes garbage until that sample has come.
+   * A thread learns of a new interval at its next sample, which at first is half a megabyte beyond
+   * its allocation buffer. A small program would be over by then, so this makes garbage until that
+   * sample has come.
    */
   public void reachThisThread() {
     @Nullable Object[] sink = new Object[1];

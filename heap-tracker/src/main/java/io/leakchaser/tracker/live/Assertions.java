@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Assertions {
   private static final class Awaited extends WeakReference<Class<?>> {
     final Queue<Asserted> assertions = new ConcurrentLinkedQueue<>();
+    volatile boolean hooked;
 
     Awaited(Class<?> type) {
       super(type);
@@ -46,13 +47,18 @@ public final class Assertions {
     Asserted assertion = new Asserted(object, form, other, message, site, owner, clock);
     assertion.keepStack(stack);
     if (form == Asserted.Form.DIES_BEFORE_ALLOC && other instanceof Class<?> type) {
-      awaited(type).assertions.add(assertion);
       gate.hearEverything();
+      Awaited entry = awaited(type);
+      if (!entry.hooked) {
+        gate.hearConstructors(type);
+        entry.hooked = true;
+      }
+      entry.assertions.add(assertion);
     }
     inbox.add(thread, assertion);
   }
 
-  void allocated(Object object) {
+  public void allocated(Object object) {
     for (Awaited entry : awaited) {
       if (entry.refersTo(object.getClass())) {
         for (Iterator<Asserted> waiting = entry.assertions.iterator(); waiting.hasNext(); ) {

@@ -6,6 +6,9 @@ public final class Gate {
   public interface Switch {
     /** Arming may take seconds, as the hooks are put in first. */
     void set(boolean armed);
+
+    /** Has the class report its instances, also those that code without hooks makes. */
+    default void hookConstructors(Class<?> type) {}
   }
 
   private final Switch hooks;
@@ -30,6 +33,10 @@ public final class Gate {
       hooks.set(!shut);
       everything = true;
     }
+  }
+
+  void hearConstructors(Class<?> type) {
+    hooks.hookConstructors(type);
   }
 
   /** Makes hooks the sampler for the rest of the run. */

@@ -47,6 +47,9 @@ public final class Ledger {
   /** So many survivors are not samples, as of the last thinning. */
   private int unsampledSurvivors;
 
+  /** The exact records that the last forced collection left. Only newer ones justify another. */
+  private int exactAfterCollection;
+
   /** About how many of the young records are the JVM's samples. */
   private int youngSamples;
 
@@ -184,14 +187,10 @@ public final class Ledger {
     return lastLoss;
   }
 
-  /** Clears the dead among records that must not be sampled, if that is the lesser harm. */
+  /** Forces a collection, to clear the dead among the exact records. */
   public interface Collector {
-    /**
-     * Returns whether it did.
-     *
-     * @param forExactRecords false if they are those of INFER transactions with sampling off
-     */
-    boolean collect(boolean forExactRecords);
+    /** Returns false if it did not collect. */
+    boolean collect();
   }
 
   /** Keeps the records within the limit. A sample is thinned, and never forces a collection. */
@@ -248,8 +247,11 @@ public final class Ledger {
     unsampledSurvivors = thinSamples(survivors, Math.max(forSurvivors, forSamples - young.size()));
     thinSamples(young, forSamples - forSurvivors);
     sweepSurvivors();
-    if (others > room / 2 && collector.collect(holdsExact())) {
+    int exact = exactRecords();
+    exactAfterCollection = Math.min(exactAfterCollection, exact);
+    if (others > room / 2 && exact - exactAfterCollection > room / 4 && collector.collect()) {
       sweepAll();
+      exactAfterCollection = exactRecords();
     }
     if (inbox.filed > room * 0.9 || unsampled(young) + unsampled(survivors) > room * 0.75) {
       thinAll(room / 2);
@@ -265,10 +267,14 @@ public final class Ledger {
     return count;
   }
 
-  private boolean holdsExact() {
-    return sampling
-        || young.stream().anyMatch(Tracked::isExact)
-        || survivors.stream().anyMatch(Tracked::isExact);
+  private int exactRecords() {
+    int count = 0;
+    for (List<Tracked> records : List.of(young, survivors)) {
+      for (Tracked record : records) {
+        count += record.isExact() && !record.isCleared() ? 1 : 0;
+      }
+    }
+    return count;
   }
 
   private void thinAll(int target) {

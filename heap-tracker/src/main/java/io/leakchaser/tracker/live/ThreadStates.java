@@ -22,10 +22,14 @@ public final class ThreadStates {
 
   /** Starts a daemon thread whose allocations are never tracked. */
   public Thread start(String name, Runnable work) {
+    // No lambda, as a hook may start a thread.
     Runnable untracked =
-        () -> {
-          get().enter();
-          work.run();
+        new Runnable() {
+          @Override
+          public void run() {
+            get().enter();
+            work.run();
+          }
         };
     Thread thread = new AgentThread(name, untracked);
     thread.start();

@@ -8,8 +8,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TrackerTest {
   private final ThreadStates threads = new ThreadStates();
@@ -54,7 +57,7 @@ class TrackerTest {
     allocate(tracker, 1, 100);
     for (int batch = 0; batch < 200; batch++) {
       allocate(tracker, 2, 1_000);
-      tracker.ledger().makeRoom(exact -> false);
+      tracker.ledger().makeRoom(() -> false);
     }
     tracker.regions().exit(threads.get(), region);
     assertThat(tracker.ledger().size()).isLessThan(new Budget(2 << 20).records());
@@ -70,7 +73,7 @@ class TrackerTest {
     tracker.regions().enterTransaction(threads.get(), "T#t", false, null);
     for (int batch = 0; batch < 200; batch++) {
       allocate(tracker, 2, 1_000);
-      tracker.ledger().makeRoom(exact -> false);
+      tracker.ledger().makeRoom(() -> false);
     }
     int before = tracker.ledger().all().size();
     allocate(tracker, 1, 100);
@@ -115,6 +118,35 @@ class TrackerTest {
     assertThat(tracker.ledger().all()).filteredOn(record -> record.site().key() == 2).hasSize(50);
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void samplesNeverForceACollectionEvenAfterAnAssertion(boolean sampling) {
+    Tracker tracker = tracker(2 << 20, sampling);
+    tracker
+        .assertions()
+        .add(threads.get(), Asserted.Form.DIES_BEFORE_ALLOC, kept, Random.class, null);
+    tracker.regions().enterTransaction(threads.get(), "T#t", false, null);
+    assertThat(collectionsForcedBy(tracker, 200_000)).isZero();
+  }
+
+  @Test
+  void exactRecordsThatHaveSurvivedAForcedCollectionForceNoOther() {
+    Tracker tracker = tracker(2 << 20, true);
+    Object region = tracker.regions().enterTransaction(threads.get(), "T#t", true, null);
+    allocate(tracker, 1, new Budget(2 << 20).crowded() * 6 / 10);
+    tracker.regions().exit(threads.get(), region);
+    assertThat(collectionsForcedBy(tracker, 200_000)).isOne();
+  }
+
+  private int collectionsForcedBy(Tracker tracker, int objects) {
+    AtomicInteger collections = new AtomicInteger();
+    for (int batch = 0; batch < objects / 1_000; batch++) {
+      allocate(tracker, 2 + batch, 1_000);
+      tracker.ledger().makeRoom(() -> collections.incrementAndGet() > 0);
+    }
+    return collections.get();
+  }
+
   @Test
   void hooksStayBoundedWhileNothingMakesRoom() {
     Tracker tracker = tracker(2 << 20, false);
@@ -136,7 +168,7 @@ class TrackerTest {
   void aFewLargeRecordsLeaveRoomForManyPlainOnes() {
     Tracker tracker = tracker(2 << 20, true);
     tracker.assertions().add(threads.get(), Asserted.Form.DIES, kept, null, "m".repeat(2_000));
-    tracker.ledger().makeRoom(exact -> false);
+    tracker.ledger().makeRoom(() -> false);
     tracker.regions().enterTransaction(threads.get(), "T#t", true, null);
     allocate(tracker, 1, 5_000);
     assertThat(tracker.ledger().all()).hasSize(5_001);
@@ -161,7 +193,7 @@ class TrackerTest {
       tracker
           .assertions()
           .add(threads.get(), Asserted.Form.DIES, kept, null, messages.apply(number));
-      tracker.ledger().makeRoom(exact -> false);
+      tracker.ledger().makeRoom(() -> false);
     }
     return tracker.ledger().size();
   }
@@ -186,7 +218,7 @@ class TrackerTest {
     for (int site = 2; site < 20_000; site++) {
       enlarge(tracker, 256, site);
       if (site % 100 == 0) {
-        tracker.ledger().makeRoom(exact -> false);
+        tracker.ledger().makeRoom(() -> false);
       }
     }
     assertThat(tracker.ledger().all())

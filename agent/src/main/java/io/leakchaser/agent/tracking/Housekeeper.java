@@ -1,12 +1,12 @@
-package io.leakchaser.agent;
+package io.leakchaser.agent.tracking;
 
 import io.leakchaser.agent.jvm.Log;
 import io.leakchaser.tracker.live.Tracker;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
 
-/** The agent's background work: sweeping the ledger after collections, and starting checks. */
-final class Housekeeper implements Runnable {
+/** The agent's background thread: it sweeps the ledger after collections and steers the sampler. */
+public final class Housekeeper implements Runnable {
   private static final long TICK_MILLIS = 50;
   private static final long CALM_TICK_MILLIS = 250;
   private static final float SECONDS_TO_CALM_DOWN = 30;
@@ -15,31 +15,28 @@ final class Housekeeper implements Runnable {
   private static final float SECONDS_BETWEEN_AGEINGS = 30;
 
   private final Tracker tracker;
-  private final Relief relief;
+  private final LedgerRoom room;
   private final Sampling sampling;
   private final IntSupplier loadedClasses;
   private final CollectionWatch collections;
   private final Log log;
-  private final Chores chores;
 
-  /** What is done about once a second. */
-  interface Chores {
-    void run();
-  }
+  /** Runs about once a second. */
+  private final Runnable chores;
 
   private float lastCollection;
   private float lastChores;
   private float lastAgeing;
 
-  Housekeeper(
+  public Housekeeper(
       Tracker tracker,
-      Relief relief,
+      LedgerRoom room,
       Sampling sampling,
       IntSupplier loadedClasses,
       Log log,
-      Chores chores) {
+      Runnable chores) {
     this.tracker = tracker;
-    this.relief = relief;
+    this.room = room;
     this.sampling = sampling;
     this.loadedClasses = loadedClasses;
     collections = sampling.newCollectionWatch();
@@ -49,13 +46,13 @@ final class Housekeeper implements Runnable {
 
   @Override
   public void run() {
-    boolean rehearsed = false;
+    boolean preloaded = false;
     while (!Thread.currentThread().isInterrupted()) {
       try {
-        if (!rehearsed) {
+        if (!preloaded) {
           // Here, so that it does not delay the application's start.
-          rehearsed = true;
-          Rehearsal.run();
+          preloaded = true;
+          RarePathPreloader.run();
         }
         tick(collections.await(isCalm() ? CALM_TICK_MILLIS : TICK_MILLIS));
       } catch (InterruptedException e) {
@@ -71,15 +68,15 @@ final class Housekeeper implements Runnable {
     }
   }
 
-  /** Records flood in only at the start, and when none may be left to sampling. */
+  /** Records arrive quickly only at the start, and when something must be tracked exactly. */
   private boolean isCalm() {
     return tracker.clock().now().seconds() > SECONDS_TO_CALM_DOWN
         && !tracker.gate().hearsEverything();
   }
 
   /**
-   * Chores load classes. One of the JDK's that finds no memory as it is initialised is lost to the
-   * application too, for good.
+   * Chores load classes. If a JDK class finds no memory as it is initialised, it stays unusable for
+   * the application too.
    */
   private static boolean isHeapFull() {
     Runtime runtime = Runtime.getRuntime();
@@ -93,7 +90,7 @@ final class Housekeeper implements Runnable {
       lastCollection = now;
       tracker.ledger().sweepYoung();
     }
-    relief.makeRoom();
+    room.make();
     if (now - lastChores >= SECONDS_BETWEEN_CHORES) {
       if (lastCollection > lastChores) {
         tracker.ledger().sweepSurvivors();

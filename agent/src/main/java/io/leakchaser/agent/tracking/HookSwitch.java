@@ -1,4 +1,4 @@
-package io.leakchaser.agent;
+package io.leakchaser.agent.tracking;
 
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.instrumentation.Instrumenter;
@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * Puts the allocation hooks in when they are first armed. The callers wait for a thread of ours,
  * since they may have too little stack left to rewrite a class.
  */
-final class HookSwitch implements Gate.Switch, Runnable {
+public final class HookSwitch implements Gate.Switch, Runnable {
+  private static final String THREAD_NAME = "LeakChaser hooks";
+
   private final Instrumenter instrumenter;
   private final ThreadStates threads;
   private final Warnings warnings;
@@ -21,7 +23,7 @@ final class HookSwitch implements Gate.Switch, Runnable {
   private @Nullable Thread installer;
   private volatile boolean settled;
 
-  HookSwitch(
+  public HookSwitch(
       Instrumenter instrumenter, ThreadStates threads, Warnings warnings, Duration patience) {
     this.instrumenter = instrumenter;
     this.threads = threads;
@@ -38,9 +40,22 @@ final class HookSwitch implements Gate.Switch, Runnable {
     LeakChaserHook.armed = armed;
   }
 
+  @Override
+  public void hookConstructors(Class<?> type) {
+    // No lambda: linking one fails at the edge of the stack, and then fails for good.
+    Runnable work =
+        new Runnable() {
+          @Override
+          public void run() {
+            instrumenter.hookConstructors(type);
+          }
+        };
+    await(threads.start(THREAD_NAME, work));
+  }
+
   private synchronized Thread installer() {
     if (installer == null) {
-      installer = threads.start("LeakChaser hooks", this);
+      installer = threads.start(THREAD_NAME, this);
     }
     return installer;
   }

@@ -1,4 +1,4 @@
-package io.leakchaser.agent;
+package io.leakchaser.agent.tracking;
 
 import io.leakchaser.agent.report.TextReport;
 import io.leakchaser.tracker.live.Asserted;
@@ -12,19 +12,19 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /**
- * Takes the hooks' rare paths once, on a tracker of its own. The application may first take them
- * with no stack or heap left, and a class whose initialiser fails then, even the JDK's, is lost for
- * good.
+ * Runs the hooks' rarely used code once, on a tracker of its own, to initialise its classes. The
+ * application might first reach that code with no stack or heap left, and a class whose initialiser
+ * fails stays unusable, even one of the JDK's.
  */
-final class Rehearsal {
-  private Rehearsal() {}
+final class RarePathPreloader {
+  private RarePathPreloader() {}
 
   static void run() {
     Tracker tracker = new Tracker(new ThreadStates(), new Warnings(), armed -> {}, 1 << 20, true);
     ThreadState thread = new ThreadState();
     Object unnamed = tracker.regions().enterTransaction(thread, null, true, tracker);
     for (Asserted.Form form : Asserted.Form.values()) {
-      tracker.assertions().add(thread, form, tracker, Rehearsal.class, null);
+      tracker.assertions().add(thread, form, tracker, RarePathPreloader.class, null);
     }
     // Left open, so that the transaction is closed out of order.
     tracker.regions().enterShare(thread);

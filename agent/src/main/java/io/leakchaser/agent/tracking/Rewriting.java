@@ -1,4 +1,4 @@
-package io.leakchaser.agent;
+package io.leakchaser.agent.tracking;
 
 import io.leakchaser.agent.options.OptionException;
 import io.leakchaser.agent.options.Options;
@@ -17,12 +17,12 @@ import java.util.Map;
 import java.util.Set;
 
 /** Connects the instrumenter to the tracker. */
-final class Rewriting implements Monitor, UseWatch.Probes {
+public final class Rewriting implements Monitor, UseWatch.Probes {
   private final ThreadStates threads;
   private final Warnings warnings;
-  final Instrumenter instrumenter;
+  private final Instrumenter instrumenter;
 
-  Rewriting(
+  public Rewriting(
       Options options, Instrumentation instrumentation, ThreadStates threads, Warnings warnings) {
     this.threads = threads;
     this.warnings = warnings;
@@ -33,6 +33,10 @@ final class Rewriting implements Monitor, UseWatch.Probes {
             patterns("share", options.shares()),
             options.entryPoints(),
             this);
+  }
+
+  public Instrumenter instrumenter() {
+    return instrumenter;
   }
 
   private static List<MethodPattern> patterns(String option, List<String> texts) {
@@ -47,7 +51,7 @@ final class Rewriting implements Monitor, UseWatch.Probes {
     return patterns;
   }
 
-  List<Warning> unmatchedPatterns() {
+  public List<Warning> unmatchedPatterns() {
     return instrumenter.unmatched().stream()
         .map(
             pattern ->

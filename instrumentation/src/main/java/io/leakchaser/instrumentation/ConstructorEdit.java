@@ -7,9 +7,15 @@ import static org.objectweb.asm.Opcodes.RETURN;
 
 import org.objectweb.asm.MethodVisitor;
 
-/** Shows the hook each new thread. Threads are too few and small for a sample of bytes to find. */
-final class ThreadEdit implements MethodEdit.Visited {
-  static final String THREAD = "java/lang/Thread";
+/** Shows the hook each new instance of one class, whichever method makes it. */
+final class ConstructorEdit implements MethodEdit.Visited {
+  private final String className;
+  private final Hook hook;
+
+  ConstructorEdit(ClassFile file, Hook hook) {
+    this.className = file.name;
+    this.hook = hook;
+  }
 
   @Override
   public boolean appliesTo(ClassFile.Method method) {
@@ -25,7 +31,7 @@ final class ThreadEdit implements MethodEdit.Visited {
       @Override
       public void visitMethodInsn(
           int opcode, String owner, String name, String descriptor, boolean isInterface) {
-        delegates |= opcode == INVOKESPECIAL && owner.equals(THREAD) && name.equals("<init>");
+        delegates |= opcode == INVOKESPECIAL && owner.equals(className) && name.equals("<init>");
         super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
       }
 
@@ -33,15 +39,20 @@ final class ThreadEdit implements MethodEdit.Visited {
       public void visitInsn(int opcode) {
         if (opcode == RETURN && !delegates) {
           super.visitVarInsn(ALOAD, 0);
-          Hook.THREAD_CREATED.call(mv);
+          hook.call(mv);
         }
         super.visitInsn(opcode);
+      }
+
+      @Override
+      public void visitMaxs(int maxStack, int maxLocals) {
+        super.visitMaxs(maxStack + 1, maxLocals);
       }
     };
   }
 
   @Override
   public String loss(ClassFile.Method method) {
-    return "the threads that it makes are not tracked";
+    return "the objects that it initialises may go unseen";
   }
 }

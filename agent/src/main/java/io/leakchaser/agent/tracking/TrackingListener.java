@@ -1,4 +1,4 @@
-package io.leakchaser.agent;
+package io.leakchaser.agent.tracking;
 
 import io.leakchaser.agent.report.ReportJson;
 import io.leakchaser.hook.LeakChaserHook;
@@ -13,30 +13,46 @@ import io.leakchaser.tracker.live.ThreadState;
 import io.leakchaser.tracker.live.ThreadStates;
 import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.live.Warnings;
+import io.leakchaser.tracker.report.Report;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** Passes what the hook hears to the tracker, and lets no failure of ours reach the application. */
-final class TrackingListener extends LeakChaserListener {
-  private final Agent agent;
+public final class TrackingListener extends LeakChaserListener {
+  /** What the application asks of the agent as a whole, by a call or by exiting. */
+  public interface Requests {
+    void expectTests();
+
+    Runnable beginTest(boolean check, boolean alone);
+
+    Report check(@Nullable Object test);
+
+    void checkAtExit() throws ReflectiveOperationException;
+  }
+
+  private final Requests agent;
   private final ThreadStates threads;
   private final Allocations allocations;
   private final Regions regions;
   private final Assertions assertions;
   private final UseWatch useWatch;
   private final Warnings warnings;
-  private final Relief relief;
+  private final LedgerRoom room;
   private final Instrumenter instrumenter;
 
   /** Kept for the housekeeper, since a hook is no place to build a message. */
   private volatile @Nullable Throwable failure;
 
-  TrackingListener(
-      Agent agent, Tracker tracker, UseWatch useWatch, Relief relief, Instrumenter instrumenter) {
+  public TrackingListener(
+      Requests agent,
+      Tracker tracker,
+      UseWatch useWatch,
+      LedgerRoom room,
+      Instrumenter instrumenter) {
     this.agent = agent;
     this.useWatch = useWatch;
-    this.relief = relief;
+    this.room = room;
     this.instrumenter = instrumenter;
     threads = tracker.threads();
     warnings = tracker.warnings();
@@ -45,7 +61,7 @@ final class TrackingListener extends LeakChaserListener {
     assertions = tracker.assertions();
   }
 
-  @Nullable Throwable takeFailure() {
+  public @Nullable Throwable takeFailure() {
     Throwable taken = failure;
     failure = null;
     if (taken instanceof StackOverflowError || taken instanceof OutOfMemoryError) {
@@ -77,6 +93,15 @@ final class TrackingListener extends LeakChaserListener {
   public void allocatedLong(Object array, int length, @Nullable Object source, int site) {
     try {
       allocations.allocatedLong(array, length, source, site);
+    } catch (Throwable e) {
+      failure = e;
+    }
+  }
+
+  @Override
+  public void constructed(Object object) {
+    try {
+      assertions.allocated(object);
     } catch (Throwable e) {
       failure = e;
     }
@@ -171,7 +196,7 @@ final class TrackingListener extends LeakChaserListener {
       if (thread.enter()) {
         try {
           if (regions.exit(thread, token)) {
-            relief.ifCrowded();
+            room.makeIfCrowded();
           }
         } finally {
           thread.exit();
@@ -207,7 +232,7 @@ final class TrackingListener extends LeakChaserListener {
       boolean entered = thread.enter();
       try {
         assertions.add(thread, form, object, other, message);
-        relief.ifCrowded();
+        room.makeIfCrowded();
       } finally {
         if (entered) {
           thread.exit();

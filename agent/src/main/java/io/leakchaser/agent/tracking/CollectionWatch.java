@@ -1,4 +1,4 @@
-package io.leakchaser.agent;
+package io.leakchaser.agent.tracking;
 
 import io.leakchaser.hook.LeakChaserLibrary;
 import io.leakchaser.tracker.live.Clock;

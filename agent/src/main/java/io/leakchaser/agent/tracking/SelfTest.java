@@ -1,4 +1,4 @@
-package io.leakchaser.agent;
+package io.leakchaser.agent.tracking;
 
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.hook.LeakChaserListener;
@@ -6,12 +6,12 @@ import java.util.ArrayList;
 import java.util.Iterator;
 
 /** Proves that hooks fire in the JDK's code, without which every report would be empty. */
-final class SelfTest extends LeakChaserListener {
+public final class SelfTest extends LeakChaserListener {
   private final Thread thread = Thread.currentThread();
   private boolean heard;
 
   /** The hook must be armed, and is left with this listener. */
-  static boolean passes() {
+  public static boolean passes() {
     SelfTest test = new SelfTest();
     LeakChaserHook.listener = test;
     return new ArrayList<>().iterator() != null && test.heard;

@@ -1,19 +1,19 @@
-package io.leakchaser.agent;
+package io.leakchaser.agent.tracking;
 
 import java.lang.ref.Reference;
 import java.lang.reflect.Field;
 import org.jspecify.annotations.Nullable;
 
-/** Removes what other threads have of the agent, and what would keep its loader after a stop. */
-final class Traces {
-  private Traces() {}
+/** After a stop, removes the threads' references to the agent, so that it can be unloaded. */
+public final class ThreadCleanup {
+  private ThreadCleanup() {}
 
   /** For when no hook reaches the agent any more. */
-  static void removeFromAllThreads() throws ReflectiveOperationException {
+  public static void removeFromAllThreads() throws ReflectiveOperationException {
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
       removeLocals(thread);
       // The JDK's pools, such as its process reapers, copy these from whoever makes them grow.
-      if (thread.getContextClassLoader() == Traces.class.getClassLoader()) {
+      if (thread.getContextClassLoader() == ThreadCleanup.class.getClassLoader()) {
         thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
         forgetAccessContext(thread);
       }
@@ -21,8 +21,8 @@ final class Traces {
   }
 
   /**
-   * Does to our entries what a collection and the thread's own clean-up would, but for taking them
-   * out of the table, which only that thread may change.
+   * Clears the key and value of our thread-local entries. The entries stay in the table, since only
+   * its own thread may change that.
    */
   private static void removeLocals(Thread thread) throws ReflectiveOperationException {
     Field value = field("ThreadLocal$ThreadLocalMap$Entry", "value");
@@ -39,7 +39,8 @@ final class Traces {
   }
 
   private static boolean isOurs(@Nullable Object object) {
-    return object != null && object.getClass().getClassLoader() == Traces.class.getClassLoader();
+    return object != null
+        && object.getClass().getClassLoader() == ThreadCleanup.class.getClassLoader();
   }
 
   /** It names the code that made the thread, which only a security manager has a use for. */

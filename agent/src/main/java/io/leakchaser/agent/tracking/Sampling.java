@@ -1,4 +1,4 @@
-package io.leakchaser.agent;
+package io.leakchaser.agent.tracking;
 
 import io.leakchaser.agent.jvmti.JvmSampler;
 import io.leakchaser.agent.jvmti.LibraryLoader;
@@ -12,7 +12,7 @@ import io.leakchaser.tracker.walk.NativeView;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses who samples for INFER, the JVM or the hooks, and runs the JVM's sampler. */
-final class Sampling {
+public final class Sampling {
   /** A program that has loaded this many classes has a long start-up, as a framework does. */
   private static final int CLASSES_OF_A_LONG_START = 1_500;
 
@@ -22,6 +22,7 @@ final class Sampling {
   private final Sampler wanted;
   private final Tracker tracker;
   private @Nullable LeakChaserLibrary library;
+  private @Nullable NativeView view;
   private @Nullable Unavailable unavailable;
   private volatile @Nullable JvmSampler sampler;
   private int classesAtLastLook;
@@ -29,25 +30,26 @@ final class Sampling {
   private boolean starting;
 
   /** Loads the library whoever samples, since a walk of the heap needs it too. */
-  Sampling(Sampler wanted, Tracker tracker) {
+  public Sampling(Sampler wanted, Tracker tracker) {
     this.wanted = wanted;
     this.tracker = tracker;
     try {
       library = LibraryLoader.load();
+      view = new LibraryView(library);
     } catch (Unavailable e) {
       unavailable = e;
     }
   }
 
-  @Nullable NativeView view() {
-    return library == null ? null : new LibraryView(library);
+  public @Nullable NativeView view() {
+    return view;
   }
 
   CollectionWatch newCollectionWatch() {
     return new CollectionWatch(tracker.clock(), library);
   }
 
-  void start() {
+  public void start() {
     if (wanted != Sampler.HOOKS) {
       startJvmSampler();
     }
@@ -80,7 +82,7 @@ final class Sampling {
   }
 
   /** For a leak test, which must see a few small objects among much garbage. It is for good. */
-  void changeToHooks() {
+  public void changeToHooks() {
     tracker.gate().sampleByHooks();
     if (sampler != null) {
       // Files the samples that are waiting.
@@ -112,7 +114,7 @@ final class Sampling {
     }
   }
 
-  void stop() {
+  public void stop() {
     JvmSampler running = sampler;
     sampler = null;
     if (running != null) {
