@@ -48,8 +48,10 @@ enum AllocatingCall {
         : null;
   }
 
-  private static @Nullable AllocatingCall of(
-      String caller, String owner, String name, String descriptor) {
+  static @Nullable AllocatingCall of(String caller, String owner, String name, String descriptor) {
+    if (!mayBeNamed(name)) {
+      return null;
+    }
     if (owner.charAt(0) == '[') {
       return name.equals("clone") ? UNTYPED_ARRAY : null;
     }

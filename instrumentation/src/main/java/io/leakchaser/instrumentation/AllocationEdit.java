@@ -11,9 +11,10 @@ import static org.objectweb.asm.Opcodes.NEW;
 import static org.objectweb.asm.Opcodes.NEWARRAY;
 
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.MethodVisitor;
 
 /** Finds the methods that have sites, for {@link SiteHooker} to hook. */
-final class AllocationEdit implements MethodEdit.Spliced {
+final class AllocationEdit implements MethodEdit {
   /** Its strings are heard where the caller gets them. */
   private static final String CONCATENATION = "java/lang/StringConcatHelper";
 
@@ -61,8 +62,8 @@ final class AllocationEdit implements MethodEdit.Spliced {
   }
 
   @Override
-  public void plan(Splices splices) {
-    new SiteHooker(splices, shortKeys).plan();
+  public MethodVisitor apply(ClassFile.Method method, MethodVisitor next) {
+    return new SiteHooker(file, method, shortKeys, next);
   }
 
   @Override

@@ -14,7 +14,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 
 /** Connects a copy of the API to the agent: each method of its Bridge calls the hook's namesake. */
-final class BridgeEdit implements MethodEdit.Visited {
+final class BridgeEdit implements MethodEdit {
   private final Set<String> hookMethods = new HashSet<>();
 
   BridgeEdit() {

@@ -11,7 +11,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 
 /** Shows the hook each class that is defined, and the bytes of each hidden class before that. */
-final class ClassDefinitionEdit implements MethodEdit.Visited {
+final class ClassDefinitionEdit implements MethodEdit {
   private static final String CLASS_LOADER = "java/lang/ClassLoader";
   static final String DEFINER = "java/lang/invoke/MethodHandles$Lookup$ClassDefiner";
 

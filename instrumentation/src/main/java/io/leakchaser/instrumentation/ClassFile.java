@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 
 /**
@@ -39,7 +38,6 @@ final class ClassFile {
   final List<Method> methods = new ArrayList<>();
   private final char[] buffer;
   private final int attributes;
-  private @Nullable Bootstraps bootstraps;
 
   ClassFile(byte[] bytes, boolean jdk) {
     this.bytes = bytes;
@@ -80,18 +78,8 @@ final class ClassFile {
 
   /** The offset of an attribute of the class, or 0. */
   int classAttribute(String wanted) {
-    return find(wanted, attributes);
-  }
-
-  /** The offset of an attribute of a method's code, or 0. */
-  int codeAttribute(Method method, String wanted) {
-    int handlers = method.code() + method.length();
-    return find(wanted, handlers + 2 + 8 * reader.readUnsignedShort(handlers));
-  }
-
-  private int find(String wanted, int table) {
-    int attribute = table + 2;
-    for (int left = reader.readUnsignedShort(table); left > 0; left--) {
+    int attribute = attributes + 2;
+    for (int left = reader.readUnsignedShort(attributes); left > 0; left--) {
       if (text(attribute).equals(wanted)) {
         return attribute;
       }
@@ -136,13 +124,6 @@ final class ClassFile {
 
   Object constant(int index) {
     return reader.readConst(index, buffer);
-  }
-
-  Bootstraps bootstraps() {
-    if (bootstraps == null) {
-      bootstraps = new Bootstraps(this);
-    }
-    return bootstraps;
   }
 
   /** The text whose index in the constant pool is at this offset. */

@@ -5,7 +5,6 @@ import static org.objectweb.asm.Opcodes.ASM9;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodTooLargeException;
@@ -48,13 +47,9 @@ final class ClassRewriter {
   byte @Nullable [] rewrite() {
     while (hasEdits()) {
       try {
-        byte[] bytes = splice();
-        if (needsVisit()) {
-          ClassReader reader = new ClassReader(bytes);
-          ClassWriter writer = new ClassWriter(reader, 0);
-          visit(reader, writer);
-          bytes = writer.toByteArray();
-        }
+        ClassWriter writer = new ClassWriter(file.reader, 0);
+        writeTo(writer);
+        byte[] bytes = writer.toByteArray();
         if (!dropEditsPastJitLimit(bytes)) {
           return bytes;
         }
@@ -63,10 +58,7 @@ final class ClassRewriter {
         if (editsByMethod.get(index).isEmpty()) {
           throw e;
         }
-        dropEdit(
-            index,
-            "method-too-large",
-            "would pass the JVM's limit of 64 KB, or of 32 KB for a jump,");
+        dropEdit(index, "method-too-large", "would pass the JVM's limit of 64 KB");
       } catch (RuntimeException e) {
         if (current < 0 || editsByMethod.get(current).isEmpty()) {
           throw e;
@@ -95,41 +87,8 @@ final class ClassRewriter {
   }
 
   void writeTo(ClassVisitor target) {
-    visit(new ClassReader(splice()), target);
-  }
-
-  private byte[] splice() {
-    Splicer splicer = new Splicer(file);
-    for (current = 0; current < editsByMethod.size(); current++) {
-      List<MethodEdit> edits = editsByMethod.get(current);
-      Splices splices = null;
-      for (int i = 0; i < edits.size(); i++) {
-        if (edits.get(i) instanceof MethodEdit.Spliced spliced) {
-          splices = splices == null ? splicer.begin(file.methods.get(current)) : splices;
-          spliced.plan(splices);
-        }
-      }
-      if (splices != null) {
-        splicer.write(splices);
-      }
-    }
     current = -1;
-    return splicer.finish();
-  }
-
-  private boolean needsVisit() {
-    for (List<MethodEdit> edits : editsByMethod) {
-      for (int i = 0; i < edits.size(); i++) {
-        if (edits.get(i) instanceof MethodEdit.Visited) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  private void visit(ClassReader reader, ClassVisitor target) {
-    reader.accept(
+    file.reader.accept(
         new ClassVisitor(ASM9, target) {
           @Override
           public MethodVisitor visitMethod(
@@ -137,9 +96,7 @@ final class ClassRewriter {
             MethodVisitor next = super.visitMethod(access, name, descriptor, signature, exceptions);
             List<MethodEdit> edits = editsByMethod.get(++current);
             for (int i = edits.size() - 1; i >= 0; i--) {
-              if (edits.get(i) instanceof MethodEdit.Visited edit) {
-                next = edit.apply(file.methods.get(current), next);
-              }
+              next = edits.get(i).apply(file.methods.get(current), next);
             }
             return next;
           }

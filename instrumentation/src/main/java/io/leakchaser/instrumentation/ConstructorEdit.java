@@ -8,7 +8,7 @@ import static org.objectweb.asm.Opcodes.RETURN;
 import org.objectweb.asm.MethodVisitor;
 
 /** Shows the hook each new instance of one class, whichever method makes it. */
-final class ConstructorEdit implements MethodEdit.Visited {
+final class ConstructorEdit implements MethodEdit {
   private final String className;
   private final Hook hook;
 

@@ -1,7 +1,11 @@
 package io.leakchaser.instrumentation;
 
+import static org.objectweb.asm.Opcodes.ASM9;
+
+import org.objectweb.asm.MethodVisitor;
+
 /** Tells the hook that the JVM is about to run the application's shutdown hooks. */
-final class ExitEdit implements MethodEdit.Spliced {
+final class ExitEdit implements MethodEdit {
   static final String SHUTDOWN_HOOKS = "java/lang/ApplicationShutdownHooks";
 
   @Override
@@ -10,8 +14,14 @@ final class ExitEdit implements MethodEdit.Spliced {
   }
 
   @Override
-  public void plan(Splices splices) {
-    splices.atEntry().call(Hook.EXITING);
+  public MethodVisitor apply(ClassFile.Method method, MethodVisitor next) {
+    return new MethodVisitor(ASM9, next) {
+      @Override
+      public void visitCode() {
+        super.visitCode();
+        Hook.EXITING.call(mv);
+      }
+    };
   }
 
   @Override

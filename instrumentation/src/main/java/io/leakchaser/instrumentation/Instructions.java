@@ -1,9 +1,6 @@
 package io.leakchaser.instrumentation;
 
-import static org.objectweb.asm.Opcodes.IFEQ;
-import static org.objectweb.asm.Opcodes.IFNULL;
 import static org.objectweb.asm.Opcodes.IINC;
-import static org.objectweb.asm.Opcodes.JSR;
 import static org.objectweb.asm.Opcodes.TABLESWITCH;
 
 import org.objectweb.asm.ClassReader;
@@ -11,7 +8,7 @@ import org.objectweb.asm.ClassReader;
 /** The length and stack effect of each instruction, as a class file encodes it. */
 final class Instructions {
   // ASM hides these encodings.
-  static final int LDC_W = 19;
+
   static final int ALOAD_0 = 42;
   static final int ASTORE_0 = 75;
   static final int WIDE = 196;
@@ -49,11 +46,6 @@ final class Instructions {
       digits[i] = (byte) (table.charAt(i) - '0');
     }
     return digits;
-  }
-
-  /** Whether the instruction has one target, to which it may or must jump. */
-  static boolean isJump(int opcode) {
-    return (opcode >= IFEQ && opcode <= JSR) || (opcode >= IFNULL && opcode <= JSR_W);
   }
 
   static int popped(int opcode) {

@@ -18,7 +18,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 
 /** Gives a lambda's interface methods their use probe, and their transaction if it is a handler. */
-final class LambdaEntryEdit implements MethodEdit.Visited {
+final class LambdaEntryEdit implements MethodEdit {
   private final ClassFile file;
   private final String host;
   private final boolean probed;

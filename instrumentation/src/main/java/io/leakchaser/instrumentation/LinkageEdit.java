@@ -1,13 +1,11 @@
 package io.leakchaser.instrumentation;
 
-import static org.objectweb.asm.Opcodes.IRETURN;
-import static org.objectweb.asm.Opcodes.RETURN;
-
 import java.util.Map;
 import java.util.Set;
+import org.objectweb.asm.MethodVisitor;
 
 /** Tells the hook when linkage begins and ends. */
-final class LinkageEdit implements MethodEdit.Spliced {
+final class LinkageEdit implements MethodEdit {
 
   /** Where the JDK loads, links or spins something once, on behalf of whoever comes first. */
   private static final Map<String, Set<String>> JDK_LINKAGE =
@@ -54,17 +52,18 @@ final class LinkageEdit implements MethodEdit.Spliced {
   }
 
   @Override
-  public void plan(Splices splices) {
-    splices.atEntry().call(Hook.ENTER_LINKAGE);
-    int code = splices.method.code();
-    int end = code + splices.method.length();
-    for (int at = code; at < end; at = Instructions.next(file.reader, code, at)) {
-      int opcode = file.reader.readByte(at);
-      if (opcode >= IRETURN && opcode <= RETURN) {
-        splices.before(at).call(Hook.EXIT_LINKAGE);
+  public MethodVisitor apply(ClassFile.Method method, MethodVisitor next) {
+    return new Bracket(file, next) {
+      @Override
+      void open() {
+        Hook.ENTER_LINKAGE.call(mv);
       }
-    }
-    splices.onThrow().call(Hook.EXIT_LINKAGE);
+
+      @Override
+      void close() {
+        Hook.EXIT_LINKAGE.call(mv);
+      }
+    };
   }
 
   @Override

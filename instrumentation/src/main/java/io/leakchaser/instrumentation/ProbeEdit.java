@@ -17,7 +17,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 
 /** Puts use probes into one class: at the entry of its methods, and at its field accesses. */
-final class ProbeEdit implements MethodEdit.Visited {
+final class ProbeEdit implements MethodEdit {
   private final ClassFile file;
   private final Set<String> probed;
 

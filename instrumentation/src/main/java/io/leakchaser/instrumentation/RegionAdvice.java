@@ -9,6 +9,7 @@ import static org.objectweb.asm.Opcodes.V1_6;
 import io.leakchaser.hook.LeakChaserHook;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
 import java.util.IdentityHashMap;
 import net.bytebuddy.ClassFileVersion;
 import net.bytebuddy.asm.Advice;
@@ -121,7 +122,7 @@ final class RegionAdvice {
   }
 
   MethodEdit edit(ClassFile file, IdentityHashMap<ClassFile.Method, Region> regions) {
-    return new MethodEdit.Visited() {
+    return new MethodEdit() {
       @Override
       public boolean appliesTo(ClassFile.Method method) {
         return regions.containsKey(method);

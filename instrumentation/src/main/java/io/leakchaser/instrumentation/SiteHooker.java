@@ -3,160 +3,207 @@ package io.leakchaser.instrumentation;
 import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.ANEWARRAY;
 import static org.objectweb.asm.Opcodes.ARRAYLENGTH;
+import static org.objectweb.asm.Opcodes.ASM9;
 import static org.objectweb.asm.Opcodes.ASTORE;
 import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.DUP2;
 import static org.objectweb.asm.Opcodes.DUP_X2;
 import static org.objectweb.asm.Opcodes.ILOAD;
-import static org.objectweb.asm.Opcodes.INVOKEDYNAMIC;
-import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
 import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
-import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
 import static org.objectweb.asm.Opcodes.ISTORE;
-import static org.objectweb.asm.Opcodes.MULTIANEWARRAY;
 import static org.objectweb.asm.Opcodes.NEWARRAY;
+import static org.objectweb.asm.Opcodes.SIPUSH;
 import static org.objectweb.asm.Opcodes.SWAP;
+import static org.objectweb.asm.Opcodes.TOP;
 
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 
-/** Plans a call of the hook after each site of one method. */
-final class SiteHooker {
-  private final Splices splices;
+/** Calls the hook after each allocation in one method. It adds no branch, so frames stay valid. */
+final class SiteHooker extends MethodVisitor {
+  private static final int EXTRA_STACK = 4;
+
   private final ClassFile file;
   private final ClassFile.Method method;
-  private final @Nullable ShortKeys shortKeys;
   private final int methodHash;
+  private final @Nullable ShortKeys shortKeys;
   private @Nullable Constructions constructions;
   private int constructorCalls;
   private int sites;
+  private int extraLocals;
+  private boolean stackHasUnusableSlot;
 
-  SiteHooker(Splices splices, @Nullable ShortKeys shortKeys) {
-    this.splices = splices;
+  SiteHooker(
+      ClassFile file, ClassFile.Method method, @Nullable ShortKeys shortKeys, MethodVisitor next) {
+    super(ASM9, next);
     this.shortKeys = shortKeys;
-    file = splices.file;
-    method = splices.method;
-    methodHash =
+    this.file = file;
+    this.method = method;
+    this.methodHash =
         mix(
             mix(mix(file.name.hashCode()) + method.name().hashCode())
                 + method.descriptor().hashCode());
   }
 
-  void plan() {
-    int code = method.code();
-    int end = code + method.length();
-    for (int at = code; at < end; at = Instructions.next(file.reader, code, at)) {
-      switch (file.reader.readByte(at)) {
-        case NEWARRAY, ANEWARRAY -> hookArray(at);
-        case MULTIANEWARRAY -> {
-          hook(splices.after(at).add(DUP).push(file.reader.readByte(at + 3)), Hook.ALLOCATED_ROWS);
-          hookArray(at);
-        }
-        case INVOKEDYNAMIC -> hookDynamicCall(at);
-        case INVOKEVIRTUAL, INVOKESPECIAL, INVOKESTATIC, INVOKEINTERFACE -> hookCall(at);
-        default -> {}
-      }
+  @Override
+  public void visitFrame(int type, int localCount, Object[] locals, int stackSize, Object[] stack) {
+    for (int i = 0; i < stackSize; i++) {
+      // A frame may declare a slot unusable although it holds a copy of the new object.
+      stackHasUnusableSlot |= TOP.equals(stack[i]);
+    }
+    super.visitFrame(type, localCount, locals, stackSize, stack);
+  }
+
+  @Override
+  public void visitIntInsn(int opcode, int operand) {
+    super.visitIntInsn(opcode, operand);
+    if (opcode == NEWARRAY) {
+      hookArray();
     }
   }
 
-  private void hookDynamicCall(int at) {
-    String descriptor = file.descriptorAt(at);
+  @Override
+  public void visitTypeInsn(int opcode, String type) {
+    super.visitTypeInsn(opcode, type);
+    if (opcode == ANEWARRAY) {
+      hookArray();
+    }
+  }
+
+  @Override
+  public void visitMultiANewArrayInsn(String descriptor, int dimensions) {
+    super.visitMultiANewArrayInsn(descriptor, dimensions);
+    super.visitInsn(DUP);
+    super.visitLdcInsn(dimensions);
+    hook(Hook.ALLOCATED_ROWS);
+    hookArray();
+  }
+
+  @Override
+  public void visitInvokeDynamicInsn(
+      String name, String descriptor, Handle bootstrap, Object... arguments) {
+    super.visitInvokeDynamicInsn(name, descriptor, bootstrap, arguments);
     if (descriptor.startsWith("()")) {
       return; // One object serves every call.
     }
-    String factory = file.bootstraps().factoryAt(at);
-    if (factory.equals("java/lang/invoke/LambdaMetafactory")) {
-      hookTop(at, Hook.ALLOCATED);
-    } else if (factory.equals("java/lang/invoke/StringConcatFactory")
+    if (bootstrap.getOwner().equals("java/lang/invoke/LambdaMetafactory")) {
+      hookTop(Hook.ALLOCATED);
+    } else if (bootstrap.getOwner().equals("java/lang/invoke/StringConcatFactory")
         && descriptor.endsWith(")Ljava/lang/String;")
-        && !isLonePrimitive(at, descriptor)) {
-      hookTop(at, Hook.BUILT_STRING);
+        && !isLonePrimitive(descriptor, arguments)) {
+      hookTop(Hook.BUILT_STRING);
     }
   }
 
   /** {@code "" + flag} is String.valueOf, which has its own site and may return a literal. */
-  private boolean isLonePrimitive(int at, String descriptor) {
-    if (descriptor.charAt(2) != ')') {
-      return false;
-    }
-    Object recipe = file.bootstraps().firstArgumentAt(at);
-    return recipe == null || recipe.equals("\1");
+  private static boolean isLonePrimitive(String descriptor, Object[] recipe) {
+    return descriptor.charAt(2) == ')' && (recipe.length == 0 || "\1".equals(recipe[0]));
   }
 
-  private void hookCall(int at) {
-    if (file.nameAt(at).equals("<init>")) {
-      hookConstruction(at);
+  @Override
+  public void visitMethodInsn(
+      int opcode, String owner, String name, String descriptor, boolean isInterface) {
+    if (name.equals("<init>")) {
+      construct(owner, descriptor);
       return;
     }
-    AllocatingCall call = AllocatingCall.at(file, at);
-    if (call == null) {
-      return;
+    AllocatingCall call = AllocatingCall.of(file.name, owner, name, descriptor);
+    if (call == AllocatingCall.RESIZED_ARRAY) {
+      super.visitInsn(DUP2);
     }
+    super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+    if (call != null) {
+      hookResult(call);
+    }
+  }
+
+  private void hookResult(AllocatingCall call) {
     switch (call) {
-      case OBJECT -> hookTop(at, Hook.ALLOCATED);
-      case OBJECT_FOR_HANDLE -> hookTop(at, Hook.ALLOCATED_BY_HANDLE);
-      case STRING -> hookTop(at, Hook.BUILT_STRING);
-      case ARRAY -> hookArray(at);
+      case OBJECT -> hookTop(Hook.ALLOCATED);
+      case OBJECT_FOR_HANDLE -> hookTop(Hook.ALLOCATED_BY_HANDLE);
+      case STRING -> hookTop(Hook.BUILT_STRING);
+      case ARRAY -> hookArray();
       case UNTYPED_ARRAY -> {
-        Splices.Snippet code = splices.after(at).add(DUP).add(DUP);
-        code.call("java/lang/reflect/Array", "getLength", "(Ljava/lang/Object;)I");
-        hook(code, Hook.ALLOCATED_ARRAY);
+        super.visitInsn(DUP);
+        super.visitInsn(DUP);
+        super.visitMethodInsn(
+            INVOKESTATIC, "java/lang/reflect/Array", "getLength", "(Ljava/lang/Object;)I", false);
+        hook(Hook.ALLOCATED_ARRAY);
       }
       case RESIZED_ARRAY -> {
-        splices.before(at).add(DUP2);
-        // Stack: source, length, copy; then copy, source, copy, length
-        hook(splices.after(at).add(DUP_X2).add(SWAP), Hook.COPIED_ARRAY);
+        // Stack: source, length, copy
+        super.visitInsn(DUP_X2);
+        super.visitInsn(SWAP);
+        // Stack: copy, source, copy, length
+        hook(Hook.COPIED_ARRAY);
       }
     }
   }
 
-  private void hookConstruction(int at) {
+  private void construct(String owner, String descriptor) {
     if (constructions == null) {
       constructions = new Constructions(file, method);
     }
     Constructions.Result result = constructions.result(constructorCalls++);
-    if (result == Constructions.Result.ON_STACK && !splices.frames.hasUnusableStackSlot()) {
-      hookTop(at, Hook.ALLOCATED);
-    } else if (result != Constructions.Result.IGNORED) {
-      duplicateReceiver(splices.before(at), Type.getArgumentTypes(file.descriptorAt(at)));
-      hook(splices.after(at), Hook.ALLOCATED);
+    if (result == Constructions.Result.IGNORED) {
+      super.visitMethodInsn(INVOKESPECIAL, owner, "<init>", descriptor, false);
+    } else if (result == Constructions.Result.ON_STACK && !stackHasUnusableSlot) {
+      super.visitMethodInsn(INVOKESPECIAL, owner, "<init>", descriptor, false);
+      hookTop(Hook.ALLOCATED);
+    } else {
+      duplicateReceiver(Type.getArgumentTypes(descriptor));
+      super.visitMethodInsn(INVOKESPECIAL, owner, "<init>", descriptor, false);
+      hook(Hook.ALLOCATED);
     }
   }
 
-  /** Right in any code, but long: parks the arguments in new locals to get at the receiver. */
-  private void duplicateReceiver(Splices.Snippet code, Type[] arguments) {
+  /** Parks the arguments in new local variables to reach the object. This works in any code. */
+  private void duplicateReceiver(Type[] arguments) {
     int local = method.maxLocals();
     for (int i = arguments.length - 1; i >= 0; i--) {
-      code.access(arguments[i].getOpcode(ISTORE), local);
+      super.visitVarInsn(arguments[i].getOpcode(ISTORE), local);
       local += arguments[i].getSize();
     }
+    extraLocals = Math.max(extraLocals, local - method.maxLocals());
     // Stack: object
-    code.add(DUP);
+    super.visitInsn(DUP);
     for (Type argument : arguments) {
       local -= argument.getSize();
-      code.access(argument.getOpcode(ILOAD), local);
+      super.visitVarInsn(argument.getOpcode(ILOAD), local);
       if (argument.getSort() >= Type.ARRAY) {
         // The interpreter would keep the argument alive.
-        code.add(ACONST_NULL).access(ASTORE, local);
+        super.visitInsn(ACONST_NULL);
+        super.visitVarInsn(ASTORE, local);
       }
     }
     // Stack: object, object, arguments
   }
 
-  private void hookArray(int at) {
-    // Stack: array; then array, array, length
-    hook(splices.after(at).add(DUP).add(DUP).add(ARRAYLENGTH), Hook.ALLOCATED_ARRAY);
+  private void hookArray() {
+    super.visitInsn(DUP);
+    super.visitInsn(DUP);
+    super.visitInsn(ARRAYLENGTH);
+    // Stack: array, array, length
+    hook(Hook.ALLOCATED_ARRAY);
   }
 
-  private void hookTop(int at, Hook hook) {
-    hook(splices.after(at).add(DUP), hook);
+  private void hookTop(Hook hook) {
+    super.visitInsn(DUP);
+    hook(hook);
   }
 
-  private void hook(Splices.Snippet code, Hook hook) {
+  private void hook(Hook hook) {
     int hash = mix(methodHash + 0x9E3779B9 * ++sites);
     int shortKey = shortKeys == null ? ShortKeys.NONE : shortKeys.next();
-    code.push(shortKey == ShortKeys.NONE ? hash : shortKey).call(hook);
+    if (shortKey == ShortKeys.NONE) {
+      super.visitLdcInsn(hash);
+    } else {
+      super.visitIntInsn(SIPUSH, shortKey);
+    }
+    hook.call(mv);
   }
 
   /** The finaliser of MurmurHash3: each bit of the input moves every bit of the result. */
@@ -164,5 +211,10 @@ final class SiteHooker {
     int hash = (value ^ (value >>> 16)) * 0x85EBCA6B;
     hash = (hash ^ (hash >>> 13)) * 0xC2B2AE35;
     return hash ^ (hash >>> 16);
+  }
+
+  @Override
+  public void visitMaxs(int maxStack, int maxLocals) {
+    super.visitMaxs(maxStack + EXTRA_STACK, maxLocals + extraLocals);
   }
 }

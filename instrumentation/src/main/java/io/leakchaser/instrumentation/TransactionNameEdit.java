@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.MethodVisitor;
 
 /** Names each transaction opened through the API, which spares the agent a walk of the stack. */
-final class TransactionNameEdit implements MethodEdit.Visited {
+final class TransactionNameEdit implements MethodEdit {
   static final String API = "io/leakchaser/LeakChaser";
   private static final String LAMBDA = "lambda$";
 

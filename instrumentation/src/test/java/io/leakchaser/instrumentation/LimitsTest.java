@@ -55,14 +55,13 @@ class LimitsTest {
     SampleLoader.call(type, "small");
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {4_000, 10_000})
-  void aMethodThatWouldPassALimitOfTheJvmIsSkippedAlone(int arrays) throws Exception {
-    run(arrays);
+  @Test
+  void aMethodThatWouldPassTheLimitOfTheJvmIsSkippedAlone() throws Exception {
+    run(10_000);
     assertThat(recorder.heard).hasSize(1);
     assertThat(recorder.warnings)
         .containsExactly(
-            "method-too-large: Big#large would pass the JVM's limit of 64 KB, or of 32 KB for a jump, with hooks, so the objects that it creates are not tracked.");
+            "method-too-large: Big#large would pass the JVM's limit of 64 KB with hooks, so the objects that it creates are not tracked.");
   }
 
   @Test
@@ -76,7 +75,7 @@ class LimitsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {500, 2_100, 2_500})
+  @ValueSource(ints = {500, 2_100, 2_500, 4_000})
   void aMethodThatStaysOnItsSideOfTheJitLimitIsHooked(int arrays) throws Exception {
     run(arrays);
     assertThat(recorder.heard).hasSize(arrays + 1);
