@@ -1,8 +1,13 @@
 package io.leakchaser.it;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,6 +87,35 @@ class LayersIT {
         .onlyDependOnClassesThat()
         .resideInAnyPackage(HOOK, "java..", "org.jspecify..")
         .check(new ClassFileImporter().importPath(classesOf("instrumentation")));
+  }
+
+  @Test
+  void eachKindOfRewritingUsesOnlyTheCore() {
+    JavaClasses classes = new ClassFileImporter().importPath(classesOf("instrumentation"));
+    slices()
+        .matching("io.leakchaser.instrumentation.(*)")
+        .should()
+        .notDependOnEachOther()
+        .ignoreDependency(alwaysTrue(), resideInAPackage("io.leakchaser.instrumentation.core"))
+        .check(classes);
+    noClasses()
+        .that()
+        .resideInAPackage("io.leakchaser.instrumentation.*")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.leakchaser.instrumentation")
+        .check(classes);
+  }
+
+  @Test
+  void onlyTheAgentsRootPackageUsesItself() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.leakchaser.agent.*..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.leakchaser.agent")
+        .check(new ClassFileImporter().importPath(classesOf("agent")));
   }
 
   private static Path classesOf(String module) {

@@ -1,5 +1,12 @@
 package io.leakchaser.instrumentation;
 
+import io.leakchaser.instrumentation.bridge.ExitEdit;
+import io.leakchaser.instrumentation.core.Monitor;
+import io.leakchaser.instrumentation.core.Scope;
+import io.leakchaser.instrumentation.probes.Coverage;
+import io.leakchaser.instrumentation.probes.UseProbes;
+import io.leakchaser.instrumentation.regions.MethodPattern;
+import io.leakchaser.instrumentation.regions.Regions;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.lang.reflect.Constructor;
@@ -12,13 +19,6 @@ import org.objectweb.asm.Type;
 
 /** Puts the calls to the hook into the classes of a running JVM, and takes them out again. */
 public final class Instrumenter {
-  /** How many of the uses of a class's objects the probes see. */
-  public enum Coverage {
-    /** Every call and field access, reflection and the methods inherited from Object aside. */
-    ALL_USES,
-    SOME_USES,
-    NONE
-  }
 
   private final Instrumentation instrumentation;
   private final Monitor monitor;

@@ -1,18 +1,21 @@
 package io.leakchaser.instrumentation;
 
-import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
-import static org.objectweb.asm.Opcodes.ASM9;
-
+import io.leakchaser.instrumentation.allocations.AllocationEdit;
+import io.leakchaser.instrumentation.core.ClassFile;
+import io.leakchaser.instrumentation.core.ClassRewriter;
+import io.leakchaser.instrumentation.core.Hook;
+import io.leakchaser.instrumentation.core.MethodEdit;
+import io.leakchaser.instrumentation.core.Monitor;
+import io.leakchaser.instrumentation.core.Scope;
+import io.leakchaser.instrumentation.probes.LambdaProbeEdit;
+import io.leakchaser.instrumentation.regions.MethodReferenceEdit;
 import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.MethodVisitor;
 
-/** Rewrites the classes that the JDK spins for lambdas. They are hidden, so this is for good. */
+/** Rewrites the classes that the JDK generates for lambdas. The JVM cannot restore these later. */
 final class LambdaRewriter {
-  private static final String INFIX = "$$Lambda";
 
   /** Only the bytes are at hand, so the name has to tell. */
   private static final String[] JDK_PREFIXES = {"java/", "javax/", "jdk/", "sun/", "com/sun/"};
@@ -25,15 +28,6 @@ final class LambdaRewriter {
     this.monitor = monitor;
   }
 
-  /** Whether this is a lambda class that reports its use. */
-  static boolean isProbed(Class<?> type) {
-    if (!type.isHidden() || !type.getName().contains(INFIX)) {
-      return false;
-    }
-    var constructors = type.getDeclaredConstructors();
-    return constructors.length == 1 && constructors[0].isSynthetic();
-  }
-
   byte[] rewrite(byte[] bytes) {
     String name;
     try {
@@ -42,10 +36,10 @@ final class LambdaRewriter {
       return bytes; // Anyone may define a hidden class, and the JVM will say what is wrong with it.
     }
     try {
-      int infix = name.lastIndexOf(INFIX);
-      return infix < 0 || !Scope.includes(name.substring(0, infix))
+      String host = name.substring(0, Math.max(0, name.lastIndexOf(LambdaProbeEdit.NAME_INFIX)));
+      return host.isEmpty() || !Scope.includes(host)
           ? bytes
-          : rewrite(new ClassFile(bytes, Scope.startsWithAny(name, JDK_PREFIXES)));
+          : rewrite(new ClassFile(bytes, Scope.startsWithAny(name, JDK_PREFIXES)), host);
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       monitor.warn(
           "rewrite-failed",
@@ -54,14 +48,15 @@ final class LambdaRewriter {
     }
   }
 
-  private byte[] rewrite(ClassFile file) {
-    boolean probed = !file.jdk && captures(file);
+  private byte[] rewrite(ClassFile file, String host) {
+    boolean probed = LambdaProbeEdit.isWantedIn(file);
     List<MethodEdit> edits = new ArrayList<>();
     edits.add(new AllocationEdit(file, null));
-    if (!file.jdk) {
-      edits.add(
-          new LambdaEntryEdit(
-              file, file.name.substring(0, file.name.lastIndexOf(INFIX)), probed, entryPoints));
+    if (probed) {
+      edits.add(new LambdaProbeEdit());
+    }
+    if (entryPoints && !file.jdk) {
+      edits.add(new MethodReferenceEdit(file, host));
     }
     ClassRewriter rewriter = new ClassRewriter(file, edits, monitor);
     if (!rewriter.hasEdits()) {
@@ -73,28 +68,7 @@ final class LambdaRewriter {
     for (Hook hook : Hook.values()) {
       hook.addToConstantPool(writer);
     }
-    rewriter.writeTo(probed ? markedAsProbed(writer) : writer);
+    rewriter.writeTo(probed ? LambdaProbeEdit.mark(writer) : writer);
     return writer.toByteArray();
-  }
-
-  private static boolean captures(ClassFile file) {
-    for (ClassFile.Method method : file.methods) {
-      if (method.isConstructor()) {
-        return !method.descriptor().equals("()V");
-      }
-    }
-    return false;
-  }
-
-  /** The mark is a flag on the private constructor, which changes nothing for anyone else. */
-  private static ClassVisitor markedAsProbed(ClassVisitor next) {
-    return new ClassVisitor(ASM9, next) {
-      @Override
-      public MethodVisitor visitMethod(
-          int access, String name, String descriptor, String signature, String[] exceptions) {
-        int marked = name.equals("<init>") ? access | ACC_SYNTHETIC : access;
-        return super.visitMethod(marked, name, descriptor, signature, exceptions);
-      }
-    };
   }
 }

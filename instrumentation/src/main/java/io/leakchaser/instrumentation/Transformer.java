@@ -2,6 +2,23 @@ package io.leakchaser.instrumentation;
 
 import static org.objectweb.asm.Opcodes.V25;
 
+import io.leakchaser.instrumentation.allocations.AllocationEdit;
+import io.leakchaser.instrumentation.allocations.ClassDefinitionEdit;
+import io.leakchaser.instrumentation.allocations.ConstructorEdit;
+import io.leakchaser.instrumentation.allocations.LinkageEdit;
+import io.leakchaser.instrumentation.allocations.ShortKeys;
+import io.leakchaser.instrumentation.bridge.BridgeEdit;
+import io.leakchaser.instrumentation.bridge.ExitEdit;
+import io.leakchaser.instrumentation.core.ClassFile;
+import io.leakchaser.instrumentation.core.ClassRewriter;
+import io.leakchaser.instrumentation.core.Hook;
+import io.leakchaser.instrumentation.core.MethodEdit;
+import io.leakchaser.instrumentation.core.Monitor;
+import io.leakchaser.instrumentation.core.Scope;
+import io.leakchaser.instrumentation.probes.UseProbes;
+import io.leakchaser.instrumentation.regions.EntryPoints;
+import io.leakchaser.instrumentation.regions.Regions;
+import io.leakchaser.instrumentation.regions.TransactionNameEdit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

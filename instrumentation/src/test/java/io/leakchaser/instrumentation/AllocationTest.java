@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.leakchaser.hook.LeakChaserHook;
+import io.leakchaser.instrumentation.core.Scope;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -11,6 +11,9 @@ import static org.objectweb.asm.Opcodes.RETURN;
 import static org.objectweb.asm.Opcodes.TOP;
 import static org.objectweb.asm.Opcodes.V17;
 
+import io.leakchaser.instrumentation.probes.UseProbes;
+import io.leakchaser.instrumentation.regions.MethodPattern;
+import io.leakchaser.instrumentation.regions.Regions;
 import io.leakchaser.instrumentation.samples.Node;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import io.leakchaser.instrumentation.Instrumenter.Coverage;
+import io.leakchaser.instrumentation.core.Monitor;
+import io.leakchaser.instrumentation.probes.Coverage;
+import io.leakchaser.instrumentation.regions.MethodPattern;
 import java.io.InputStream;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;

@@ -3,6 +3,11 @@ package io.leakchaser.instrumentation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.objectweb.asm.Opcodes.JSR;
 
+import io.leakchaser.instrumentation.core.ClassFile;
+import io.leakchaser.instrumentation.core.Instructions;
+import io.leakchaser.instrumentation.probes.UseProbes;
+import io.leakchaser.instrumentation.regions.MethodPattern;
+import io.leakchaser.instrumentation.regions.Regions;
 import java.io.File;
 import java.net.URL;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package io.leakchaser.instrumentation;
 
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.hook.LeakChaserListener;
+import io.leakchaser.instrumentation.core.Monitor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -3,6 +3,9 @@ package io.leakchaser.instrumentation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
+import io.leakchaser.instrumentation.probes.UseProbes;
+import io.leakchaser.instrumentation.regions.MethodPattern;
+import io.leakchaser.instrumentation.regions.Regions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

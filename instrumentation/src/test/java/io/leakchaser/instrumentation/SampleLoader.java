@@ -1,5 +1,9 @@
 package io.leakchaser.instrumentation;
 
+import io.leakchaser.instrumentation.core.Monitor;
+import io.leakchaser.instrumentation.probes.UseProbes;
+import io.leakchaser.instrumentation.regions.MethodPattern;
+import io.leakchaser.instrumentation.regions.Regions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;

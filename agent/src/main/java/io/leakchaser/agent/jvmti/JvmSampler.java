@@ -17,8 +17,6 @@ import static io.leakchaser.hook.LeakChaserLibrary.WORK;
 import io.leakchaser.hook.LeakChaserLibrary;
 import io.leakchaser.tracker.live.Owner;
 import io.leakchaser.tracker.live.SampleSource;
-import io.leakchaser.tracker.report.Origin;
-import java.sql.Connection;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.leakchaser.agent.offheap;
 
 import io.leakchaser.agent.options.OptionException;
-import io.leakchaser.instrumentation.Monitor;
+import io.leakchaser.instrumentation.core.Monitor;
 import io.leakchaser.instrumentation.offheap.ModelTransformer;
 import io.leakchaser.instrumentation.offheap.Models;
 import io.leakchaser.instrumentation.offheap.UnsafeTransformer;

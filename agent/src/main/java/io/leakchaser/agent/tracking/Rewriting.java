@@ -3,8 +3,9 @@ package io.leakchaser.agent.tracking;
 import io.leakchaser.agent.options.OptionException;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.instrumentation.Instrumenter;
-import io.leakchaser.instrumentation.MethodPattern;
-import io.leakchaser.instrumentation.Monitor;
+import io.leakchaser.instrumentation.core.Monitor;
+import io.leakchaser.instrumentation.probes.Coverage;
+import io.leakchaser.instrumentation.regions.MethodPattern;
 import io.leakchaser.tracker.check.UseWatch;
 import io.leakchaser.tracker.live.ThreadStates;
 import io.leakchaser.tracker.live.Warnings;
@@ -82,8 +83,8 @@ public final class Rewriting implements Monitor, UseWatch.Probes {
         .probe(classes)
         .forEach(
             (type, coverage) -> {
-              if (coverage != Instrumenter.Coverage.NONE) {
-                seesEveryUse.put(type, coverage == Instrumenter.Coverage.ALL_USES);
+              if (coverage != Coverage.NONE) {
+                seesEveryUse.put(type, coverage == Coverage.ALL_USES);
               }
             });
     return seesEveryUse;

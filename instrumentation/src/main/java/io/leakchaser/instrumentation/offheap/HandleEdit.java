@@ -5,7 +5,7 @@ import static org.objectweb.asm.Opcodes.DUP2;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.ISTORE;
 
-import io.leakchaser.instrumentation.Monitor;
+import io.leakchaser.instrumentation.core.Monitor;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Objects;

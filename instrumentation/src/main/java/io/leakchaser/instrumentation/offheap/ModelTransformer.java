@@ -1,6 +1,6 @@
 package io.leakchaser.instrumentation.offheap;
 
-import io.leakchaser.instrumentation.Monitor;
+import io.leakchaser.instrumentation.core.Monitor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.ClassFileTransformer;

@@ -1,0 +1,12 @@
+package io.leakchaser.instrumentation.core;
+
+/** The agent's view of the rewriting. None of these methods may throw. */
+public interface Monitor {
+  /** The thread enters the agent's code. False if it was there already; no exit follows then. */
+  boolean enter();
+
+  void exit();
+
+  /** May be called while a class is loading. */
+  void warn(String code, String message);
+}

@@ -1,0 +1,175 @@
+package io.leakchaser.instrumentation.regions;
+
+import static org.objectweb.asm.Opcodes.ACC_BRIDGE;
+import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
+import static org.objectweb.asm.Opcodes.ACC_STATIC;
+import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
+
+import io.leakchaser.instrumentation.core.ClassFile;
+import io.leakchaser.instrumentation.core.MethodEdit;
+import io.leakchaser.instrumentation.core.Monitor;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which methods are regions: by annotation, else by pattern, else as entry points. */
+public final class Regions {
+  private static final class Rule {
+    final MethodPattern pattern;
+    final Region region;
+    volatile boolean matched;
+
+    Rule(MethodPattern pattern, Region region) {
+      this.pattern = pattern;
+      this.region = region;
+    }
+
+    /** A pattern that starts with a star is not meant for the JDK, which the agent runs on. */
+    boolean names(String className, boolean jdk) {
+      return !(jdk && pattern.className().startsWith("*")) && pattern.matchesClass(className);
+    }
+  }
+
+  /** The last that matches wins, so that a share can be cut out of a transaction's wildcard. */
+  private final List<Rule> rules = new ArrayList<>();
+
+  private final Supertypes supertypes = new Supertypes();
+  private final Handlers handlers = new Handlers(supertypes);
+  private final boolean entryPoints;
+  private final Monitor monitor;
+  private volatile @Nullable RegionAdvice advice;
+
+  public Regions(
+      List<MethodPattern> transactions,
+      List<MethodPattern> shares,
+      boolean entryPoints,
+      Monitor monitor) {
+    this.entryPoints = entryPoints;
+    this.monitor = monitor;
+    for (MethodPattern pattern : transactions) {
+      rules.add(new Rule(pattern, Region.INFER));
+    }
+    for (MethodPattern pattern : shares) {
+      rules.add(new Rule(pattern, Region.SHARE));
+    }
+  }
+
+  public List<MethodPattern> unmatched() {
+    List<MethodPattern> unmatched = new ArrayList<>();
+    for (Rule rule : rules) {
+      if (!rule.matched) {
+        unmatched.add(rule.pattern);
+      }
+    }
+    return unmatched;
+  }
+
+  /** Starts ByteBuddy beside the rest of the start-up, if a pattern is going to need it. */
+  public void warmUpInBackground() {
+    if (rules.isEmpty()) {
+      return;
+    }
+    Thread thread =
+        new Thread("LeakChaser warm-up") {
+          @Override
+          public void run() {
+            boolean entered = monitor.enter();
+            try {
+              advice();
+            } catch (RuntimeException | Error e) {
+              monitor.warn("rewrite-failed", "ByteBuddy did not start: " + e);
+            } finally {
+              if (entered) {
+                monitor.exit();
+              }
+            }
+          }
+        };
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  public boolean isWarm() {
+    return advice != null;
+  }
+
+  /** One thread at a time: ByteBuddy's static initialisers form cycles, and two could deadlock. */
+  private synchronized RegionAdvice advice() {
+    RegionAdvice started = advice;
+    if (started == null) {
+      started = new RegionAdvice();
+      advice = started;
+    }
+    return started;
+  }
+
+  public boolean isNamedInJdk(String className) {
+    for (Rule rule : rules) {
+      if (rule.names(className, true)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public void addEdit(ClassFile file, @Nullable ClassLoader loader, List<MethodEdit> edits) {
+    if (file.jdk && !isNamedInJdk(file.name)) {
+      return;
+    }
+    // A proxy's overrides only pass the call on to the method that is a region already.
+    ClassLoader inheritFrom = file.jdk || file.name.contains("CGLIB$$") ? null : loader;
+    RegionAnnotations annotations = new RegionAnnotations(file).read();
+    annotations.reportMisuse(monitor);
+    BitSet handles = entryPoints ? handlers.in(file, loader) : new BitSet();
+    IdentityHashMap<ClassFile.Method, Region> found = new IdentityHashMap<>();
+    for (int i = 0; i < file.methods.size(); i++) {
+      ClassFile.Method method = file.methods.get(i);
+      if (method.length() == 0 || method.is(ACC_BRIDGE) || method.name().startsWith("<")) {
+        continue;
+      }
+      Region region = method.is(ACC_SYNTHETIC) ? null : byPattern(file, method, inheritFrom);
+      if (annotations.region(i) != null) {
+        region = annotations.region(i);
+      } else if (region == null && handles.get(i)) {
+        region = Region.INFER;
+      }
+      if (region != null) {
+        found.put(method, region);
+      }
+    }
+    if (!found.isEmpty()) {
+      edits.add(advice().edit(file, found));
+    }
+  }
+
+  private @Nullable Region byPattern(
+      ClassFile file, ClassFile.Method method, @Nullable ClassLoader loader) {
+    Region region = null;
+    for (Rule rule : rules) {
+      if (rule.pattern.matchesMethod(method.name())
+          && (rule.names(file.name, file.jdk) || overrides(rule.pattern, file, method, loader))) {
+        rule.matched = true;
+        region = rule.region;
+      }
+    }
+    return region;
+  }
+
+  private boolean overrides(
+      MethodPattern pattern,
+      ClassFile file,
+      ClassFile.Method method,
+      @Nullable ClassLoader loader) {
+    if (loader == null || method.is(ACC_STATIC | ACC_PRIVATE)) {
+      return false;
+    }
+    for (String type : supertypes.of(file, loader)) {
+      if (pattern.matchesClass(type) && supertypes.isOverridden(type, method, loader)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
