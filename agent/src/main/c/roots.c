@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "names.h"
+#include "sampler.h"
 
 #define MOST_ROOTS (1 << 18)
 
@@ -202,7 +203,10 @@ jobjectArray JNICALL roots_find(JNIEnv *jni, jobject self, jlong caller_id,
   (*jvmti)->SetTag(jvmti, marked, of_platform ? TAG_IGNORED_CLASS : TAG_THREAD_ARRAY);
   jvmtiError error = (*jvmti)->FollowReferences(jvmti, 0, NULL, NULL, &callbacks, &search);
   (*jvmti)->SetTag(jvmti, marked, 0);
+  // On JDK 17, -Xcheck:jni would count our many local references against the sampler's callback.
+  sampler_ignore_this_thread(true);
   jobjectArray result = describe(jni, &search);
+  sampler_ignore_this_thread(false);
   free(search.roots);
   return error == JVMTI_ERROR_NONE ? result : NULL;
 }

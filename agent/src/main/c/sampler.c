@@ -30,6 +30,10 @@ static const Sample *lent;
 // starts. This is the interval of that draw; 0 for a thread that was there before us.
 static _Thread_local jint drawn_with;
 
+static _Thread_local bool ignored;
+
+void sampler_ignore_this_thread(bool ignore) { ignored = ignore; }
+
 static bool enter(void) {
   visitors++;
   if (running) return true;
@@ -99,7 +103,8 @@ void JNICALL sampler_on_allocation(jvmtiEnv *env, JNIEnv *jni, jthread thread, j
   if (!enter()) return;
   jint interval = drawn_with == 0 ? DEFAULT_INTERVAL : drawn_with;
   drawn_with = pace_interval();
-  pace_count(!(*jni)->ExceptionCheck(jni) && take(jni, thread, object, type, size, interval));
+  bool wanted = !ignored && !(*jni)->ExceptionCheck(jni);
+  pace_count(wanted && take(jni, thread, object, type, size, interval));
   leave();
 }
 

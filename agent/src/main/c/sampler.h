@@ -7,6 +7,9 @@ void JNICALL sampler_on_allocation(jvmtiEnv *env, JNIEnv *jni, jthread thread, j
                                    jclass type, jlong size);
 void JNICALL sampler_on_thread_start(jvmtiEnv *env, JNIEnv *jni, jthread thread);
 
+// While set, what the calling thread allocates leads to no call of JNI.
+void sampler_ignore_this_thread(bool ignore);
+
 // Any thread may call these at any time.
 void JNICALL sampler_add(JNIEnv *jni, jobject self, jobject object, jfloat weight);
 jboolean JNICALL sampler_has_met_thread(JNIEnv *jni, jobject self);

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.OS;
 
 /** Builds C for the tests, or skips them where there is no gcc. */
 final class NativeCode {
@@ -28,6 +29,8 @@ final class NativeCode {
         "gcc",
         "-shared",
         "-fPIC",
+        // JDK 17 reads a library's name after it has unloaded it, which the sanitizer would report.
+        OS.LINUX.isCurrentOs() ? "-Wl,-z,nodelete" : "-g",
         "-I" + headers,
         "-I" + headers.resolve("linux"),
         "-I" + headers.resolve("darwin"),

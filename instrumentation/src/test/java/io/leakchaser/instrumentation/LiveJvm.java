@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import io.leakchaser.instrumentation.core.Monitor;
 import io.leakchaser.instrumentation.probes.Coverage;
 import io.leakchaser.instrumentation.regions.MethodPattern;
 import java.io.InputStream;
@@ -124,6 +123,8 @@ public final class LiveJvm {
     assertThat(recorder.linkageDepth).isZero();
   }
 
+  interface Hidden {}
+
   public void definedClassesAreHeardButNotWeakHiddenOnes() throws Exception {
     recorder.defined.clear();
     loader.call("Forms", "capturingLambda");
@@ -131,11 +132,11 @@ public final class LiveJvm {
     Class<?> hidden =
         MethodHandles.lookup()
             .defineHiddenClass(
-                SampleLoader.bytesOf(Monitor.class.getName()),
+                SampleLoader.bytesOf(Hidden.class.getName()),
                 false,
                 MethodHandles.Lookup.ClassOption.STRONG)
             .lookupClass();
-    MethodHandles.lookup().defineHiddenClass(SampleLoader.bytesOf(Monitor.class.getName()), false);
+    MethodHandles.lookup().defineHiddenClass(SampleLoader.bytesOf(Hidden.class.getName()), false);
 
     List<Class<?>> defined = List.copyOf(recorder.defined);
     assertThat(defined).contains(loader.sample("Forms"));

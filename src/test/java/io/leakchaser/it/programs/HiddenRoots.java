@@ -75,24 +75,30 @@ public final class HiddenRoots {
 
   private static void awaitParked(Thread thread) {
     while (thread.getState() != Thread.State.WAITING) {
-      Thread.yield();
+      LockSupport.parkNanos(100_000);
     }
   }
 
   private static void park(String name) {
     Local local = new Local(name);
-    while (!done) {
-      LockSupport.park();
+    try {
+      while (!done) {
+        LockSupport.park();
+      }
+    } finally {
+      Reference.reachabilityFence(local);
     }
-    Reference.reachabilityFence(local);
   }
 
   private static void spin(CountDownLatch spinning) {
     Local local = new Local("mounted");
     spinning.countDown();
-    while (!done) {
-      Thread.onSpinWait();
+    try {
+      while (!done) {
+        Thread.onSpinWait();
+      }
+    } finally {
+      Reference.reachabilityFence(local);
     }
-    Reference.reachabilityFence(local);
   }
 }

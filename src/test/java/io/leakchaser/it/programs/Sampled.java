@@ -18,7 +18,7 @@ import java.util.TreeMap;
 /** Keeps known numbers of objects among garbage, and prints what the ledger makes of them. */
 public final class Sampled {
   private static final List<Object> kept = new ArrayList<>();
-  private static volatile Object garbage;
+  static volatile Object garbage;
   private static long[] growing = {};
 
   private record Owned(long a, long b) {}
@@ -50,10 +50,12 @@ public final class Sampled {
     Map<String, Double> estimates = new TreeMap<>();
     int steps = 0;
     for (Object record : list(AgentParts.at("tracker", "ledger"), "all")) {
+      Object object = ((Reference<?>) record).get();
       if (record.getClass().getSimpleName().equals("GrowingArray")) {
-        steps = ((Reference<?>) record).get() == growing ? list(record, "steps").size() : steps;
-      } else if (isOurs(((Reference<?>) record).get())) {
-        estimates.merge(describe(record), (double) (float) call(record, "weight"), Double::sum);
+        steps = object == growing ? list(record, "steps").size() : steps;
+      } else if (isOurs(object)) {
+        estimates.merge(
+            describe(record, object), (double) (float) call(record, "weight"), Double::sum);
       }
     }
     estimates.forEach((what, count) -> System.out.println(what + "=" + Math.round(count)));
@@ -67,7 +69,7 @@ public final class Sampled {
             .startsWith(Sampled.class.getName());
   }
 
-  private static String describe(Object record) throws ReflectiveOperationException {
+  private static String describe(Object record, Object object) throws ReflectiveOperationException {
     String creator =
         list(record, "stack").stream()
             .map(String::valueOf)
@@ -78,7 +80,7 @@ public final class Sampled {
     String place = call(record, "owner") == null ? "outside" : "owned";
     return String.join(
         ",",
-        ((Reference<?>) record).get().getClass().getSimpleName(),
+        object.getClass().getSimpleName(),
         creator,
         (boolean) call(record, "isShared") ? "shared" : place);
   }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Starts and stops the agent in its own JVM while threads and classes come and go, fills the heap,
@@ -18,7 +19,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
  */
 public final class Turmoil {
   private static final List<Thread> virtualThreads = new CopyOnWriteArrayList<>();
-  private static volatile Object sink;
+  static volatile Object sink;
 
   /** Defined anew by each loader, so that samples have frames of classes that get unloaded. */
   public static final class Plugin implements Callable<Object> {
@@ -98,7 +99,7 @@ public final class Turmoil {
     Runnable work =
         () -> {
           sink = new Plugin().call();
-          Thread.yield();
+          LockSupport.parkNanos(1);
           sink = new Plugin().call();
         };
     Thread platform = new Thread(work);

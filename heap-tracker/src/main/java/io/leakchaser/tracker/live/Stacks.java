@@ -55,7 +55,7 @@ final class Stacks {
   }
 
   private static boolean isOurs(String type) {
-    return type.startsWith("io.leakchaser.tracker.live.")
+    return type.startsWith("io.leakchaser.tracker.")
         || type.startsWith("io.leakchaser.agent.")
         || type.equals("java.lang.LeakChaserHook")
         || type.equals("io.leakchaser.Bridge")
