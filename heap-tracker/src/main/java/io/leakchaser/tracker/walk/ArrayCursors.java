@@ -30,7 +30,7 @@ final class ArrayCursors {
 
   /** How many of 65,536 parts of the array are still to come. */
   int partsLeft(int number, Object[] array) {
-    return ALL_PARTS - (int) ((long) turns.get(number) * ALL_PARTS >> bitsFor(array));
+    return ALL_PARTS - (int) (((long) turns.get(number) * ALL_PARTS) >> bitsFor(array));
   }
 
   private static int bitsFor(Object[] array) {
