@@ -17,6 +17,11 @@ rules:
     help: How fast a finding grows.
     type: GAUGE
     labels: {id: "$1", kind: "$2", class: "$3", holder: "$4"}
+  - pattern: 'io.leakchaser<type=Finding, id=(\w+), kind=([\w-]+), class="(.*)", holder="(.*)"><>SecondsUntilFull:'
+    name: leakchaser_finding_seconds_until_full
+    help: When the heap would be full if a finding kept its pace.
+    type: GAUGE
+    labels: {id: "$1", kind: "$2", class: "$3", holder: "$4"}
   - pattern: 'io.leakchaser<type=Agent><>Findings:'
     name: leakchaser_findings
     help: The findings of the last check.

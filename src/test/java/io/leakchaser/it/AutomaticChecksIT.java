@@ -2,52 +2,64 @@ package io.leakchaser.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leakchaser.it.JsonReport.Finding;
+import io.leakchaser.it.programs.Doomed;
+import io.leakchaser.it.programs.LongMethod;
 import io.leakchaser.it.programs.Server;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
 
-/** Checks in a process that keeps running and never asks for one. */
+/** What the agent says unasked, in a process that keeps running. */
 class AutomaticChecksIT {
   private static final String HOLDER = Server.class.getName() + ".leaked";
   private static final String DUMP = "Dumping the heap";
 
   @Test
-  void aLeakIsReportedOnceWhileTheProcessRuns() {
-    try (Fork server = start("leak")) {
-      server.awaitOutput(HOLDER);
-      // Fifty rounds span several intervals, and add half a percent to the leak.
-      server.awaitOutput("round " + (server.stdout().lines().count() + 50) + " done");
+  void aLateLeakIsAnnouncedWithNoSnapshotAndWithdrawnWhenItStops() {
+    try (Fork server = Jvm.running(Server.class).options("interval=300ms", "debug=true").start()) {
+      server.awaitOutput("round 80 done");
+      assertThat(server.stderr()).doesNotContain("LEAK ");
+      server.send("leak");
+      server.awaitOutput("piles up in " + HOLDER);
+      server.awaitOutput("At this pace the heap is full in");
+      server.send("stop");
+      server.awaitOutput("is withdrawn, as " + HOLDER + " has stopped growing");
       Run run = server.finish();
-
-      assertThat(run.stderr().lines())
-          .as("%s", run)
-          .filteredOn(line -> line.contains("LEAK "))
-          .hasSize(1);
-      // The broken assertion about a local variable of the main method is put off.
-      assertThat(run.completeReport().findings())
-          .extracting(Finding::holder)
-          .containsExactly(HOLDER);
+      assertThat(run.stderr()).doesNotContain(DUMP);
+      assertThat(run.completeReport().findings()).isEmpty();
     }
   }
 
   @Test
-  void aHealthyProcessIsNotDumpedAgainAndAgainYetALateLeakIsFound() {
-    try (Fork server = start()) {
-      server.awaitOutput("round 120 done");
-      String whileHealthy = server.stderr();
-      assertThat(whileHealthy).doesNotContain("LEAK ");
-      assertThat(whileHealthy.lines())
-          .filteredOn(line -> line.contains(DUMP))
-          .hasSizeLessThanOrEqualTo(3);
+  void theReportIsOnDiskBeforeTheJvmDiesOfALeak() {
+    Run run = Jvm.running(Doomed.class).flags("-Xmx128m", "-XX:+ExitOnOutOfMemoryError").run();
+    assertThat(run.exitCode()).as("%s", run).isEqualTo(3);
+    JsonReport.Finding leak = run.report().heldBy(Doomed.class.getName() + ".sessions");
+    assertThat(leak.secondsUntilFull()).isNotNull();
+    assertThat(leak.ownCode()).containsExactly("io.leakchaser");
+  }
 
-      server.send("leak");
-      server.awaitOutput(HOLDER);
-
-      assertThat(server.stderr().substring(whileHealthy.length())).contains(DUMP);
+  @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no SIGTERM")
+  void aSignalIsNotAnsweredWithASnapshotOrAVerdictFromBirths() {
+    try (Fork server = Jvm.running(Server.class, "leak").options("debug=true").start()) {
+      server.awaitOutput("round 10 done");
+      ProcessHandle.of(server.pid()).orElseThrow().destroy();
+      ProcessHandle.of(server.pid()).ifPresent(process -> process.onExit().join());
+      Run run = server.finish();
+      assertThat(run.exitCode()).isEqualTo(143);
+      assertThat(run.stderr()).doesNotContain(DUMP);
+      assertThat(run.report().findings()).isEmpty();
     }
   }
 
-  private static Fork start(String... arguments) {
-    return Jvm.running(Server.class, arguments).options("interval=1s", "debug=true").start();
+  @Test
+  void anAssertionAboutARunningMethodsVariableIsPutOff() {
+    try (Fork fork = Jvm.running(LongMethod.class).options("interval=1s", "debug=true").start()) {
+      fork.awaitOutput("The snapshot has been analysed");
+      fork.awaitFile("report/report.json");
+      JsonReport report = fork.finish().completeReport();
+      assertThat(report.findings()).isEmpty();
+      assertThat(report.notes()).anyMatch(note -> note.reason().contains("may yet return"));
+    }
   }
 }

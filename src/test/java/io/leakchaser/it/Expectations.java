@@ -87,7 +87,11 @@ final class Expectations {
         .filteredOn(note -> name(holder).equals(note.holder()))
         .as("notes held by %s among %s", name(holder), report.notes())
         .isNotEmpty()
-        .allSatisfy(note -> assertThat(note.reason()).isNotBlank());
+        .allSatisfy(
+            note ->
+                assertThat(note.reason())
+                    .isNotBlank()
+                    .contains(holder.getAnnotation(Noted.class).value()));
   }
 
   private static Stream<Field> fields(Class<?> type) {

@@ -75,6 +75,15 @@ final class Fork implements AutoCloseable {
     }
   }
 
+  /** Waits until there is this file in the working folder. */
+  void awaitFile(String name) {
+    while (!Files.exists(folder.resolve(name))) {
+      if (endsSoon("write " + name)) {
+        throw failure("ended without writing " + name);
+      }
+    }
+  }
+
   /** Closes standard input and waits for the program to end. */
   Run finish() {
     try {

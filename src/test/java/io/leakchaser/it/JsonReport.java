@@ -51,7 +51,9 @@ record JsonReport(
       String holder,
       List<String> stack,
       List<Object> path,
-      String reason) {
+      String reason,
+      Double secondsUntilFull,
+      List<String> ownCode) {
     boolean concerns(Class<?> type) {
       return isIn(type, holder) || wasMadeIn(type);
     }

@@ -165,7 +165,6 @@ final class Agent implements TrackingListener.Requests {
           checking.useWatch().stopWhenSettled();
         });
     monitoring.poll();
-    checking.tick();
   }
 
   private void reportFailure() {
@@ -192,9 +191,9 @@ final class Agent implements TrackingListener.Requests {
 
   @Override
   public Report check(@Nullable Object test) {
-    Report report = check(Trigger.REQUEST, test);
+    Report report = check(Trigger.CALL, test);
     if (test != null) {
-      checking.runBetweenChecks(new TestScope(tracker, test)::forgetJudged);
+      checking.runAfterChecks(new TestScope(tracker, test)::forgetJudged);
     }
     return report;
   }

@@ -7,9 +7,9 @@ import io.leakchaser.agent.monitoring.Monitoring;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.agent.tracking.Rewriting;
 import io.leakchaser.tracker.check.AutomaticChecks;
+import io.leakchaser.tracker.check.CheckOptions;
 import io.leakchaser.tracker.check.Checker;
 import io.leakchaser.tracker.check.Heap;
-import io.leakchaser.tracker.check.Rules;
 import io.leakchaser.tracker.check.Trigger;
 import io.leakchaser.tracker.check.UseWatch;
 import io.leakchaser.tracker.live.Tracker;
@@ -17,6 +17,7 @@ import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.walk.NativeView;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The wiring of all that looks at the tracked objects, judges them and reports. */
@@ -27,13 +28,13 @@ final class Checking {
   private final UseWatch useWatch;
   private final Publisher publisher;
   private final Checks checks;
-  private final AutomaticChecks automaticChecks;
+  private final Checker checker;
+  private final Supplier<AutomaticChecks> automaticChecks;
 
   /**
    * @param view null where the native library could not be loaded
    * @param prepare runs before each check
    */
-  @SuppressWarnings("UnusedVariable")
   Checking(
       Options options,
       Instrumentation instrumentation,
@@ -45,13 +46,22 @@ final class Checking {
       Runnable prepare) {
     this.options = options;
     this.jdk = jdk;
-    heap = new JvmHeap(options, instrumentation, jdk, log);
+    heap = new JvmHeap(options, instrumentation, jdk, view, log);
     useWatch = new UseWatch(tracker.clock(), rewriting, options.staleness());
-    Rules rules = new Rules(options.ignores(), options.staleness(), options.strict());
-    Checker checker = new Checker(tracker, heap, useWatch, rules, rewriting::unmatchedPatterns);
+    CheckOptions checkOptions =
+        new CheckOptions(
+            options.ignores(),
+            options.strict(),
+            options.interval(),
+            options.maxPause(),
+            options.timeout());
+    checker = new Checker(tracker, heap, useWatch, checkOptions, rewriting::unmatchedPatterns);
     publisher = new Publisher(tracker.warnings(), options.report());
     checks = new Checks(checker, publisher, tracker, options.timeout(), log, prepare);
-    automaticChecks = new AutomaticChecks(tracker, checker, options.interval());
+    automaticChecks =
+        () ->
+            new AutomaticChecks(
+                tracker, checker, checkOptions, rewriting.instrumenter::classesLoaded);
   }
 
   Heap heap() {
@@ -63,9 +73,11 @@ final class Checking {
   }
 
   /** Adds the threads that it starts to those that last until the agent stops. */
-  @SuppressWarnings("UnusedVariable")
   void start(Monitoring monitoring, List<Thread> lasting) {
     checks.observe(monitoring::checked);
+    if (options.autoCheck()) {
+      lasting.add(checks.startWatching(automaticChecks));
+    }
   }
 
   void announceWarnings() {
@@ -77,11 +89,9 @@ final class Checking {
     checks.runBetweenChecks(work);
   }
 
-  /** To be called about once a second. */
-  void tick() {
-    if (options.autoCheck()) {
-      checks.startIfDue(automaticChecks, false);
-    }
+  /** For work that must be done, and that a check must not meet. */
+  void runAfterChecks(Runnable work) {
+    checks.runAfterChecks(work);
   }
 
   /** With a transaction's token as the scope, it judges only what that leak test answers for. */
@@ -92,11 +102,18 @@ final class Checking {
   void checkAtExit() throws ReflectiveOperationException {
     checks.abandonAll();
     if (options.exitCheck()) {
-      Report report = checks.run(Trigger.EXIT, null);
+      Thread exiting = Thread.currentThread();
+      checker.exitsOn(exiting);
+      Report report = checks.run(isSignalHandler(exiting) ? Trigger.SIGNAL : Trigger.EXIT, null);
       if (options.exitCode() != 0 && !report.findings().isEmpty()) {
         jdk.runLastAtExit(() -> Runtime.getRuntime().halt(options.exitCode()));
       }
     }
+  }
+
+  /** The JDK runs the shutdown for each signal on a new thread, which it names after the signal. */
+  private static boolean isSignalHandler(Thread thread) {
+    return thread.getName().matches("SIG[A-Z]+ handler");
   }
 
   void stop() {

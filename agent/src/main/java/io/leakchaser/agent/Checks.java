@@ -10,6 +10,7 @@ import io.leakchaser.tracker.report.Warning;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -23,7 +24,12 @@ final class Checks {
   /** For a check that is past its limit to delete its dump, and to have that reported. */
   private static final Duration GRACE = Duration.ofSeconds(2);
 
+  /** The application's shutdown hooks wait two seconds at most after a signal. */
+  private static final Duration AFTER_A_SIGNAL = Duration.ofMillis(1_700);
+
   private static final long LEAST_MEMORY = 2 << 20;
+  private static final long MILLIS_BETWEEN_STEPS = 250;
+  private static final long MILLIS_AFTER_NO_MEMORY = 1_000;
 
   private static final Warning CUT_SHORT =
       new Warning("cut-short", "The check was cut short, as the JVM or the agent was stopped.");
@@ -39,7 +45,7 @@ final class Checks {
   private final ReentrantLock oneAtATime = new ReentrantLock(true);
 
   private final Set<Thread> running = ConcurrentHashMap.newKeySet();
-  private volatile @Nullable Thread automatic;
+  private volatile @Nullable Report lastPublished;
   private volatile BiConsumer<Report, Duration> observer = (report, took) -> {};
 
   Checks(
@@ -69,8 +75,16 @@ final class Checks {
     Check check = new Check(() -> checker.check(trigger, scope), trigger, scope == null);
     try {
       Thread thread = start("LeakChaser check", check);
-      if (!awaitEnd(thread, timeout)) {
-        Report late = checker.failed(timedOut());
+      if (trigger == Trigger.SIGNAL
+          && !awaitEnd(thread, AFTER_A_SIGNAL)
+          && !checker.hasExactSuspects()) {
+        Report late = checker.failed(CUT_SHORT, true);
+        if (check.result.compareAndSet(null, late)) {
+          publisher.writeIfFirst(late);
+        }
+        thread.interrupt();
+      } else if (!awaitEnd(thread, timeout)) {
+        Report late = checker.failed(timedOut(), scope == null);
         boolean givenUp = check.result.compareAndSet(null, late);
         thread.interrupt();
         if (givenUp) {
@@ -80,17 +94,62 @@ final class Checks {
         }
       }
     } catch (RuntimeException | OutOfMemoryError e) {
-      check.result.compareAndSet(null, brokeDown(e));
+      check.result.compareAndSet(null, brokeDown(e, scope == null));
     }
     Report report = check.result.get();
-    return report == null ? brokeDown(new OutOfMemoryError("no room for a report")) : report;
+    return report == null
+        ? brokeDown(new OutOfMemoryError("no room for a report"), scope == null)
+        : report;
   }
 
-  void startIfDue(AutomaticChecks checks, boolean includeYoung) {
-    Thread last = automatic;
-    if ((last == null || !last.isAlive()) && checks.isDue(includeYoung)) {
-      automatic =
-          start("LeakChaser automatic check", new Check(checks::run, Trigger.AUTOMATIC, true));
+  /** Starts the thread that measures, walks and reports unasked, until it is interrupted. */
+  Thread startWatching(Supplier<AutomaticChecks> factory) {
+    return start("LeakChaser watcher", () -> watch(factory));
+  }
+
+  private void watch(Supplier<AutomaticChecks> factory) {
+    try {
+      Thread.sleep(MILLIS_BETWEEN_STEPS);
+      AutomaticChecks checks = factory.get();
+      while (true) {
+        Thread.sleep(step(checks));
+      }
+    } catch (InterruptedException stopped) {
+      log.debug("Watching has ended");
+    }
+  }
+
+  /** Returns the milliseconds until the next step. */
+  private long step(AutomaticChecks checks) throws InterruptedException {
+    oneAtATime.lockInterruptibly();
+    try {
+      long started = System.nanoTime();
+      Report report =
+          freeMemory() < LEAST_MEMORY ? null : checks.step(oneAtATime::hasQueuedThreads);
+      if (report != null && !Thread.currentThread().isInterrupted()) {
+        publish(report, Trigger.AUTOMATIC, Duration.ofNanos(System.nanoTime() - started));
+      }
+    } catch (CancellationException e) {
+      log.debug("A walk gave way to a check");
+    } catch (OutOfMemoryError e) {
+      // Even a warning would need memory.
+      return MILLIS_AFTER_NO_MEMORY;
+    } catch (RuntimeException | Error e) {
+      log.debug("Watching failed", e);
+      tracker.warnings().add("internal-error", "An automatic check failed: " + e);
+    } finally {
+      oneAtATime.unlock();
+    }
+    return MILLIS_BETWEEN_STEPS;
+  }
+
+  /** A walk that is under way gives way to the work. */
+  void runAfterChecks(Runnable work) {
+    oneAtATime.lock();
+    try {
+      work.run();
+    } finally {
+      oneAtATime.unlock();
     }
   }
 
@@ -128,12 +187,24 @@ final class Checks {
             + " s. The option timeout raises the limit.");
   }
 
-  private Report brokeDown(Throwable cause) {
+  private void publish(Report report, Trigger trigger, Duration took) {
+    try {
+      publisher.publish(report, trigger);
+      lastPublished = report;
+      observer.accept(report, took);
+    } catch (RuntimeException | Error e) {
+      log.debug("The report could not be published", e);
+      tracker.warnings().add("report-not-written", "A report could not be published: " + e);
+    }
+  }
+
+  private Report brokeDown(Throwable cause, boolean ofProgram) {
     log.debug("The check failed", cause);
     return checker.failed(
         new Warning(
             cause instanceof OutOfMemoryError ? "out-of-memory" : "internal-error",
-            "The check failed: " + cause));
+            "The check failed: " + cause),
+        ofProgram);
   }
 
   /** In a full heap a check would crawl from one collection to the next, and hold up the exit. */
@@ -172,11 +243,11 @@ final class Checks {
     /** Set once, by the check or by a caller that has given it up. That one publishes it. */
     final AtomicReference<@Nullable Report> result = new AtomicReference<>();
 
-    private final Supplier<@Nullable Report> work;
+    private final Supplier<Report> work;
     private final Trigger trigger;
     private final boolean published;
 
-    Check(Supplier<@Nullable Report> work, Trigger trigger, boolean published) {
+    Check(Supplier<Report> work, Trigger trigger, boolean published) {
       this.work = work;
       this.trigger = trigger;
       this.published = published;
@@ -192,7 +263,7 @@ final class Checks {
           oneAtATime.unlock();
         }
       } catch (InterruptedException e) {
-        Report report = checker.failed(CUT_SHORT);
+        Report report = checker.failed(CUT_SHORT, published);
         if (result.compareAndSet(null, report) && published) {
           publisher.writeIfFirst(report);
         }
@@ -207,25 +278,26 @@ final class Checks {
         prepare.run();
         report = work.get();
       } catch (RuntimeException | Error e) {
-        report = brokeDown(e);
+        Report last = lastPublished;
+        // The JVM is dying of the leak that has been reported, and that report says the most.
+        boolean stands =
+            e instanceof OutOfMemoryError
+                && trigger.endsTheRun()
+                && last != null
+                && !last.findings().isEmpty();
+        report = stands && last != null ? last : brokeDown(e, published);
       }
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
-      if (report != null && result.compareAndSet(null, report)) {
+      if (result.compareAndSet(null, report)) {
         publish(report, Duration.ofNanos(System.nanoTime() - started));
       }
     }
 
     void publish(Report report, Duration took) {
-      try {
-        if (published) {
-          publisher.publish(report, trigger);
-          observer.accept(report, took);
-        }
-      } catch (RuntimeException | Error e) {
-        log.debug("The report could not be published", e);
-        tracker.warnings().add("report-not-written", "A report could not be published: " + e);
+      if (published) {
+        Checks.this.publish(report, trigger, took);
       }
     }
   }

@@ -23,6 +23,7 @@ final class Publisher {
   /** The size of each finding when it was last printed. */
   private final Map<String, Long> printed = new HashMap<>();
 
+  private Map<String, Finding> standing = Map.of();
   private final Set<String> announced = new HashSet<>();
 
   Publisher(Warnings warnings, @Nullable Path folder) {
@@ -67,9 +68,31 @@ final class Publisher {
     news.forEach(finding -> printed.put(finding.id(), Math.max(1, finding.bytes())));
     news.forEach(
         finding -> System.err.println(TextReport.render(finding) + System.lineSeparator()));
+    announceWithdrawals(report);
     report.warnings().forEach(this::announce);
-    if (!news.isEmpty() || trigger == Trigger.EXIT) {
+    if (!news.isEmpty() || trigger.endsTheRun()) {
       System.err.println(TextReport.summary(report));
+    }
+  }
+
+  private void announceWithdrawals(Report report) {
+    Map<String, Finding> gone = new HashMap<>(standing);
+    standing = new HashMap<>();
+    for (Finding finding : report.findings()) {
+      if (finding.kind().equals(Finding.LEAK) || finding.kind().equals(Finding.NATIVE_LEAK)) {
+        standing.put(finding.id(), finding);
+      }
+      gone.values()
+          .removeIf(
+              earlier ->
+                  earlier.id().equals(finding.id())
+                      || (earlier.holder() != null
+                          && (earlier.holder().equals(finding.holder())
+                              || finding.otherHolders().contains(earlier.holder()))));
+    }
+    for (Finding withdrawn : gone.values()) {
+      printed.remove(withdrawn.id());
+      System.err.println(TextReport.withdrawal(withdrawn));
     }
   }
 

@@ -8,4 +8,7 @@ import java.lang.annotation.Target;
 /** This field must be the holder of a note, and of no finding. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.FIELD)
-public @interface Noted {}
+public @interface Noted {
+  /** A part of the note's reason. */
+  String value() default "";
+}

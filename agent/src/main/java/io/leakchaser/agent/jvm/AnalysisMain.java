@@ -1,6 +1,7 @@
 package io.leakchaser.agent.jvm;
 
 import io.leakchaser.tracker.analysis.Analysis;
+import io.leakchaser.tracker.analysis.Marker;
 import io.leakchaser.tracker.analysis.Question;
 import io.leakchaser.tracker.analysis.Suspect;
 import io.leakchaser.tracker.hprof.HeapDump;
@@ -30,7 +31,8 @@ public final class AnalysisMain {
       dumped.await();
       System.out.println("reading the snapshot");
       try (HeapDump dump = HeapDump.open(folder.dump(), folder.path())) {
-        folder.writeAnswer(Analysis.of(dump, question, suspects, System.out::println));
+        folder.writeAnswer(
+            Analysis.of(dump, question, suspects, Marker.locate(dump), System.out::println));
       }
     } catch (Throwable e) {
       e.printStackTrace(System.out);

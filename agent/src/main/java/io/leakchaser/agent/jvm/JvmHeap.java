@@ -1,12 +1,13 @@
 package io.leakchaser.agent.jvm;
 
 import io.leakchaser.agent.options.Options;
-import io.leakchaser.tracker.analysis.Answer;
+import io.leakchaser.tracker.analysis.Group;
 import io.leakchaser.tracker.analysis.Marker;
 import io.leakchaser.tracker.analysis.Question;
 import io.leakchaser.tracker.analysis.Suspect;
 import io.leakchaser.tracker.check.Heap;
-import io.leakchaser.tracker.graph.Layout;
+import io.leakchaser.tracker.walk.LiveHeap;
+import io.leakchaser.tracker.walk.NativeView;
 import java.lang.instrument.Instrumentation;
 import java.lang.ref.Reference;
 import java.util.Collection;
@@ -21,9 +22,19 @@ public final class JvmHeap implements Heap {
   private final Instrumentation instrumentation;
   private final WholeHeapCollector collector;
   private final Snapshots snapshots;
-  private @Nullable Boolean isZgc;
+  private final JdkAccess jdk;
+  private final @Nullable NativeView view;
+  private @Nullable LiveHeap live;
 
-  public JvmHeap(Options options, Instrumentation instrumentation, JdkAccess jdk, Log log) {
+  /** The view is null where the native library could not be loaded. */
+  public JvmHeap(
+      Options options,
+      Instrumentation instrumentation,
+      JdkAccess jdk,
+      @Nullable NativeView view,
+      Log log) {
+    this.jdk = jdk;
+    this.view = view;
     this.instrumentation = instrumentation;
     collector = new WholeHeapCollector(jdk, log);
     snapshots = new Snapshots(options, jdk, log);
@@ -35,7 +46,7 @@ public final class JvmHeap implements Heap {
   }
 
   @Override
-  public Answer analyse(Question question, List<Suspect> suspects, Marker marker)
+  public List<Group> analyse(Question question, List<Suspect> suspects, Marker marker)
       throws NoSnapshot {
     try {
       return snapshots.analyse(question, suspects);
@@ -47,7 +58,7 @@ public final class JvmHeap implements Heap {
   @Override
   public Set<String> collectionClasses() {
     Set<String> names = new HashSet<>();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+    for (Class<?> type : loadedClasses()) {
       if (Map.class.isAssignableFrom(type) || Collection.class.isAssignableFrom(type)) {
         names.add(type.getName());
       }
@@ -56,22 +67,24 @@ public final class JvmHeap implements Heap {
   }
 
   @Override
-  public boolean hoardsWeakReferents() {
-    // Not in the constructor, as no management bean may be used during premain.
-    if (isZgc == null) {
-      isZgc = HotSpot.isOn("UseZGC");
+  public synchronized LiveHeap live() {
+    // Not in the constructor, which would add to the start-up of every program.
+    if (live == null) {
+      jdk.open(Object.class.getModule(), "jdk.internal.misc");
+      live = new LiveHeap(this::loadedClasses, view, JvmHeap::isOurs);
     }
-    return isZgc;
+    return live;
+  }
+
+  private static boolean isOurs(Object object) {
+    ClassLoader ours = JvmHeap.class.getClassLoader();
+    Class<?> type = object instanceof Class<?> itself ? itself : object.getClass();
+    return object == ours || type.getClassLoader() == ours;
   }
 
   @Override
-  public Layout layout() {
-    int reference = (int) (shallowSize(new Object[64]) - shallowSize(new Object[0])) / 64;
-    int header =
-        HotSpot.isOn("UseCompactObjectHeaders")
-            ? 8
-            : HotSpot.isOn("UseCompressedClassPointers") ? 12 : 16;
-    return new Layout(header, reference);
+  public Class<?>[] loadedClasses() {
+    return instrumentation.getAllLoadedClasses();
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.leakchaser.agent.jvm;
 
 import com.google.gson.Gson;
-import io.leakchaser.tracker.analysis.Answer;
+import io.leakchaser.tracker.analysis.Group;
 import io.leakchaser.tracker.analysis.Question;
 import io.leakchaser.tracker.analysis.Suspect;
 import java.io.BufferedInputStream;
@@ -59,14 +59,15 @@ record SnapshotFolder(Path path) implements AutoCloseable {
     }
   }
 
-  void writeAnswer(Answer answer) throws IOException {
+  void writeAnswer(List<Group> answer) throws IOException {
     // getBytes, unlike writeString, accepts the unpaired surrogate that a thread's name may have.
     Files.write(
         path.resolve("answer.json"), new Gson().toJson(answer).getBytes(StandardCharsets.UTF_8));
   }
 
-  Answer readAnswer() throws IOException {
-    return new Gson().fromJson(Files.readString(path.resolve("answer.json")), Answer.class);
+  List<Group> readAnswer() throws IOException {
+    return List.of(
+        new Gson().fromJson(Files.readString(path.resolve("answer.json")), Group[].class));
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.leakchaser.agent.jvm;
 
 import io.leakchaser.agent.options.Options;
-import io.leakchaser.tracker.analysis.Answer;
+import io.leakchaser.tracker.analysis.Group;
 import io.leakchaser.tracker.analysis.Question;
 import io.leakchaser.tracker.analysis.Suspect;
 import io.leakchaser.tracker.check.Heap;
@@ -53,7 +53,7 @@ final class Snapshots {
     this.log = log;
   }
 
-  Answer analyse(Question question, List<Suspect> suspects) throws Heap.NoSnapshot {
+  List<Group> analyse(Question question, List<Suspect> suspects) throws Heap.NoSnapshot {
     // The rest of the limit is for judging without a snapshot, should this fail.
     long deadline = System.nanoTime() + options.timeout().toNanos() / 10 * 8;
     long used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();

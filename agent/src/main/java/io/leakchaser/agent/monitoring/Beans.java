@@ -112,6 +112,11 @@ final class Beans {
     }
 
     @Override
+    public double getSecondsUntilFull() {
+      return Objects.requireNonNullElse(finding.secondsUntilFull(), Double.NaN);
+    }
+
+    @Override
     public String getText() {
       return TextReport.render(finding);
     }

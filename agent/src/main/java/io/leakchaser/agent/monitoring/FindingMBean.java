@@ -9,4 +9,7 @@ public interface FindingMBean {
   double getBytesPerHour();
 
   String getText();
+
+  /** When the heap would be full at the measured pace; NaN where that has not been measured. */
+  double getSecondsUntilFull();
 }

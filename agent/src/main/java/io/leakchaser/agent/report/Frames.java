@@ -6,12 +6,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Decides which frames of a stack are worth the reader's time. */
 final class Frames {
   private static final List<String> JDK = List.of("java.", "javax.", "jdk.", "sun.", "com.sun.");
-  private static final int BRIEF_JDK_FRAMES = 3;
+  private static final int BRIEF_FOREIGN_FRAMES = 3;
   private static final int BRIEF_FRAMES = 8;
 
   /** Neighbouring frames that are all of libraries, or all not. */
@@ -23,20 +24,47 @@ final class Frames {
     return JDK.stream().anyMatch(withoutModule(name)::startsWith);
   }
 
+  /** Whether the application's own code has the name. False where the report does not say. */
+  static boolean isOwn(String name, Finding finding) {
+    return finding.ownCode() != null && finding.ownCode().contains(vendor(name));
+  }
+
+  /** The position of the application's innermost frame; negative if there is none. */
+  static int firstOwn(Finding finding) {
+    return IntStream.range(0, finding.stack().size())
+        .filter(i -> isOwn(finding.stack().get(i), finding))
+        .findFirst()
+        .orElse(-1);
+  }
+
+  /** Folds the libraries' frames on top, so that the application's are never cut off. */
+  static List<String> brief(Finding finding) {
+    int own = firstOwn(finding);
+    List<String> stack = finding.stack();
+    return own > 0 && !stack.subList(0, own).stream().allMatch(Frames::isJdk)
+        ? brief(stack, own, "library")
+        : brief(stack);
+  }
+
   /** Of the JDK's frames on top, keeps the one that allocated and the one that was called. */
   static List<String> brief(List<String> stack) {
     int jdk = (int) stack.stream().takeWhile(Frames::isJdk).count();
-    if (jdk == stack.size()) {
-      jdk = 0;
-    }
+    return brief(stack, jdk == stack.size() ? 0 : jdk, "JDK");
+  }
+
+  private static List<String> brief(List<String> stack, int foreign, String whose) {
     List<String> lines = new ArrayList<>();
-    if (jdk > BRIEF_JDK_FRAMES) {
-      lines.addAll(List.of(stack.get(0), "... " + (jdk - 2) + " JDK frames", stack.get(jdk - 1)));
+    if (foreign > BRIEF_FOREIGN_FRAMES) {
+      lines.addAll(
+          List.of(
+              stack.get(0),
+              "... " + (foreign - 2) + " " + whose + " frames",
+              stack.get(foreign - 1)));
     } else {
-      lines.addAll(stack.subList(0, jdk));
+      lines.addAll(stack.subList(0, foreign));
     }
-    int end = stack.size() <= jdk + BRIEF_FRAMES + 1 ? stack.size() : jdk + BRIEF_FRAMES;
-    lines.addAll(stack.subList(jdk, end));
+    int end = stack.size() <= foreign + BRIEF_FRAMES + 1 ? stack.size() : foreign + BRIEF_FRAMES;
+    lines.addAll(stack.subList(foreign, end));
     if (end < stack.size()) {
       lines.add("... " + (stack.size() - end) + " more");
     }
@@ -44,8 +72,9 @@ final class Frames {
   }
 
   /**
-   * A report does not say which jar a frame is from. So a library is any code whose vendor, such as
-   * com.acme, has no part in the finding: not its transaction, holder, class or creator.
+   * Where a report does not say which code is the application's, a library is any code whose
+   * vendor, such as com.acme, has no part in the finding: not its transaction, holder, class or
+   * creator.
    */
   static List<Run> runs(Finding finding) {
     Stream<String> creator = finding.stack().stream().filter(frame -> !isJdk(frame)).limit(1);
@@ -58,7 +87,8 @@ final class Frames {
             .collect(Collectors.toSet());
     List<Run> runs = new ArrayList<>();
     for (String frame : finding.stack()) {
-      boolean library = !vendors.contains(vendor(frame));
+      boolean library =
+          firstOwn(finding) >= 0 ? !isOwn(frame, finding) : !vendors.contains(vendor(frame));
       if (runs.isEmpty() || runs.get(runs.size() - 1).library() != library) {
         runs.add(new Run(library, new ArrayList<>()));
       }
@@ -67,12 +97,8 @@ final class Frames {
     return runs;
   }
 
-  /** The first two parts of the package, which ends where a capital begins. */
   static String vendor(String name) {
-    return Stream.of(withoutModule(name).split("\\.", -1))
-        .takeWhile(part -> !part.isEmpty() && Character.isLowerCase(part.charAt(0)))
-        .limit(2)
-        .collect(Collectors.joining("."));
+    return Finding.vendor(withoutModule(name));
   }
 
   /** Drops "java.base/" or "app//", but not the "/0x1f" that ends the name of a hidden class. */

@@ -94,6 +94,7 @@ public final class ReportJson {
     fields.remove("offHeap", JsonNull.INSTANCE);
     fields.remove("corruption", JsonNull.INSTANCE);
     fields.remove("secondsUntilFull", JsonNull.INSTANCE);
+    fields.remove("ownCode", JsonNull.INSTANCE);
   }
 
   private static void addTexts(JsonObject report, String list, List<Finding> findings) {

@@ -5,6 +5,7 @@ import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Warning;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -34,9 +35,16 @@ public final class TextReport {
     List<String> lines = new ArrayList<>();
     lines.add(title(finding));
     lines.add("  " + measures(finding));
+    if (finding.secondsUntilFull() != null) {
+      lines.add(
+          "  At this pace the heap is full in about "
+              + Words.duration(finding.secondsUntilFull())
+              + ".");
+    }
     if (finding.explanation() != null) {
       lines.add("  " + finding.explanation());
     }
+    section("your code", Wording.ownCall(finding), lines);
     section("message", Stream.ofNullable(finding.message()).toList(), lines);
     if (finding.corruption() == null) {
       section(
@@ -47,7 +55,7 @@ public final class TextReport {
           lines);
     }
     section("also by", finding.otherHolders(), lines);
-    section(Wording.stackLabel(finding), Frames.brief(finding.stack()), lines);
+    section(Wording.stackLabel(finding), Frames.brief(finding), lines);
     if (finding.corruption() != null) {
       NativeWording.history(finding.corruption())
           .forEach(event -> section(event.label(), event.rows(), lines));
@@ -63,6 +71,17 @@ public final class TextReport {
   /** One line. */
   public static String render(Warning warning) {
     return Words.inert(PREFIX + "warning: " + warning.message() + " [" + warning.code() + "]");
+  }
+
+  /** One line for a finding that is one no longer. */
+  public static String withdrawal(Finding finding) {
+    return Words.inert(
+        PREFIX
+            + "finding "
+            + finding.id()
+            + " is withdrawn, as "
+            + Objects.requireNonNullElse(finding.holder(), finding.className())
+            + " has stopped growing.");
   }
 
   /** One line, which shows any status but complete. */

@@ -119,6 +119,37 @@ final class Wording {
         : holder;
   }
 
+  /**
+   * Where the holder is not the user's to edit: their innermost frame, and the call that it made.
+   */
+  static List<String> ownCall(Finding finding) {
+    int own = Frames.firstOwn(finding);
+    if (own < 0 || !hasForeignHolder(finding)) {
+      return List.of();
+    }
+    String frame = finding.stack().get(own);
+    return own == 0
+        ? List.of(frame)
+        : List.of(frame, "calls " + finding.stack().get(own - 1).replaceFirst("\\(.*", ""));
+  }
+
+  private static boolean hasForeignHolder(Finding finding) {
+    String holder = finding.holder();
+    return holder != null
+        && !holder.contains(" ")
+        && (Frames.isJdk(holder) || (finding.ownCode() != null && !Frames.isOwn(holder, finding)));
+  }
+
+  private static String fixInLibrary(Finding finding) {
+    List<String> call = ownCall(finding);
+    String whose =
+        finding.holder()
+            + " belongs to "
+            + (Frames.isJdk(String.valueOf(finding.holder())) ? "the JDK" : "a library")
+            + ", so change how it is used: close, remove or reuse what you create, limit its cache, or try a newer version.";
+    return call.isEmpty() ? whose : "Start at " + String.join(", which ", call) + ". " + whose;
+  }
+
   /** What to try next, the likeliest first. */
   static List<String> advice(Finding finding) {
     List<String> advice = new ArrayList<>();
@@ -156,6 +187,9 @@ final class Wording {
     }
     if (holder.equals("java.lang.Thread.threadLocals")) {
       return "Call remove() on the thread-local in a finally block, or keep one static ThreadLocal.";
+    }
+    if (hasForeignHolder(finding)) {
+      return fixInLibrary(finding);
     }
     if (!finding.kind().equals(Finding.LEAK)) {
       return "Clear the reference in "

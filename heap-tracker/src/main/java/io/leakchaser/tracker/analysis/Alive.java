@@ -15,8 +15,6 @@ record Alive(int number, Suspect suspect, int object, boolean pastDeadline, Surv
 
   /** Equal for the objects of one transaction. */
   double occasion() {
-    return suspect.type() == Survivor.UNOWNED && birth().transactions() == 0
-        ? -birth().work()
-        : birth().transactions();
+    return suspect.type() == Survivor.UNOWNED ? -birth().work() : birth().transactions();
   }
 }

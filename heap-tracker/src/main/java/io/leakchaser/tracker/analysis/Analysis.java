@@ -1,139 +1,178 @@
 package io.leakchaser.tracker.analysis;
 
+import io.leakchaser.tracker.bounds.Bound;
 import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.paths.Holders;
 import io.leakchaser.tracker.paths.PathSearch;
 import io.leakchaser.tracker.paths.PathTree;
 import io.leakchaser.tracker.paths.Roles;
 import io.leakchaser.tracker.report.Finding;
-import io.leakchaser.tracker.verdict.Survivor;
+import io.leakchaser.tracker.verdict.Births;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** From a snapshot and its suspects to groups. */
+/** From a graph and its suspects to groups. */
 public final class Analysis {
-  private static final int MOST_FINDINGS = 200;
-  private static final int MOST_NOTES = 20;
+  private static final int MOST_CANDIDATES = 200;
+  private static final int MOST_OTHERS = 32;
 
   private final Question question;
   private final Roles roles;
   private final PathTree tree;
   private final Holders holders;
-  private final Judge judge;
   private final List<Alive> alive;
-  private final int[] deadlines;
+  private final Located located;
   private final NativeLeaks nativeLeaks;
+  private final IntUnaryOperator descendants;
+
+  /**
+   * Where the suspects are in the graph, in their order.
+   *
+   * @param deadlines the objects whose deaths are the deadlines
+   * @param complete whether the graph has all of the heap
+   */
+  public record Located(int[] objects, int[] deadlines, boolean complete) {}
 
   private Analysis(
-      HeapGraph graph, Question question, List<Suspect> suspects, Consumer<String> progress) {
+      HeapGraph graph,
+      Question question,
+      List<Suspect> suspects,
+      Located located,
+      Consumer<String> progress) {
     this.question = question;
-    int marker = Marker.find(graph, question.marker());
-    int[] objects = Marker.referents(graph, marker, "objects");
-    deadlines = Marker.referents(graph, marker, "deadlines");
+    this.located = located;
+    int[] objects = located.objects();
     BitSet thatMatter = new BitSet();
-    IntStream.concat(Arrays.stream(objects), Arrays.stream(deadlines))
+    IntStream.concat(Arrays.stream(objects), Arrays.stream(located.deadlines()))
         .filter(object -> object != HeapGraph.NONE)
         .forEach(thatMatter::set);
     BlockOwners owners = new BlockOwners(graph, objects);
     owners.candidates().forEach(thatMatter::set);
+
     progress.accept(String.format(Locale.ROOT, "searching %,d objects", graph.size()));
     roles = new Roles(graph, question.collections());
-    tree = PathSearch.run(graph, roles, thatMatter);
+    tree =
+        isOfLiveHeap()
+            ? PathSearch.runThroughCleared(graph, roles, thatMatter)
+            : PathSearch.run(graph, roles, thatMatter);
     progress.accept("finding holders");
     holders = new Holders(tree, roles);
-    judge = new Judge(question, tree.descendants());
+    descendants = tree.descendants();
     nativeLeaks = new NativeLeaks(question, suspects, owners.replace(objects, tree));
     alive = alive(suspects, objects);
   }
 
-  public static Answer of(
-      HeapGraph graph, Question question, List<Suspect> suspects, Consumer<String> progress) {
-    return new Analysis(graph, question, suspects, progress).answer();
+  public static List<Group> of(
+      HeapGraph graph,
+      Question question,
+      List<Suspect> suspects,
+      Located located,
+      Consumer<String> progress) {
+    return new Analysis(graph, question, suspects, located, progress).groups();
+  }
+
+  private boolean isOfLiveHeap() {
+    return question.subject() == Question.Subject.GROWTH;
+  }
+
+  private boolean isPastDeadline(int number) {
+    return !tree.isAlive(located.deadlines()[number]);
   }
 
   private List<Alive> alive(List<Suspect> suspects, int[] objects) {
     Set<List<Object>> seen = new HashSet<>();
     List<Alive> found = new ArrayList<>();
     for (int number = 0; number < objects.length; number++) {
-      Suspect suspect = suspects.get(number);
-      boolean pastDeadline = !tree.isAlive(deadlines[number]);
-      boolean asserted = suspect.claim() == Suspect.Claim.ASSERTED;
-      // Two hooks may have heard one object, and one line may assert the same thing twice.
-      if (tree.isAlive(objects[number])
-          && (pastDeadline || !asserted)
-          && seen.add(List.of(objects[number], suspect.claim(), asserted ? suspect.origin() : 0))) {
-        Survivor survivor = suspect.asSurvivor();
-        found.add(new Alive(number, suspect, objects[number], pastDeadline, survivor));
+      if (tree.isAlive(objects[number])) {
+        Suspect suspect = suspects.get(number);
+        boolean asserted = suspect.claim() == Suspect.Claim.ASSERTED;
+        // Two hooks may have heard one object, and one line may assert the same thing twice.
+        if ((isPastDeadline(number) || !asserted)
+            && seen.add(
+                List.of(objects[number], suspect.claim(), asserted ? suspect.origin() : 0))) {
+          found.add(
+              new Alive(
+                  number, suspect, objects[number], isPastDeadline(number), suspect.asSurvivor()));
+        }
       }
     }
     return found;
   }
 
-  private Answer answer() {
-    Violations violations = new Violations(tree, roles, holders);
-    List<Pile> assertions = violations.ofAssertions(having(Suspect.Claim.ASSERTED, any -> true));
-    List<Pile> escapes = violations.ofEscapes(having(Suspect.Claim.CHECKED, Alive::pastDeadline));
-
-    List<Alive> inferred =
-        new ArrayList<>(
-            having(Suspect.Claim.INFERRED, one -> !question.strict() || one.pastDeadline()));
-    inferred.addAll(having(Suspect.Claim.CHECKED, one -> !one.pastDeadline()));
-    List<Pile> leaks = new Leaks(tree, holders, judge).of(inferred);
-    new EnlargedArrays(tree.graph(), holders, question.now())
-        .addTo(leaks, having(Suspect.Claim.ENLARGED, any -> true));
-
-    List<Group> groups = new ArrayList<>(groups(assertions, false));
-    groups.addAll(groups(escapes, true));
-    Set<String> reported =
-        groups.stream()
-            .filter(g -> g.excuse() == null)
-            .map(Group::holder)
-            .collect(Collectors.toSet());
-    groups(leaks, true).stream()
-        .filter(group -> !reported.contains(group.holder()))
-        .forEach(groups::add);
-    Map<String, Long> populations = new HashMap<>(judge.populations().byHolder());
-    groups.addAll(nativeLeaks.ownerless(number -> !tree.isAlive(deadlines[number]), populations));
-    return new Answer(groups, new Populations(question.now(), populations));
+  private List<Group> groups() {
+    List<Group> groups = new ArrayList<>();
+    if (question.subject() != Question.Subject.GROWTH) {
+      Violations violations = new Violations(tree, roles, holders);
+      groups.addAll(
+          measure(violations.ofAssertions(having(Suspect.Claim.ASSERTED, any -> true)), false));
+      groups.addAll(
+          measure(violations.ofEscapes(having(Suspect.Claim.CHECKED, Alive::pastDeadline)), true));
+    }
+    if (question.subject() != Question.Subject.VIOLATIONS) {
+      List<Alive> inferred =
+          new ArrayList<>(
+              having(Suspect.Claim.INFERRED, one -> !question.strict() || one.pastDeadline()));
+      inferred.addAll(having(Suspect.Claim.CHECKED, one -> !one.pastDeadline()));
+      List<Pile> leaks = new Leaks(tree, roles, holders, question, descendants).of(inferred);
+      new EnlargedArrays(tree.graph(), holders, question)
+          .addTo(leaks, having(Suspect.Claim.ENLARGED, any -> true));
+      groups.addAll(measure(leaks, true));
+    }
+    groups.addAll(nativeLeaks.ownerless(this::isPastDeadline));
+    return groups;
   }
 
   private List<Alive> having(Suspect.Claim claim, Predicate<Alive> also) {
     return alive.stream().filter(one -> one.suspect().claim() == claim && also.test(one)).toList();
   }
 
-  private List<Group> groups(List<Pile> piles, boolean merge) {
+  private List<Group> measure(List<Pile> piles, boolean merge) {
     if (piles.isEmpty()) {
       return List.of();
     }
     Territories territories =
         new Territories(worthMeasuring(piles), tree, roles, question.layout());
-    Merger merger = new Merger();
-    territories.survey(merger);
-    territories.tallies().forEach(this::excuseOneOffCache);
-    if (merge) {
-      merger.merge(territories);
-    }
-    if (piles.stream().anyMatch(pile -> pile.excuse == null)) {
+    territories.tallies().stream().filter(tally -> tally.pile.isLeak()).forEach(this::findBound);
+    Merger merger = new Merger(question.reported());
+    boolean anyCandidate = piles.stream().anyMatch(pile -> pile.isCandidate);
+    if (anyCandidate) {
+      territories.survey(merger);
+      territories.tallies().forEach(this::excuseOneOffCache);
+      if (merge) {
+        merger.merge(territories);
+      }
       territories.discountShared();
     }
-    Describer describer = new Describer(tree, roles, territories);
+    Describer describer = new Describer(tree, roles, territories, located.complete());
     return territories.tallies().stream()
         .filter(tally -> tally.head == tally)
-        .map(head -> withBlocks(describer.describe(head), head, territories))
+        .map(head -> withBlocks(describer.describe(head, isOfLiveHeap()), head, territories))
         .toList();
+  }
+
+  /** A cache that is still filling must not be merged with a leak beside it. */
+  private void findBound(Territories.Tally tally) {
+    Pile pile = tally.pile;
+    Bound bound = new PileBounds(tree, roles).of(tally);
+    pile.bound = bound;
+    if (bound != null && !bound.isExceededBy(tally.memberCount())) {
+      pile.isCandidate &= question.reported().contains(pile.key);
+    }
   }
 
   private Group withBlocks(Group group, Territories.Tally head, Territories territories) {
@@ -146,25 +185,40 @@ public final class Analysis {
         : nativeLeaks.withBlocks(group, survivors, tree.graph());
   }
 
-  /** A note inside a leak is a part of it, and would take that memory out of the leak's count. */
+  /** A pile inside a candidate is a part of it, and would take that memory out of its count. */
   private List<Pile> worthMeasuring(List<Pile> piles) {
-    Comparator<Pile> largestFirst = Comparator.comparingLong(pile -> -judge.population(pile));
     List<Pile> chosen = new ArrayList<>();
     piles.stream()
-        .filter(pile -> pile.excuse == null)
-        .sorted(largestFirst)
-        .limit(MOST_FINDINGS)
+        .filter(pile -> pile.isCandidate)
+        .sorted(
+            largestFirst(
+                piles, pile -> pile.tops.stream().mapToLong(descendants::applyAsInt).sum()))
+        .limit(MOST_CANDIDATES)
         .forEach(chosen::add);
     Set<Integer> tops =
         chosen.stream().flatMap(pile -> pile.tops.stream()).collect(Collectors.toSet());
     piles.stream()
-        .filter(pile -> pile.excuse != null && (question.strict() || pile.isWorthANote()))
-        .sorted(
-            Comparator.comparingLong((Pile pile) -> -pile.occasions()).thenComparing(largestFirst))
-        .limit(question.strict() ? MOST_FINDINGS : MOST_NOTES)
+        .filter(pile -> !pile.isCandidate && (question.strict() || pile.isWorthANote()))
+        .sorted(largestFirst(piles, this::recentBytes))
         .filter(pile -> Arrays.stream(tree.path(pile.holding().target())).noneMatch(tops::contains))
+        .limit(question.strict() ? MOST_CANDIDATES : MOST_OTHERS)
         .forEach(chosen::add);
     return chosen;
+  }
+
+  private static Comparator<Pile> largestFirst(List<Pile> piles, ToDoubleFunction<Pile> size) {
+    Map<Pile, Double> sizes = new IdentityHashMap<>();
+    piles.forEach(pile -> sizes.put(pile, size.applyAsDouble(pile)));
+    return Comparator.comparing(pile -> -sizes.getOrDefault(pile, 0.0));
+  }
+
+  /** What is growing now deserves a watch more than what the start-up left. */
+  private double recentBytes(Pile pile) {
+    double now = Math.max(Float.MIN_NORMAL, question.now().seconds());
+    return pile.survivors.stream()
+        .mapToDouble(
+            one -> Math.sqrt(one.survivor().bytes()) * Math.pow(one.birth().seconds() / now, 4))
+        .sum();
   }
 
   /** The table that a list keeps after its element has been removed, say. */
@@ -179,8 +233,10 @@ public final class Analysis {
         && (pile.holding().inJdk() || pile.tops.stream().allMatch(this::isPartOfJdkContainer))
         && !tally.keepsApplication
         && pile.survivors.stream().allMatch(one -> one.suspect().madeByJdk())
-        && !judge.pilesUp(pile)) {
-      pile.excuse = "a one-off cache of the JDK, which keeps nothing of the application";
+        && !Births.of(pile.survivors.stream().map(Alive::survivor).toList(), question.progress())
+            .areSteady()) {
+      pile.isCandidate = false;
+      pile.nature = Group.Nature.JDK_CACHE;
     }
   }
 }

@@ -1,19 +1,24 @@
 package io.leakchaser.tracker.analysis;
 
+import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapGraph;
+import io.leakchaser.tracker.graph.Root;
 import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.paths.PathText;
 import io.leakchaser.tracker.paths.PathTree;
 import io.leakchaser.tracker.paths.Roles;
 import io.leakchaser.tracker.paths.StableNames;
 import io.leakchaser.tracker.report.Finding;
-import io.leakchaser.tracker.verdict.Moment;
+import io.leakchaser.tracker.verdict.Births;
+import io.leakchaser.tracker.verdict.Measurement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Writes down a measured pile as a group. */
@@ -25,15 +30,19 @@ final class Describer {
   private final HeapGraph graph;
   private final PathText paths;
   private final Territories territories;
+  private final Routes routes;
+  private final boolean complete;
 
-  Describer(PathTree tree, Roles roles, Territories territories) {
+  Describer(PathTree tree, Roles roles, Territories territories, boolean complete) {
+    this.complete = complete;
+    routes = new Routes(tree, roles, territories);
     this.tree = tree;
     this.territories = territories;
     graph = tree.graph();
     paths = new PathText(tree, roles);
   }
 
-  Group describe(Territories.Tally tally) {
+  Group describe(Territories.Tally tally, boolean withRoute) {
     Pile pile = tally.pile;
     List<Territories.Tally> parts =
         territories.tallies().stream().filter(t -> t.head == tally).toList();
@@ -42,47 +51,88 @@ final class Describer {
             .filter(alive -> graph.classOf(alive.object()) == tally.members.type())
             .filter(alive -> !pile.isLeak() || territories.isMember(alive.object()))
             .toList();
-    long held = Math.max(1, tally.memberCount());
-    long count = pile.isLeak() ? leaked(pile, members, held) : violating(pile, members);
-    long bytes = parts.stream().mapToLong(part -> part.bytes).sum();
-    boolean sampled = members.stream().anyMatch(alive -> alive.suspect().weight() > 1);
-    boolean growing = pile.isLeak() && pile.excuse == null;
-    Holding holding = pile.holding();
-    int example = tally.members.example();
+    List<Alive> oldestFirst =
+        members.stream().sorted(Comparator.comparing(alive -> alive.birth().work())).toList();
+    Group.Size size = size(tally, members, parts.stream().mapToLong(part -> part.bytes).sum());
     return new Group(
+        pile.key,
         pile.kind,
-        pile.excuse,
+        nature(tally),
+        StableNames.stable(tally.members.type().name()),
+        size,
+        place(tally, parts),
+        pile.births,
+        pile.bound,
+        oldestFirst.stream().limit(MOST_NUMBERS).map(Alive::number).toList(),
+        examples(pile, members),
+        pile.array == null ? births(pile.survivors, size.leaked()) : enlargements(pile.array),
+        withRoute ? routes.of(tally, oldestFirst) : null,
+        null);
+  }
+
+  private Group.Size size(Territories.Tally tally, List<Alive> members, long bytes) {
+    Pile pile = tally.pile;
+    if (!pile.isLeak()) {
+      long count = violating(pile, members);
+      return new Group.Size(
+          count, count, bytes, members.stream().anyMatch(alive -> alive.suspect().weight() > 1));
+    }
+    if (pile.array != null) {
+      long used = usedElements(pile.array.object());
+      return new Group.Size(used, used, bytes, false);
+    }
+    long copied = Math.max(1, tally.memberCount());
+    // A graph that lacks part of the holder still tells what one member retains.
+    long held = complete ? copied : Math.max(copied, Math.round(weightOf(members)));
+    long leaked = leaked(pile, members, held);
+    return new Group.Size(
+        held, leaked, (long) ((double) bytes / copied * held), !complete || leaked != held);
+  }
+
+  private long usedElements(int array) {
+    HeapClass type = graph.classOf(array);
+    if (!type.isArray()) {
+      return Objects.requireNonNullElse(graph.string(array), " ").length();
+    }
+    return type.isObjectArray()
+        ? IntStream.range(0, graph.length(array))
+            .filter(index -> graph.element(array, index) != HeapGraph.NONE)
+            .count()
+        : Math.max(graph.usedLength(array), graph.length(array) / 2);
+  }
+
+  private Group.Place place(Territories.Tally tally, List<Territories.Tally> parts) {
+    Pile pile = tally.pile;
+    Holding holding = pile.holding();
+    List<Holding> all = parts.stream().flatMap(part -> part.pile.holdings.stream()).toList();
+    Root local = tree.localAbove(holding.target());
+    boolean onlyLocals =
         holding.form() != Holding.Form.THREAD
             && holding.form() != Holding.Form.CLASSES
-            && parts.stream()
-                .flatMap(part -> part.pile.holdings.stream())
-                .allMatch(h -> tree.isHeldByMethod(h.target())),
+            && all.stream().allMatch(one -> tree.isHeldByMethod(one.target()));
+    int example = tally.members.example();
+    return new Group.Place(
         holding.holder(),
-        parts.stream()
-            .flatMap(part -> part.pile.holdings.stream())
+        all.stream()
             .map(Holding::holder)
             .filter(holder -> !holder.equals(holding.holder()))
             .distinct()
             .toList(),
-        nature(tally),
-        StableNames.stable(tally.members.type().name()),
-        count,
-        pile.isLeak() ? (long) (bytes * Math.min(1, (double) count / held)) : bytes,
-        pile.isLeak() ? count != held : sampled,
-        paths.steps(holdingOf(pile, example), example, growing),
-        spread(members),
-        examples(pile, members),
-        pile.array == null ? births(pile.survivors, count) : enlargements(pile.array),
-        growing ? since(pile) : null,
-        growing && parts.size() == 1 ? SlotSearch.of(pile, tree) : null);
+        paths.steps(holdingOf(pile, example), example, pile.isLeak()),
+        local != null && onlyLocals ? paths.threadName(local.thread()) : null);
   }
 
-  /** The snapshot counts exactly, but cannot tell the leak from what the holder keeps rightly. */
+  private static double weightOf(List<Alive> some) {
+    return some.stream().mapToDouble(alive -> alive.suspect().weight()).sum();
+  }
+
+  /** The graph counts exactly, but cannot tell the leak from what the holder keeps rightly. */
   private static long leaked(Pile pile, List<Alive> members, long held) {
-    if (pile.growth == null || !pile.growth.isLeak()) {
-      return held;
+    Births.Late late = pile.births.late();
+    if (!pile.births.areSteady()) {
+      return late == null || late.share() >= 0.8 ? held : Math.round(late.share() * held);
     }
-    double sampled = members.stream().mapToDouble(alive -> alive.suspect().weight()).sum();
+    double sampled = weightOf(members);
     double error =
         Math.sqrt(
             members.stream()
@@ -90,7 +140,7 @@ final class Describer {
                 .sum());
     // Fewer were made while we watched than are there, so the rest came with start-up.
     boolean preloaded = members.size() >= 10 && 1.2 * sampled + 3 * error < held;
-    double share = pile.growth.share() < 0.8 ? pile.growth.share() : 1;
+    double share = pile.births.share() < 0.8 ? pile.births.share() : 1;
     return Math.max(1, Math.round(share * (preloaded ? sampled : held)));
   }
 
@@ -129,7 +179,9 @@ final class Describer {
 
   private static Group.Nature nature(Territories.Tally tally) {
     Holding.Form form = tally.pile.holding().form();
-    if (tally.pile.array != null) {
+    if (tally.pile.nature != null) {
+      return tally.pile.nature;
+    } else if (tally.pile.array != null) {
       return Group.Nature.ARRAY;
     } else if (form == Holding.Form.THREAD) {
       return Group.Nature.THREADS;
@@ -159,37 +211,24 @@ final class Describer {
     return sorted;
   }
 
-  /** The oldest, which keeps the choice the same from one check to the next. */
-  private static List<Integer> spread(List<Alive> members) {
-    return members.stream()
-        .sorted(Comparator.comparing(alive -> alive.birth().work()))
-        .limit(MOST_NUMBERS)
-        .map(Alive::number)
-        .toList();
-  }
-
-  private static List<Group.Births> births(List<Alive> survivors, long count) {
+  private static List<Measurement> births(List<Alive> survivors, long count) {
     List<Alive> sorted = new ArrayList<>(survivors);
     sorted.sort(Comparator.comparing(alive -> alive.birth().seconds()));
     double total = sorted.stream().mapToDouble(alive -> alive.survivor().weight()).sum();
-    List<Group.Births> births = new ArrayList<>();
+    List<Measurement> births = new ArrayList<>();
     double sum = 0;
     for (int i = 0; i < sorted.size(); i++) {
       sum += sorted.get(i).survivor().weight();
       if (i == sorted.size() - 1 || sum / total * CHART_POINTS >= births.size()) {
-        births.add(new Group.Births(sorted.get(i).birth(), Math.round(count * sum / total)));
+        births.add(new Measurement(sorted.get(i).birth(), Math.round(count * sum / total)));
       }
     }
     return births;
   }
 
-  private static List<Group.Births> enlargements(Alive array) {
+  private static List<Measurement> enlargements(Alive array) {
     return array.suspect().steps().stream()
-        .map(step -> new Group.Births(step.moment(), step.length()))
+        .map(step -> new Measurement(step.moment(), step.length()))
         .toList();
-  }
-
-  private static Moment since(Pile pile) {
-    return pile.growth == null ? Moment.START : pile.growth.since();
   }
 }

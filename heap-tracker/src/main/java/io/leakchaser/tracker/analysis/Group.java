@@ -1,99 +1,38 @@
 package io.leakchaser.tracker.analysis;
 
+import io.leakchaser.tracker.bounds.Bound;
+import io.leakchaser.tracker.graph.Route;
+import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.OffHeap;
 import io.leakchaser.tracker.report.Step;
-import io.leakchaser.tracker.verdict.Moment;
+import io.leakchaser.tracker.verdict.Births;
+import io.leakchaser.tracker.verdict.Measurement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Survivors that would be one finding.
+ * The survivors of one holder, measured. Whether they are a finding is yet to be decided.
  *
- * @param excuse why they are only a note
- * @param heldByMethod whether nothing but a running method keeps them
- * @param members the numbers of some suspects of the class that is named
+ * @param key the same for the same holder in every analysis
  * @param examples the numbers of the suspects whose stacks best tell where the group was made
- * @param births how many of the objects had been made by each of some moments
- * @param slots the one array that has room for all of them, if they do not link to one another
- * @param since when the growth began; null if there is no rate to give
+ * @param members the numbers of the oldest suspects of the class that is named
+ * @param chart how many of the objects had been made by each of some moments
+ * @param route how to count the objects again in the live heap, if there is a way
  */
 public record Group(
+    String key,
     String kind,
-    @Nullable String excuse,
-    boolean heldByMethod,
-    @Nullable String holder,
-    List<String> otherHolders,
     Nature nature,
     String className,
-    long count,
-    long bytes,
-    boolean estimated,
-    List<Step> path,
+    Size size,
+    Place place,
+    Births births,
+    @Nullable Bound bound,
     List<Integer> members,
     List<Integer> examples,
-    List<Births> births,
-    @Nullable Moment since,
-    @Nullable Slots slots,
+    List<Measurement> chart,
+    @Nullable Route route,
     @Nullable OffHeap offHeap) {
-
-  /** One that keeps nothing outside the heap. */
-  public Group(
-      String kind,
-      @Nullable String excuse,
-      boolean heldByMethod,
-      @Nullable String holder,
-      List<String> otherHolders,
-      Nature nature,
-      String className,
-      long count,
-      long bytes,
-      boolean estimated,
-      List<Step> path,
-      List<Integer> members,
-      List<Integer> examples,
-      List<Births> births,
-      @Nullable Moment since,
-      @Nullable Slots slots) {
-    this(
-        kind,
-        excuse,
-        heldByMethod,
-        holder,
-        otherHolders,
-        nature,
-        className,
-        count,
-        bytes,
-        estimated,
-        path,
-        members,
-        examples,
-        births,
-        since,
-        slots,
-        null);
-  }
-
-  public Group with(OffHeap kept, boolean sampled) {
-    return new Group(
-        kind,
-        excuse,
-        heldByMethod,
-        holder,
-        otherHolders,
-        nature,
-        className,
-        count,
-        bytes + kept.bytes(),
-        estimated || sampled,
-        path,
-        members,
-        examples,
-        births,
-        since,
-        slots,
-        kept);
-  }
 
   /** What needs explaining in its own terms. */
   public enum Nature {
@@ -103,13 +42,46 @@ public record Group(
     THREAD_LOCAL,
     LOADERS,
     CLASSES,
+    /** Cleared references, or their entries, that are never dropped. */
+    CLEARED,
+    /** Escapes that the JDK made once for itself. */
+    JDK_CACHE,
     /** Off-heap blocks or handles that no object owns. */
     UNFREED
   }
 
-  /** An array, by the field that refers to it. If that is final, the array bounds the group. */
-  public record Slots(String className, String field, int length) {}
+  /**
+   * How much the holder keeps.
+   *
+   * @param count the objects or, of a growing array, the elements in use
+   * @param leaked how many of those the births ascribe to a leak
+   * @param bytes what all of them retain, off the heap too
+   */
+  public record Size(long count, long leaked, long bytes, boolean estimated) {}
 
-  /** A point of the growth chart. */
-  public record Births(Moment by, long count) {}
+  /**
+   * Where the objects are kept.
+   *
+   * @param holder null where no path could be found
+   * @param localOf if only local variables keep them, the name of those variables' thread
+   */
+  public record Place(
+      @Nullable String holder,
+      List<String> otherHolders,
+      List<Step> path,
+      @Nullable String localOf) {
+    public static final Place UNKNOWN = new Place(null, List.of(), List.of(), null);
+  }
+
+  public boolean isGrowth() {
+    return kind.equals(Finding.LEAK);
+  }
+
+  public Group with(OffHeap kept, boolean sampled) {
+    Size both =
+        new Size(size.count, size.leaked, size.bytes + kept.bytes(), size.estimated || sampled);
+    return new Group(
+        key, kind, nature, className, both, place, births, bound, members, examples, chart, route,
+        kept);
+  }
 }

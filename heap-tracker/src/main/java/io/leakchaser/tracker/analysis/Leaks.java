@@ -6,7 +6,11 @@ import io.leakchaser.tracker.graph.Root;
 import io.leakchaser.tracker.paths.Holders;
 import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.paths.PathTree;
+import io.leakchaser.tracker.paths.Roles;
 import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.verdict.Births;
+import io.leakchaser.tracker.verdict.Moment;
+import io.leakchaser.tracker.verdict.Progress;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -17,22 +21,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 
-/** Sorts the survivors that only growth can condemn into piles, and has each judged. */
+/** Sorts the survivors that only growth can condemn into piles, and reads the births of each. */
 final class Leaks {
-  /** A holding with survivors of no more occasions is a part of something, not a pile. */
-  private static final int FEW_OCCASIONS = 3;
+  /** Cleared entries count only if they have outlasted so many collections. */
+  private static final int COLLECTIONS_OUTLASTED = 2;
 
   private final PathTree tree;
   private final HeapGraph graph;
   private final Holders holders;
-  private final Judge judge;
+  private final Roles roles;
+  private final Question question;
+  private final IntUnaryOperator descendants;
 
-  Leaks(PathTree tree, Holders holders, Judge judge) {
+  Leaks(
+      PathTree tree,
+      Roles roles,
+      Holders holders,
+      Question question,
+      IntUnaryOperator descendants) {
     this.tree = tree;
+    this.roles = roles;
     this.holders = holders;
-    this.judge = judge;
+    this.question = question;
+    this.descendants = descendants;
     graph = tree.graph();
   }
 
@@ -44,7 +58,7 @@ final class Leaks {
     Map<String, Pile> byHolder = new LinkedHashMap<>();
     Map<List<Integer>, String> chains = new HashMap<>();
     List<Holding> largestFirst = new ArrayList<>(holdings.keySet());
-    largestFirst.sort(Comparator.comparingInt((Holding h) -> -judge.population(h)));
+    largestFirst.sort(Comparator.comparingInt((Holding h) -> -descendants.applyAsInt(h.target())));
     for (Holding holding : largestFirst) {
       String key = holding.holder();
       // Shortest paths reach the old half of a list from its head and the young half from its tail.
@@ -57,9 +71,51 @@ final class Leaks {
       pile.add(holding, holdings.getOrDefault(holding, List.of()));
       pile.tops.add(holding.target());
     }
-    byHolder.values().forEach(judge::judge);
-    piles.addAll(byHolder.values());
+    for (Pile pile : byHolder.values()) {
+      long cleared =
+          pile.survivors.stream().filter(alive -> tree.isUnderClearedEntry(alive.object())).count();
+      if (2 * cleared <= pile.survivors.size()) {
+        readBirths(pile, question.progress());
+        piles.add(pile);
+      } else if (isNeverPurged(pile)) {
+        piles.add(pile);
+      }
+    }
     return piles;
+  }
+
+  private void readBirths(Pile pile, Progress progress) {
+    pile.settle(Births.of(pile.datedSurvivors(graph, roles), progress), question);
+  }
+
+  /**
+   * A weak map drops its dead entries when it is next used. This one was used again, as it has
+   * entries from after a collection, and has kept those from before.
+   */
+  private boolean isNeverPurged(Pile pile) {
+    List<Moment> births =
+        pile.survivors.stream()
+            .map(Alive::birth)
+            .sorted(Comparator.comparing(Moment::seconds))
+            .toList();
+    Moment newest = births.get(births.size() - 1);
+    float oldest = births.get(0).seconds();
+    List<Float> times = question.collectionTimes();
+    if (times.stream().filter(time -> time > oldest).count() < COLLECTIONS_OUTLASTED
+        || times.stream().noneMatch(time -> time > oldest && time < newest.seconds())) {
+      return false;
+    }
+    // Entries that no collection has cleared yet count as dead, so births seem to end at the last.
+    boolean goesOn =
+        times.stream().filter(time -> time > newest.seconds()).count() <= COLLECTIONS_OUTLASTED;
+    Progress progress = question.progress();
+    readBirths(
+        pile,
+        goesOn
+            ? new Progress(progress.start(), newest, progress.typeCounts(), List.of())
+            : progress);
+    pile.nature = Group.Nature.CLEARED;
+    return true;
   }
 
   /** Running threads and loaded classes have no field to blame. Returns the other survivors. */
@@ -96,13 +152,13 @@ final class Leaks {
     Map<Integer, Pile> leaking = new HashMap<>();
     for (Pile pile : candidates.values()) {
       boolean threads = pile.holding().form() == Holding.Form.THREAD;
-      if (threads || pile.occasions() > FEW_OCCASIONS) {
+      if (threads || pile.occasions() > Pile.FEW_OCCASIONS) {
         if (threads) {
           addUntrackedSiblings(pile);
         }
-        judge.judge(pile);
+        readBirths(pile, question.progress());
         piles.add(pile);
-        if (pile.excuse == null) {
+        if (pile.isCandidate) {
           pile.tops.forEach(top -> leaking.putIfAbsent(top, pile));
         }
       }
@@ -143,7 +199,7 @@ final class Leaks {
     Set<Holding> parts = new LinkedHashSet<>();
     holdings.forEach(
         (holding, held) -> {
-          if (held.stream().mapToDouble(Alive::occasion).distinct().count() <= FEW_OCCASIONS) {
+          if (held.stream().mapToDouble(Alive::occasion).distinct().count() <= Pile.FEW_OCCASIONS) {
             parts.add(holding);
             byTarget.putIfAbsent(holding.target(), holding);
           } else {

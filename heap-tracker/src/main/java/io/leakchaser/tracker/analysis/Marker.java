@@ -3,37 +3,46 @@ package io.leakchaser.tracker.analysis;
 import io.leakchaser.tracker.graph.HeapGraph;
 import java.lang.ref.Reference;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Leads the analysis to the suspects. It must be reachable while the snapshot is taken. */
 @SuppressWarnings("UnusedVariable") // The fields are read in the snapshot.
 public final class Marker {
-  private final long number;
+  /** A check that has run out of time may still hold an earlier marker. */
+  private final long number = System.nanoTime();
+
   private final Reference<?>[] objects;
   private final @Nullable Reference<?>[] deadlines;
 
   /** Both arrays are in the order of the suspects. A deadline is the death of its referent. */
-  public Marker(long number, Reference<?>[] objects, @Nullable Reference<?>[] deadlines) {
-    this.number = number;
+  public Marker(Reference<?>[] objects, @Nullable Reference<?>[] deadlines) {
+
     this.objects = objects;
     this.deadlines = deadlines;
   }
 
-  static int find(HeapGraph graph, long number) {
+  /** Finds the suspects of the latest marker in a snapshot. */
+  public static Analysis.Located locate(HeapGraph graph) {
+    int marker = find(graph);
+    return new Analysis.Located(
+        referents(graph, marker, "objects"), referents(graph, marker, "deadlines"), true);
+  }
+
+  private static int find(HeapGraph graph) {
     BitSet markers = new BitSet();
     graph.classes().stream()
         .filter(type -> type.name().equals(Marker.class.getName()))
         .forEach(type -> markers.set(type.index()));
-    for (int object = 0; object < graph.size(); object++) {
-      if (markers.get(graph.classOf(object).index()) && graph.number(object, "number") == number) {
-        return object;
-      }
-    }
-    throw new IllegalStateException("the snapshot lacks the list of suspects");
+    return IntStream.range(0, graph.size())
+        .filter(object -> markers.get(graph.classOf(object).index()))
+        .boxed()
+        .max(Comparator.comparing(marker -> graph.number(marker, "number")))
+        .orElseThrow(() -> new IllegalStateException("the snapshot lacks the list of suspects"));
   }
 
-  static int[] referents(HeapGraph graph, int marker, String field) {
+  private static int[] referents(HeapGraph graph, int marker, String field) {
     int array = graph.reference(marker, field);
     return IntStream.range(0, graph.length(array))
         .map(index -> graph.element(array, index))

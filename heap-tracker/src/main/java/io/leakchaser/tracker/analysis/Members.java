@@ -8,6 +8,7 @@ import io.leakchaser.tracker.paths.Roles;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -23,7 +25,14 @@ import java.util.stream.IntStream;
  * @param chain whether members hang from one another
  */
 record Members(HeapClass type, int example, boolean chain) {
-  private static final int ENOUGH_SURVIVORS = 3_000;
+  private static final int ENOUGH_SURVIVORS = 10_000;
+
+  /** With so many objects of its class on one path, a member is a link of a chain. */
+  private static final int SHORTEST_CHAIN = 8;
+
+  /** Survivors from within this part of a pile's life were born at about the same time. */
+  private static final double AT_ONCE = 0.1;
+
   private static final int DEEPEST = 64;
 
   /** The births of the survivors at or below an object. */
@@ -31,7 +40,10 @@ record Members(HeapClass type, int example, boolean chain) {
     double first = Double.MAX_VALUE;
     double last = -Double.MAX_VALUE;
 
+    int survivors;
+
     void add(double birth) {
+      survivors++;
       first = Math.min(first, birth);
       last = Math.max(last, birth);
     }
@@ -63,11 +75,34 @@ record Members(HeapClass type, int example, boolean chain) {
             .filter(i -> i % stride == 0)
             .mapToObj(pile.survivors::get)
             .toList();
-    return vote(
-        bornAtOnce(some, pile, tree, roles),
-        some.stream().map(Alive::object).toList(),
-        tree,
-        roles);
+    Members voted =
+        vote(
+            bornAtOnce(some, pile, tree, roles),
+            some.stream().map(Alive::object).toList(),
+            tree,
+            roles);
+    return asChain(voted, some, pile, tree);
+  }
+
+  /** The links may lie behind a container, or be joined by a field of the JDK. */
+  private static Members asChain(Members voted, List<Alive> some, Pile pile, PathTree tree) {
+    HeapGraph graph = tree.graph();
+    int deepest =
+        some.stream()
+            .map(Alive::object)
+            .max(Comparator.comparing(tree::rank))
+            .orElse(voted.example());
+    int links = 0;
+    int first = voted.example();
+    for (int at = deepest;
+        at != HeapGraph.NONE;
+        at = pile.tops.contains(at) ? HeapGraph.NONE : tree.parent(at)) {
+      if (graph.classOf(at) == voted.type()) {
+        links++;
+        first = at;
+      }
+    }
+    return links >= SHORTEST_CHAIN ? new Members(voted.type(), first, true) : voted;
   }
 
   /**
@@ -83,16 +118,32 @@ record Members(HeapClass type, int example, boolean chain) {
         spans.computeIfAbsent(object, k -> new Span()).add(alive.birth().work());
       }
     }
+    Predicate<Span> atOnce = span -> span.length() <= AT_ONCE * whole.length();
+    Set<HeapClass> gathering = gatheringCollections(spans, atOnce, tree, roles);
     Set<Integer> members = new LinkedHashSet<>();
     for (Alive alive : some) {
       upwards(alive, pile, tree).stream()
           .filter(object -> !roles.isPlumbing(object))
-          .filter(
-              object -> Objects.requireNonNull(spans.get(object)).length() <= 0.1 * whole.length())
+          .filter(object -> !gathering.contains(tree.graph().classOf(object)))
+          .filter(object -> atOnce.test(Objects.requireNonNull(spans.get(object))))
           .reduce((inner, outer) -> outer)
           .ifPresentOrElse(members::add, () -> addContents(alive.object(), members, tree, roles));
     }
     return members;
+  }
+
+  /** One survivor says nothing of how its shard filled, so the shards with several must tell. */
+  private static Set<HeapClass> gatheringCollections(
+      Map<Integer, Span> spans, Predicate<Span> atOnce, PathTree tree, Roles roles) {
+    Map<HeapClass, Integer> votes = new HashMap<>();
+    spans.forEach(
+        (object, span) -> {
+          if (span.survivors > 1 && roles.isCollection(object)) {
+            votes.merge(tree.graph().classOf(object), atOnce.test(span) ? -1 : 1, Integer::sum);
+          }
+        });
+    votes.values().removeIf(gathers -> gathers <= Pile.FEW_OCCASIONS);
+    return votes.keySet();
   }
 
   /** An entry may have been sampled where what it holds was not. */

@@ -29,10 +29,16 @@ final class Merger implements Territories.Crossings {
   private final Map<Pair, Overlap> overlaps = new LinkedHashMap<>();
   private final Map<Territories.Tally, BitSet> counted = new HashMap<>();
   private final Set<Territories.Tally> dependent = new HashSet<>();
+  private final Set<String> reported;
+
+  /** A pile with one of these keys is a finding already, and keeps its name. */
+  Merger(Set<String> reported) {
+    this.reported = reported;
+  }
 
   @Override
   public void add(Territories.Tally from, Territories.Tally to, int target, boolean weak) {
-    if (from.pile.excuse == null && to.pile.excuse == null) {
+    if (from.pile.isCandidate && to.pile.isCandidate) {
       BitSet seen = counted.computeIfAbsent(from, k -> new BitSet());
       if (!seen.get(target)) {
         seen.set(target);
@@ -46,7 +52,7 @@ final class Merger implements Territories.Crossings {
   /** Points each tally at the one that names its finding. */
   void merge(Territories territories) {
     List<Territories.Tally> findings =
-        territories.tallies().stream().filter(tally -> tally.pile.excuse == null).toList();
+        territories.tallies().stream().filter(tally -> tally.pile.isCandidate).toList();
     List<Pair> pairs = new ArrayList<>();
     overlaps.forEach(
         (pair, overlap) -> {
@@ -67,7 +73,7 @@ final class Merger implements Territories.Crossings {
         pairs.add(new Pair(tally, byOwner.computeIfAbsent(owner, k -> tally)));
       }
       Territories.Tally inner = whereSurvivorsLie(tally, territories);
-      if (inner != null && inner.pile.excuse == null) {
+      if (inner != null && inner.pile.isCandidate) {
         pairs.add(new Pair(tally, inner));
       }
     }
@@ -92,7 +98,8 @@ final class Merger implements Territories.Crossings {
 
   private void join(Territories.Tally one, Territories.Tally other, List<Territories.Tally> all) {
     Comparator<Territories.Tally> fitness =
-        Comparator.comparing((Territories.Tally tally) -> !dependent.contains(tally))
+        Comparator.comparing((Territories.Tally tally) -> reported.contains(tally.pile.key))
+            .thenComparing(tally -> !dependent.contains(tally))
             .thenComparing(tally -> tally.pile.holding().form() == Holding.Form.THREAD)
             .thenComparingLong(tally -> tally.bytes)
             .thenComparing(tally -> tally.pile.key, Comparator.reverseOrder());

@@ -5,7 +5,7 @@ import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.offheap.Block;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.OffHeap;
-import io.leakchaser.tracker.verdict.Growth;
+import io.leakchaser.tracker.verdict.Births;
 import io.leakchaser.tracker.verdict.Survivor;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -50,75 +50,61 @@ final class NativeLeaks {
     boolean oneEach =
         blocks.stream().allMatch(b -> graph.classOf(b.owner()).name().equals(group.className()))
             && blocks.stream().map(Unfreed::owner).distinct().count() == blocks.size()
-            && Math.abs(population(blocks) / group.count() - 1) < 0.3;
-    OffHeap kept = sum(blocks, oneEach ? group.count() / population(blocks) : 1, group.bytes());
+            && Math.abs(population(blocks) / group.size().count() - 1) < 0.3;
+    OffHeap kept =
+        sum(blocks, oneEach ? group.size().count() / population(blocks) : 1, group.size().bytes());
     boolean material =
-        kept.bytes() >= group.bytes() || population(blocks) >= FEWEST_FOR_EACH * group.count();
+        kept.bytes() >= group.size().bytes()
+            || population(blocks) >= FEWEST_FOR_EACH * group.size().count();
     return material ? group.with(kept, isSampled(blocks)) : group;
   }
 
-  /** One group for each allocating method. Their sizes go into the populations. */
-  List<Group> ownerless(IntPredicate pastDeadline, Map<String, Long> populations) {
+  /** One group for each allocating method. */
+  List<Group> ownerless(IntPredicate pastDeadline) {
     Map<String, List<Unfreed>> piles = new LinkedHashMap<>();
     for (Unfreed block : byOwner.getOrDefault(HeapGraph.NONE, List.of())) {
       Suspect suspect = suspects.get(block.number());
       boolean escaped =
           suspect.claim() == Suspect.Claim.CHECKED && pastDeadline.test(block.number());
       String key = (escaped ? Finding.ESCAPE : Finding.LEAK) + " " + suspect.origin();
-      piles.computeIfAbsent(key, k -> new ArrayList<>()).add(block);
+      if (question.subject() != (escaped ? Question.Subject.GROWTH : Question.Subject.VIOLATIONS)) {
+        piles.computeIfAbsent(key, k -> new ArrayList<>()).add(block);
+      }
     }
-    List<Group> groups = new ArrayList<>();
-    piles.forEach(
-        (key, blocks) -> {
-          populations.put(key, Math.round(population(blocks)));
-          groups.add(group(key, blocks));
-        });
-    return groups.stream()
+    return piles.entrySet().stream()
+        .map(pile -> group(pile.getKey(), pile.getValue()))
         .sorted(
-            Comparator.comparing((Group g) -> g.excuse() != null).thenComparing(g -> -g.bytes()))
+            Comparator.comparing((Group g) -> g.isGrowth() && !g.births().areSteady())
+                .thenComparing(g -> -g.size().bytes()))
         .limit(MOST_GROUPS)
         .toList();
   }
 
   private Group group(String key, List<Unfreed> blocks) {
-    boolean escaped = key.startsWith(Finding.ESCAPE);
-    Growth growth = growth(key, blocks);
     int stride = 1 + blocks.size() / MOST_EXAMPLES;
     List<Integer> examples =
         Stream.iterate(0, i -> i < blocks.size(), i -> i + stride)
             .map(i -> blocks.get(i).number())
             .toList();
-    OffHeap kept = sum(blocks, 1, 0);
-    return new Group(
-            escaped ? Finding.ESCAPE : Finding.LEAK,
-            escaped || growth.isLeak() ? null : growth.verdict().reason(),
-            false,
-            null,
-            List.of(),
-            Group.Nature.UNFREED,
-            kept.blocks() > 0 ? Block.NAME : Block.HANDLE,
-            kept.blocks() + kept.handles(),
-            0,
-            false,
-            List.of(),
-            examples,
-            examples,
-            List.of(),
-            growth.isLeak() ? growth.since() : null,
-            null)
-        .with(kept, isSampled(blocks));
-  }
-
-  private Growth growth(String key, List<Unfreed> blocks) {
     List<Survivor> survivors =
         blocks.stream().map(block -> suspects.get(block.number()).asSurvivor()).toList();
-    return Growth.of(
-        survivors,
-        new Growth.Census(question.now(), Math.round(population(blocks))),
-        question.typeCounts().stream().mapToLong(Long::longValue).toArray(),
-        question.earlier().stream()
-            .map(past -> new Growth.Census(past.moment(), past.byHolder().getOrDefault(key, 0L)))
-            .toList());
+    OffHeap kept = sum(blocks, 1, 0);
+    long count = kept.blocks() + kept.handles();
+    return new Group(
+            key,
+            key.startsWith(Finding.ESCAPE) ? Finding.ESCAPE : Finding.LEAK,
+            Group.Nature.UNFREED,
+            kept.blocks() > 0 ? Block.NAME : Block.HANDLE,
+            new Group.Size(count, count, 0, false),
+            Group.Place.UNKNOWN,
+            Births.of(survivors, question.progress()),
+            null,
+            examples,
+            examples,
+            List.of(),
+            null,
+            null)
+        .with(kept, isSampled(blocks));
   }
 
   private OffHeap sum(List<Unfreed> unfreed, double scale, long heapBytes) {

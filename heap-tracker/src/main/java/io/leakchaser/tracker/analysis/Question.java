@@ -2,22 +2,38 @@ package io.leakchaser.tracker.analysis;
 
 import io.leakchaser.tracker.graph.Layout;
 import io.leakchaser.tracker.verdict.Moment;
+import io.leakchaser.tracker.verdict.Progress;
 import java.util.List;
 import java.util.Set;
 
 /**
- * All that the analysis needs besides the snapshot and the suspects.
+ * All that the analysis needs besides the graph and the suspects.
  *
- * @param marker the number of the {@link Marker}
  * @param collections the names of the loaded classes that are a Map or a Collection
- * @param earlier oldest first
+ * @param rising the keys of the groups that were measured to grow
+ * @param reported the keys of the groups that are findings, which keep their names in a merger
+ * @param collectionTimes the seconds at which the latest collections ended, oldest first
  * @param strict whether staleness will replace growth, so that every holder is a candidate
  */
 public record Question(
-    long marker,
-    Moment now,
-    List<Long> typeCounts,
+    Subject subject,
+    Progress progress,
     Set<String> collections,
     Layout layout,
-    List<Populations> earlier,
-    boolean strict) {}
+    Set<String> rising,
+    Set<String> reported,
+    List<Float> collectionTimes,
+    boolean strict) {
+
+  /** What is looked for. */
+  public enum Subject {
+    /** A walk can show only this, since finding no path proves nothing there. */
+    GROWTH,
+    VIOLATIONS,
+    BOTH
+  }
+
+  Moment now() {
+    return progress.now();
+  }
+}

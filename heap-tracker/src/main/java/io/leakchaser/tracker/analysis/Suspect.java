@@ -13,6 +13,8 @@ import java.util.List;
  * What the analysis knows of a tracked object, apart from its place in the snapshot.
  *
  * @param type the number of its transaction's type, or {@link Survivor#UNOWNED}
+ * @param weight how many objects it stands for, and bytes how much memory
+ * @param importance its weight as evidence, beside other suspects
  * @param origin the same for threads or blocks that one method created, and for assertions of one
  *     line
  * @param steps a growing array's earlier lengths
@@ -23,10 +25,11 @@ public record Suspect(
     int type,
     long ordinal,
     float weight,
+    float bytes,
     int site,
     float siteStart,
     float siteBirths,
-    float siteWeight,
+    float importance,
     int origin,
     boolean madeByJdk,
     boolean hasStack,
@@ -48,7 +51,8 @@ public record Suspect(
         birth,
         type,
         ordinal,
-        weight / siteWeight,
+        importance,
+        bytes,
         new Survivor.Origin(site, siteStart, siteBirths, weight));
   }
 
@@ -59,10 +63,11 @@ public record Suspect(
     out.writeInt(type);
     out.writeLong(ordinal);
     out.writeFloat(weight);
+    out.writeFloat(bytes);
     out.writeInt(site);
     out.writeFloat(siteStart);
     out.writeFloat(siteBirths);
-    out.writeFloat(siteWeight);
+    out.writeFloat(importance);
     out.writeInt(origin);
     out.writeBoolean(madeByJdk);
     out.writeBoolean(hasStack);
@@ -79,6 +84,7 @@ public record Suspect(
         readMoment(in),
         in.readInt(),
         in.readLong(),
+        in.readFloat(),
         in.readFloat(),
         in.readInt(),
         in.readFloat(),

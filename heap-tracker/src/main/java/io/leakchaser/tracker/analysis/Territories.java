@@ -32,6 +32,7 @@ final class Territories {
     long bytes;
     boolean keepsApplication;
     long loaders;
+    private final BitSet memberObjects = new BitSet();
 
     /** The pile that this one has been merged into, or this one. */
     Tally head = this;
@@ -44,7 +45,7 @@ final class Territories {
     /** A map of strings to strings has as many members as keys, not twice as many. */
     long memberCount() {
       return members.chain()
-          ? membersByEdge.values().stream().mapToLong(count -> count[0]).sum()
+          ? memberObjects.cardinality()
           : membersByEdge.values().stream().mapToLong(count -> count[0]).max().orElse(0);
     }
   }
@@ -109,6 +110,10 @@ final class Territories {
     return label == 0 ? null : tallies.get(label - 1);
   }
 
+  BitSet membersOf(Tally tally) {
+    return tally.memberObjects;
+  }
+
   boolean isMember(int object) {
     return (labelOf(object) & MEMBER) != 0;
   }
@@ -132,6 +137,7 @@ final class Territories {
           && (tally.members.chain() || (label & IN_MEMBER) == 0)
           && tree.isAlive(object)) {
         label = (label & ~IN_MEMBER) | MEMBER;
+        tally.memberObjects.set(object);
         tally.membersByEdge.computeIfAbsent(tree.edgeAt(position), edge -> new long[1])[0]++;
       }
       labels.set(position, label);

@@ -1,147 +1,170 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.live.GrowingArray;
-import io.leakchaser.tracker.live.Site;
+import io.leakchaser.tracker.analysis.Question;
 import io.leakchaser.tracker.live.Tracked;
 import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
-import io.leakchaser.tracker.verdict.ArrayGrowth;
-import io.leakchaser.tracker.verdict.Enlargement;
-import io.leakchaser.tracker.verdict.Growth;
+import io.leakchaser.tracker.verdict.Evidence;
 import io.leakchaser.tracker.verdict.Moment;
-import io.leakchaser.tracker.verdict.Survivor;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
+import io.leakchaser.tracker.walk.Pace;
+import io.leakchaser.tracker.watch.HeapLevel;
+import io.leakchaser.tracker.watch.WalkSchedule;
+import io.leakchaser.tracker.watch.Watches;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Decides when suspects have piled up enough to be worth a pause, and then a snapshot. */
+/** What the agent does unasked: it measures, walks when there is cause, and reports what is new. */
 public final class AutomaticChecks {
-  private static final int FEWEST_NEW = 12;
-  private static final int MOST_LOOKS = 8;
+  /** A holder becomes a finding only on the word of a walk that is no older than this. */
+  private static final double FRESH_SECONDS = 10;
 
   private final Tracker tracker;
   private final Checker checker;
+  private final CheckOptions options;
+  private final Watches watches;
+  private final HeapLevel heap;
+  private final WalkSchedule schedule;
   private final PauseBudget budget;
-  private final double interval;
-
-  /** The most that each site is known to have kept. It never falls, which bounds the snapshots. */
-  private final Map<Site, Double> known = new HashMap<>();
-
-  private final List<Moment> looks = new ArrayList<>();
-  private Moment lastSnapshot = Moment.START;
-  private int dropped;
   private long knownViolations;
-  private double materialRise = 1.3;
+  private float lastLookForViolations;
+  private float lastWalk;
+  private float lastReport = Float.NEGATIVE_INFINITY;
+  private boolean hasLooked;
 
-  public AutomaticChecks(Tracker tracker, Checker checker, Duration interval) {
+  public AutomaticChecks(
+      Tracker tracker, Checker checker, CheckOptions options, IntSupplier loadedClasses) {
     this.tracker = tracker;
     this.checker = checker;
-    this.interval = interval.toMillis() / 1000.0;
-    budget = new PauseBudget(interval);
+    this.options = options;
+    watches = checker.survey.watches;
+    heap = checker.level;
+    schedule =
+        new WalkSchedule(tracker.ledger(), heap, watches, loadedClasses, options.intervalSeconds());
+    budget = new PauseBudget(options.interval());
   }
 
   /**
-   * Looks at the sample, which needs no pause.
+   * To be called a few times a second. It gives a report if one is due.
    *
-   * @param includeYoung whether to suspect objects that no collection has tried yet
+   * @param cancelled whether a check that was asked for is waiting
    */
-  public synchronized boolean isDue(boolean includeYoung) {
-    float seconds = tracker.clock().now().seconds();
-    float lastLook = looks.isEmpty() ? 0 : looks.get(looks.size() - 1).seconds();
-    if (seconds - lastLook < interval || !budget.allows(seconds)) {
+  public @Nullable Report step(BooleanSupplier cancelled) {
+    boolean collected = heap.update();
+    if (areViolationsDue()) {
+      Report report = lookAtViolations();
+      if (report != null) {
+        return report;
+      }
+    }
+    boolean measured = watches.measureDue(heap.isFilling(), pace(cancelled));
+    if (schedule.isDue(tracker.clock().now(), collected)) {
+      walk(cancelled);
+    }
+    boolean mayReport = seconds() - lastReport >= options.intervalSeconds();
+    if (!(measured || hasLooked || collected) || !(mayReport || heap.isNearlyFull())) {
+      return null;
+    }
+    boolean news = hasNews();
+    if (news && seconds() - lastWalk > FRESH_SECONDS && !heap.isNearlyFull()) {
+      walk(cancelled);
+    }
+    return news || (mayReport && (hasLooked || !watches.reportedKeys().isEmpty()))
+        ? report()
+        : null;
+  }
+
+  private Pace pace(BooleanSupplier cancelled) {
+    return new Pace(
+        () -> {
+          heap.update();
+          return heap.isNearlyFull() || heap.isFilling();
+        },
+        cancelled);
+  }
+
+  private void walk(BooleanSupplier cancelled) {
+    Moment began = tracker.clock().now();
+    Pace pace = pace(cancelled);
+    try {
+      checker.walkUnasked(pace);
+      hasLooked = true;
+    } finally {
+      lastWalk = seconds();
+      schedule.walked(began, pace.secondsWorked());
+    }
+  }
+
+  private boolean hasNews() {
+    Moment now = tracker.clock().now();
+    return checker.survey.toJudge(false).stream()
+        .filter(
+            watch -> watch.sighting().group().isGrowth() && (watch.isActive() || options.strict()))
+        .anyMatch(
+            watch ->
+                checker.reporter.judge.isFinding(watch, Evidence.Occasion.UNASKED, now)
+                    != watch.isReported());
+  }
+
+  private Report report() {
+    hasLooked = false;
+    lastReport = seconds();
+    return checker.reporter.ofProgram(checker.survey, Trigger.AUTOMATIC);
+  }
+
+  /** Looks at the records that have outlived a collection, which needs no pause. */
+  private boolean areViolationsDue() {
+    float now = seconds();
+    if (now - lastLookForViolations < Math.max(1, options.intervalSeconds())
+        || !budget.allows(now)) {
       return false;
     }
-    Suspects suspects =
-        new Suspects(
-            tracker, includeYoung ? tracker.ledger().all() : tracker.ledger().survivors(), null);
-    suspects.dropCleared();
-    boolean due = pileUp(suspects);
-    if (looks.isEmpty() && !due) {
-      raiseKnown(suspects);
+    lastLookForViolations = now;
+    return pileUp(tracker.ledger().survivors());
+  }
+
+  private boolean pileUp(List<Tracked> records) {
+    return overdue(records) > 2 * knownViolations;
+  }
+
+  private static long overdue(List<Tracked> records) {
+    long count = 0;
+    for (Tracked record : records) {
+      count += record.isExact() && !record.isCleared() && record.looksOverdue() ? 1 : 0;
     }
-    looks.add(suspects.now());
-    if (looks.size() > MOST_LOOKS) {
-      // Thins the older looks, so that a slow leak still has a long enough stretch to show in.
-      looks.remove(Math.max(0, MOST_LOOKS - 2 - Integer.numberOfTrailingZeros(++dropped)));
+    return count;
+  }
+
+  /** Gives no report if a collection shows the suspects to be garbage. */
+  private @Nullable Report lookAtViolations() {
+    float started = seconds();
+    Report report = null;
+    try {
+      Suspects suspects = checker.survey.suspects();
+      suspects.keepOnlyExact();
+      boolean collected = checker.exactLooks.collect(suspects);
+      if (pileUp(suspects.records())) {
+        knownViolations = overdue(suspects.records());
+        Question question = checker.survey.question(Question.Subject.VIOLATIONS, suspects);
+        checker.survey.sawViolations(checker.exactLooks.snapshot(suspects, collected, question));
+        report = report();
+      }
+      return report;
+    } finally {
+      budget.spent(
+          started,
+          seconds(),
+          report == null
+              ? Set.of()
+              : report.findings().stream().map(Finding::id).collect(Collectors.toSet()));
     }
-    return due;
   }
 
-  /** Gives no report if the collection showed the suspects to be garbage. */
-  public synchronized @Nullable Report run() {
-    float started = tracker.clock().now().seconds();
-    Report report = checker.checkIf(this::acceptIfPilingUp);
-    Set<String> found = Set.of();
-    if (report != null) {
-      found = report.findings().stream().map(Finding::id).collect(Collectors.toSet());
-      materialRise = found.isEmpty() ? 1.3 : 2;
-    }
-    budget.spent(started, tracker.clock().now().seconds(), found);
-    return report;
-  }
-
-  private boolean acceptIfPilingUp(Suspects suspects) {
-    if (!pileUp(suspects)) {
-      return false;
-    }
-    raiseKnown(suspects);
-    knownViolations = Math.max(knownViolations, violations(suspects));
-    lastSnapshot = suspects.now();
-    return true;
-  }
-
-  private boolean pileUp(Suspects suspects) {
-    return (checker.needsCheckForStaleness() && suspects.now().transactions() > 0)
-        || violations(suspects) > 2 * knownViolations
-        || suspects.records().stream().anyMatch(record -> isGrowingArray(record, suspects.now()))
-        || bySite(suspects).entrySet().stream()
-            .anyMatch(site -> hasRisen(site.getKey(), site.getValue(), suspects));
-  }
-
-  private static long violations(Suspects suspects) {
-    return suspects.records().stream()
-        .filter(record -> record.isExact() && record.looksOverdue())
-        .count();
-  }
-
-  private boolean isGrowingArray(Tracked record, Moment now) {
-    if (!(record instanceof GrowingArray array)) {
-      return false;
-    }
-    List<Enlargement> steps = array.steps();
-    return steps.get(steps.size() - 2).moment().seconds() > lastSnapshot.seconds()
-        && ArrayGrowth.keepsGrowing(steps, -1, now);
-  }
-
-  private boolean hasRisen(Site site, List<Tracked> records, Suspects suspects) {
-    double variance = records.stream().mapToDouble(r -> r.weight() * (r.weight() - 1.0)).sum();
-    double least = population(records) - 2 * Math.sqrt(variance);
-    if (records.size() < FEWEST_NEW
-        || least < materialRise * known.getOrDefault(site, 0.0) + FEWEST_NEW) {
-      return false;
-    }
-    List<Survivor> survivors = suspects.survivors(records);
-    return suspects.growth(records).isLeak()
-        || looks.stream().anyMatch(look -> Growth.isSteadySince(survivors, look, suspects.now()));
-  }
-
-  private void raiseKnown(Suspects suspects) {
-    bySite(suspects).forEach((site, records) -> known.merge(site, population(records), Math::max));
-  }
-
-  private static Map<Site, List<Tracked>> bySite(Suspects suspects) {
-    return suspects.records().stream()
-        .filter(record -> record.getClass() == Tracked.class)
-        .collect(Collectors.groupingBy(Tracked::site));
-  }
-
-  private static double population(List<Tracked> records) {
-    return records.stream().mapToDouble(Tracked::weight).sum();
+  private float seconds() {
+    return tracker.clock().now().seconds();
   }
 }

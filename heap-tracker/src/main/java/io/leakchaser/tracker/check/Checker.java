@@ -1,244 +1,183 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.analysis.Answer;
-import io.leakchaser.tracker.analysis.Group;
-import io.leakchaser.tracker.analysis.Populations;
 import io.leakchaser.tracker.analysis.Question;
-import io.leakchaser.tracker.live.Inspection;
 import io.leakchaser.tracker.live.TestScope;
-import io.leakchaser.tracker.live.Tracked;
 import io.leakchaser.tracker.live.Tracker;
-import io.leakchaser.tracker.live.TransactionType;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Warning;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashSet;
+import io.leakchaser.tracker.verdict.Moment;
+import io.leakchaser.tracker.walk.Pace;
+import io.leakchaser.tracker.watch.HeapLevel;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Predicate;
+import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs checks, one at a time. */
+/**
+ * Decides how a check looks at the heap: by a walk for growth, and by a snapshot where it must. The
+ * caller runs one check at a time.
+ */
 public final class Checker {
-  private static final int MOST_EARLIER_CHECKS = 8;
-  private static final int MOST_NOTES = 20;
+  /** A snapshot of a heap this size stops the application for under two seconds. */
+  private static final long SMALL_HEAP = 256L << 20;
+
+  /** After a signal, the rest of the two seconds is for writing the report. */
+  private static final long NANOS_AFTER_A_SIGNAL = 1_000_000_000;
+
+  private static final double MOST_SECONDS_OF_A_WALK = 10;
 
   private final Tracker tracker;
   private final Heap heap;
-  private final UseWatch useWatch;
-  private final Rules rules;
-  private final Supplier<List<Warning>> unmatchedPatterns;
-  private final List<Populations> earlier = new ArrayList<>();
-  private final Set<String> matchedIgnores = new HashSet<>();
-  private volatile boolean checkedTwice;
-  private long markers = System.nanoTime();
+  private final CheckOptions options;
+  final Survey survey;
+  final HeapLevel level;
+  final Reporter reporter;
+  final ExactLooks exactLooks;
+  private final HeapWalks walks;
 
   public Checker(
       Tracker tracker,
       Heap heap,
       UseWatch useWatch,
-      Rules rules,
+      CheckOptions options,
       Supplier<List<Warning>> unmatchedPatterns) {
-    this.unmatchedPatterns = unmatchedPatterns;
     this.tracker = tracker;
     this.heap = heap;
-    this.useWatch = useWatch;
-    this.rules = rules;
+    this.options = options;
+    survey = new Survey(tracker, heap, options, null);
+    level = new HeapLevel(tracker.clock(), survey.watches);
+    reporter = new Reporter(tracker, options, heap, level, useWatch, unmatchedPatterns);
+    exactLooks = new ExactLooks(tracker, heap);
+    walks = new HeapWalks(heap, level);
   }
 
-  /** With a transaction's token as the scope, it judges only what is like that transaction. */
-  public synchronized Report check(Trigger trigger, @Nullable Object scope) {
-    Suspects suspects = new Suspects(tracker, tracker.ledger().all(), scope);
-    return judge(suspects, confirm(suspects), trigger, scope);
+  /** With a leak test's token as the scope, it judges only what that test answers for. */
+  public Report check(Trigger trigger, @Nullable Object scope) {
+    level.update();
+    if (scope != null) {
+      TestScope test = new TestScope(tracker, scope);
+      Survey own = new Survey(tracker, heap, options, test);
+      look(own, trigger);
+      return reporter.ofLeakTest(own, test);
+    }
+    if (trigger.endsTheRun()
+        && level.isNearlyFull()
+        && !lastFindings().isEmpty()
+        && !hasExactSuspects()) {
+      // A JVM that is dying of a known leak must not linger for another walk.
+      return reporter.ofProgram(survey, trigger);
+    }
+    look(survey, trigger);
+    return reporter.ofProgram(survey, trigger);
   }
 
-  /** Gives no report if the suspects that a collection leaves are not worth a snapshot. */
-  synchronized @Nullable Report checkIf(Predicate<Suspects> worthSnapshot) {
-    Suspects suspects = new Suspects(tracker, tracker.ledger().all(), null);
-    boolean collected = confirm(suspects);
-    return worthSnapshot.test(suspects)
-        ? judge(suspects, collected, Trigger.AUTOMATIC, null)
-        : null;
+  /** The walk comes first, as a collection of ours would clear references that it should see. */
+  private void look(Survey into, Trigger trigger) {
+    Suspects suspects = into.suspects();
+    Moment began = suspects.now();
+    Look walk =
+        trigger == Trigger.SIGNAL ? walkAfterSignal(suspects) : walkWhenAsked(into, suspects);
+    boolean alsoGrowth =
+        trigger == Trigger.SNAPSHOT_REQUEST
+            || (trigger != Trigger.SIGNAL
+                && suspects.mayGrow()
+                && (!walk.gaps().isEmpty() || suspects.hasBlocks())
+                && isSmall());
+    if (!alsoGrowth) {
+      suspects.keepOnlyExact();
+    }
+    Look exact = Look.NOTHING;
+    if (!suspects.records().isEmpty()) {
+      boolean collected = exactLooks.collect(suspects);
+      exact =
+          exactLooks.snapshot(
+              suspects,
+              collected,
+              into.question(
+                  alsoGrowth ? Question.Subject.BOTH : Question.Subject.VIOLATIONS, suspects));
+    }
+    into.sawViolations(exact);
+    into.sawGrowth(alsoGrowth ? walk.improvedBy(exact) : walk, began, Pace.full());
+    noteUnexplainedGrowth(into, walk);
   }
 
-  /** Staleness takes two checks to tell, whether or not anything piles up. */
-  boolean needsCheckForStaleness() {
-    return rules.strict() && !checkedTwice;
+  private boolean isSmall() {
+    return (level.bytes() > 0 ? level.bytes() : HeapLevel.used()) < SMALL_HEAP;
+  }
+
+  private Look walkWhenAsked(Survey into, Suspects suspects) {
+    double seconds = Math.min(MOST_SECONDS_OF_A_WALK, options.timeout().toMillis() / 4000.0);
+    try {
+      return walk(into, suspects, options.timeout(), seconds, Pace.full());
+    } catch (OutOfMemoryError tookBack) {
+      // The walk's tables are soft references, which the JVM clears when it runs short.
+      return walk(into, suspects, options.timeout(), seconds, Pace.full());
+    }
+  }
+
+  private Look walkAfterSignal(Suspects suspects) {
+    long deadline = System.nanoTime() + NANOS_AFTER_A_SIGNAL;
+    try {
+      return walk(
+          survey,
+          suspects,
+          options.maxPause(),
+          NANOS_AFTER_A_SIGNAL / 2e9,
+          new Pace(() -> true, () -> System.nanoTime() - deadline > 0));
+    } catch (CancellationException late) {
+      return Look.failed(
+          new Warning(
+              "cut-short",
+              "The heap could not be walked in the time that a signal leaves, so the report has only the holders that were being watched."));
+    }
+  }
+
+  private Look walk(
+      Survey into, Suspects suspects, Duration longestPause, double seconds, Pace pace) {
+    return suspects.mayGrow()
+        ? walks.walk(
+            suspects, into.question(Question.Subject.GROWTH, suspects), longestPause, seconds, pace)
+        : Look.NOTHING;
+  }
+
+  /** Does nothing where the heap has no room for it. */
+  void walkUnasked(Pace pace) {
+    Suspects suspects = survey.suspects();
+    if (walks.hasRoomFor(suspects)) {
+      Look walk = walk(survey, suspects, options.maxPause(), MOST_SECONDS_OF_A_WALK, pace);
+      survey.sawGrowth(walk, suspects.now(), pace);
+      noteUnexplainedGrowth(survey, walk);
+    }
+  }
+
+  private void noteUnexplainedGrowth(Survey into, Look walk) {
+    if (into == survey) {
+      reporter.setUnexplainedGrowth(
+          UnexplainedGrowth.after(walk, level, survey.watches, tracker.ledger().survivors()));
+    }
+  }
+
+  /** Whether a check now would need a collection, and perhaps a snapshot. */
+  public boolean hasExactSuspects() {
+    Suspects suspects = survey.suspects();
+    suspects.keepOnlyExact();
+    return !suspects.records().isEmpty();
+  }
+
+  /** What only this thread's local variables hold is, like the main thread's, working data. */
+  public void exitsOn(Thread thread) {
+    reporter.judge.exitsOn(thread.getName());
+  }
+
+  /** The findings of the latest report on the whole program. */
+  public List<Finding> lastFindings() {
+    return reporter.lastFindings();
   }
 
   /** The report of a check that broke down. */
-  public Report failed(Warning cause) {
-    return report(Report.Status.FAILED, List.of(), List.of(cause));
-  }
-
-  private boolean confirm(Suspects suspects) {
-    boolean collected = heap.collect();
-    tracker.ledger().sweepAll();
-    suspects.dropCleared();
-    return collected;
-  }
-
-  private Report judge(
-      Suspects suspects, boolean collected, Trigger trigger, @Nullable Object scope) {
-    List<Warning> warnings = new ArrayList<>();
-    boolean whole = scope == null;
-    boolean lost =
-        scope == null
-            ? tracker.ledger().hasLostExactRecords()
-            : new TestScope(tracker, scope).hasLostRecords();
-    Report.Status status = lost ? Report.Status.PARTIAL : Report.Status.COMPLETE;
-    List<Group> groups = List.of();
-    boolean first = earlier.isEmpty();
-    Inspection inspection = tracker.inspection();
-    List<Finding> written = new ArrayList<>();
-    if (inspection != null) {
-      written.addAll(inspect(inspection, whole, warnings));
-      status = inspection.isComplete() ? status : Report.Status.PARTIAL;
-    }
-    try {
-      Answer answer = explain(suspects, trigger, whole);
-      groups = answer.groups();
-      if (whole) {
-        remember(answer.populations());
-      }
-    } catch (Heap.NoSnapshot e) {
-      warnings.add(e.asWarning());
-      // What a cleaner's action holds goes only in a second collection.
-      collected = collected && confirm(suspects);
-      status = collected ? Report.Status.PARTIAL : Report.Status.FAILED;
-      groups = collected ? Unexplained.groups(suspects, heap) : groups;
-      if (!collected) {
-        warnings.add(
-            new Warning(
-                "no-collection",
-                "The JVM refused a whole-heap collection, so nothing could be checked."));
-      }
-    }
-    written.addAll(write(groups, suspects, trigger, whole));
-    if (rules.strict() && first && trigger == Trigger.EXIT && !groups.isEmpty()) {
-      status = status == Report.Status.COMPLETE ? Report.Status.PARTIAL : status;
-      warnings.add(
-          new Warning(
-              "not-watched",
-              "strict=true needs two checks, since watching for use begins at the first, and this was the only one."));
-    }
-    if (whole) {
-      warnOfIdentifiers(suspects, collected, warnings);
-      warnings.addAll(unmatchedPatterns.get());
-      rules.ignores().stream()
-          .filter(ignore -> !matchedIgnores.contains(ignore))
-          .forEach(
-              ignore ->
-                  warnings.add(
-                      new Warning(
-                          "unmatched-ignore", "ignore=" + ignore + " has matched nothing.")));
-    }
-    return report(status, written, warnings);
-  }
-
-  private List<Finding> inspect(Inspection inspection, boolean whole, List<Warning> warnings) {
-    List<Finding> found = inspection.findings(whole);
-    for (Finding finding : found) {
-      rules.ignores().stream().filter(finding.id()::equalsIgnoreCase).forEach(matchedIgnores::add);
-    }
-    if (whole) {
-      warnings.addAll(inspection.warnings());
-    }
-    return found;
-  }
-
-  private Answer explain(Suspects suspects, Trigger trigger, boolean whole) throws Heap.NoSnapshot {
-    if (!needsSnapshot(suspects, trigger)) {
-      return new Answer(List.of(), new Populations(suspects.now(), Map.of()));
-    }
-    long marker = ++markers;
-    Question question =
-        new Question(
-            marker,
-            suspects.now(),
-            suspects.typeCounts(),
-            heap.collectionClasses(),
-            heap.layout(),
-            whole ? List.copyOf(earlier) : List.of(),
-            rules.strict());
-    return heap.analyse(question, suspects.described(), suspects.marker(marker));
-  }
-
-  /** At exit, a handful of objects that no transaction made is not worth the delay. */
-  private static boolean needsSnapshot(Suspects suspects, Trigger trigger) {
-    List<Tracked> records = suspects.records();
-    return trigger == Trigger.EXIT
-        ? records.size() >= 12
-            || records.stream().anyMatch(r -> r.owner() != null || r.getClass() != Tracked.class)
-        : !records.isEmpty();
-  }
-
-  private List<Finding> write(
-      List<Group> groups, Suspects suspects, Trigger trigger, boolean whole) {
-    FindingWriter writer = new FindingWriter(suspects, trigger, rules, matchedIgnores);
-    List<Finding> written = new ArrayList<>();
-    List<Tracked> toWatch = new ArrayList<>();
-    for (Group group : groups) {
-      List<Tracked> members = group.members().stream().map(suspects.records()::get).toList();
-      if (group.nature() == Group.Nature.UNFREED && members.stream().allMatch(Tracked::isCleared)) {
-        // The snapshot caught them between their owner's letting go and the free.
-        continue;
-      }
-      Finding finding = writer.write(group, useWatch.usage(members));
-      written.add(finding);
-      if (finding.reason() == null || rules.strict()) {
-        toWatch.addAll(members);
-      }
-    }
-    if (whole && trigger != Trigger.EXIT) {
-      useWatch.watch(toWatch);
-    }
-    return written;
-  }
-
-  /** Keeps the first check and the latest ones. */
-  private void remember(Populations populations) {
-    earlier.add(populations);
-    checkedTwice = earlier.size() >= 2;
-    if (earlier.size() > MOST_EARLIER_CHECKS) {
-      earlier.remove(1);
-    }
-  }
-
-  private static void warnOfIdentifiers(
-      Suspects suspects, boolean collected, List<Warning> warnings) {
-    for (TransactionType type : suspects.types()) {
-      if (collected && type.identifiersStayAlive()) {
-        warnings.add(
-            new Warning(
-                "identifier-alive",
-                "The identifiers of "
-                    + type.name()
-                    + " stay alive, so its deadlines never pass and its objects are judged only by growth."
-                    + " Give it an identifier that dies with the work, or none."));
-      }
-    }
-  }
-
-  private Report report(Report.Status status, List<Finding> written, List<Warning> warnings) {
-    List<Finding> ranked =
-        written.stream().sorted(Comparator.comparing(finding -> -finding.bytes())).toList();
-    return new Report(
-        Report.SCHEMA,
-        status,
-        tracker.regions().types().stream()
-            .map(
-                type ->
-                    new Report.TransactionCount(
-                        type.name(), type.isCheck() ? "CHECK" : "INFER", type.count()))
-            .toList(),
-        ranked.stream().filter(finding -> finding.reason() == null).toList(),
-        ranked.stream().filter(finding -> finding.reason() != null).limit(2 * MOST_NOTES).toList(),
-        Stream.concat(tracker.warnings().all().stream(), warnings.stream()).toList());
+  public Report failed(Warning cause, boolean ofProgram) {
+    return reporter.failed(cause, ofProgram);
   }
 }

@@ -24,7 +24,9 @@ final class Explanations {
       };
     }
     return switch (group.nature()) {
-      case PLAIN -> null;
+      case PLAIN, JDK_CACHE -> null;
+      case CLEARED ->
+          "The objects that these weak entries referred to are gone, but the entries are never dropped.";
       case UNFREED ->
           group.kind().equals(Finding.ESCAPE)
               ? "This outlives its transaction, and the collector will not release it."

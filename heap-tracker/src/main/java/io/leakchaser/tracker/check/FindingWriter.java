@@ -1,201 +1,165 @@
 package io.leakchaser.tracker.check;
 
 import io.leakchaser.tracker.analysis.Group;
-import io.leakchaser.tracker.live.Asserted;
-import io.leakchaser.tracker.live.Owner;
-import io.leakchaser.tracker.live.Tracked;
 import io.leakchaser.tracker.live.TransactionType;
-import io.leakchaser.tracker.offheap.Origins;
 import io.leakchaser.tracker.report.Finding;
-import io.leakchaser.tracker.report.FindingIds;
+import io.leakchaser.tracker.report.OffHeap;
+import io.leakchaser.tracker.report.Step;
+import io.leakchaser.tracker.verdict.Births;
+import io.leakchaser.tracker.verdict.Evidence;
+import io.leakchaser.tracker.verdict.Measurement;
 import io.leakchaser.tracker.verdict.Moment;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import io.leakchaser.tracker.verdict.Rise;
+import io.leakchaser.tracker.verdict.Verdict;
+import io.leakchaser.tracker.watch.Sighting;
+import io.leakchaser.tracker.watch.Watch;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Completes a group with what only this JVM knows: stacks, transactions, usage and options. */
+/** Puts a verdict and the measurements behind it into the form that a report has. */
 final class FindingWriter {
-  /** Without a transaction to count by, anything smaller may be a program that is starting up. */
-  private static final int FEWEST_BY_THE_CLOCK = 256;
+  private static final int CHART_POINTS = 32;
+  private static final int FEWEST_POINTS_MEASURED = 5;
+  private static final double HOUR = 3600;
 
-  private static final int LEAST_BYTES_BY_THE_CLOCK = 256 * 1024;
+  private final Watch watch;
+  private final Sighting sighting;
+  private final Group group;
+  private final Evidence evidence;
+  private final Verdict verdict;
+  private final @Nullable Rise rise;
 
-  private final Suspects suspects;
-  private final Trigger trigger;
-  private final Rules rules;
-  private final Set<String> matchedIgnores;
+  /** A finding counts the leak, and a note all that the holder has. */
+  private final long count;
 
-  FindingWriter(Suspects suspects, Trigger trigger, Rules rules, Set<String> matchedIgnores) {
-    this.suspects = suspects;
-    this.trigger = trigger;
-    this.rules = rules;
-    this.matchedIgnores = matchedIgnores;
+  FindingWriter(Watch watch, Evidence evidence, Verdict verdict) {
+    this.watch = watch;
+    this.evidence = evidence;
+    this.verdict = verdict;
+    sighting = watch.sighting();
+    group = sighting.group();
+    rise = evidence.growth().rise();
+    count = verdict.isFinding() ? watch.leaked() : watch.count();
   }
 
-  Finding write(Group group, UseWatch.Usage usage) {
-    List<Tracked> examples = group.examples().stream().map(suspects.records()::get).toList();
-    Tracked example = bestExample(examples, group);
-    TransactionType type = transaction(examples);
-    String id = id(group, example);
+  Finding write(UseWatch.Usage usage, OwnCode ownCode) {
+    TransactionType type = sighting.transaction();
+    boolean isArray = group.nature() == Group.Nature.ARRAY;
     return new Finding(
-        id,
+        sighting.id(),
         group.offHeap() == null ? group.kind() : Finding.NATIVE_LEAK,
         group.className(),
-        group.count(),
-        group.bytes(),
-        group.estimated(),
+        isArray ? 1 : count,
+        Math.round(count * watch.bytesEach()),
+        count != watch.count()
+            || (group.size().estimated() && group.size().leaked() == group.size().count()),
         usage.name(),
         usage.staleness(),
         type == null ? null : type.name(),
-        group.holder(),
-        group.otherHolders(),
-        suspects.stackOf(example),
-        group.path(),
-        rate(group, type),
-        growth(group),
-        example instanceof Asserted assertion ? assertion.message() : null,
-        Explanations.of(group, example),
-        reason(group, id, usage),
-        group.offHeap(),
+        group.place().holder(),
+        group.place().otherHolders(),
+        sighting.stack(),
+        path(),
+        rate(),
+        chart(),
+        sighting.message(),
+        sighting.explanation(),
+        verdict.reason(),
+        offHeap(),
         null,
-        null);
+        secondsUntilFull(),
+        verdict.isFinding() ? ownCode.among(sighting.stack(), group.place().holder()) : null);
   }
 
-  /** A member's stack, the commonest. Its site alone will do if that is the application's line. */
-  private static Tracked bestExample(List<Tracked> examples, Group group) {
-    List<Tracked> members = examples.subList(0, Math.min(examples.size(), group.members().size()));
-    Predicate<Tracked> named =
-        record -> record.site().asStack().stream().anyMatch(frame -> !Frames.isJdk(frame));
-    return commonest(members, Tracked::hasOwnStack)
-        .or(() -> commonest(members, named))
-        .or(() -> commonest(examples, Tracked::hasOwnStack))
-        .or(() -> commonest(examples, named))
-        .orElse(examples.get(0));
+  private List<Step> path() {
+    return verdict.isFinding() || rise != null
+        ? group.place().path()
+        : group.place().path().stream()
+            .map(step -> new Step(step.via(), step.name(), step.type(), step.holder(), false))
+            .toList();
   }
 
-  private static Optional<Tracked> commonest(List<Tracked> records, Predicate<Tracked> wanted) {
-    return records.stream()
-        .filter(wanted)
-        .collect(Collectors.groupingBy(Tracked::stack, LinkedHashMap::new, Collectors.toList()))
-        .values()
-        .stream()
-        .max(Comparator.comparingInt(List::size))
-        .map(alike -> alike.get(0));
+  private @Nullable OffHeap offHeap() {
+    OffHeap seen = group.offHeap();
+    double scale = (double) count / Math.max(1, group.size().count());
+    return seen == null
+        ? null
+        : new OffHeap(
+            Math.round(scale * seen.blocks()),
+            Math.round(scale * seen.handles()),
+            Math.round(scale * seen.bytes()),
+            Math.round(scale * seen.heapBytes()));
   }
 
-  private static @Nullable TransactionType transaction(List<Tracked> examples) {
-    Map<TransactionType, Integer> counts = new LinkedHashMap<>();
-    for (Tracked example : examples) {
-      Owner owner = example.owner();
-      if (owner != null) {
-        counts.merge(owner.type(), 1, Integer::sum);
-      }
+  /** Measured where there is a rise, and otherwise from the births. */
+  private Finding.@Nullable Rate rate() {
+    if (rise != null) {
+      return rate(rise.gain(), rise.from().at(), rise.to().at());
     }
-    return counts.entrySet().stream()
-        .max(Map.Entry.comparingByValue())
-        .map(Map.Entry::getKey)
-        .orElse(null);
-  }
-
-  private static String id(Group group, Tracked example) {
-    String holder = group.holder();
-    List<String> parts = new ArrayList<>(List.of(group.kind(), String.valueOf(holder)));
-    if (group.nature() == Group.Nature.UNFREED) {
-      parts = new ArrayList<>(List.of(Finding.NATIVE_LEAK, Origins.of(example.stack())));
-    } else if (holder == null) {
-      parts.add(group.className());
-      parts.add(Frames.origin(example.site().asStack()));
-    }
-    if (example instanceof Asserted assertion) {
-      parts.add(assertion.form() + " " + group.className() + " " + Frames.origin(example.stack()));
-    } else if (group.nature() == Group.Nature.THREADS) {
-      parts.add(Frames.origin(example.stack()));
-    }
-    return FindingIds.of(parts);
-  }
-
-  private Finding.@Nullable Rate rate(Group group, @Nullable TransactionType type) {
-    Moment since = group.since();
-    if (since == null) {
+    Births births = group.births();
+    Births.Late late = births.late();
+    if (group.isGrowth() && !births.areSteady() && !verdict.isFinding()) {
       return null;
     }
-    Moment now = suspects.now();
-    double hours = Math.max(0.001, now.seconds() - since.seconds()) / 3600;
-    long transactions = now.transactions() - since.transactions();
-    if (type != null) {
-      transactions = Math.min(transactions, suspects.countOf(type));
-    }
-    return new Finding.Rate(
-        transactions > 0 ? (double) group.count() / transactions : null,
-        transactions > 0 ? (double) group.bytes() / transactions : null,
-        group.count() / hours,
-        group.bytes() / hours);
+    return rate(
+        count, late == null ? births.since() : late.since(), evidence.circumstances().now());
   }
 
-  private List<Finding.Point> growth(Group group) {
-    boolean counted = suspects.now().transactions() > 0;
-    return group.births().stream()
+  private Finding.Rate rate(long gained, Moment from, Moment to) {
+    double hours = Math.max(0.001, to.seconds() - from.seconds()) / HOUR;
+    double transactions = to.transactions() - from.transactions();
+    TransactionType type = sighting.transaction();
+    if (type != null) {
+      // Only the total is recorded over time, so the type is taken to have kept its share.
+      double share =
+          rise == null ? 1 : Math.min(1, (double) type.count() / Math.max(1, to.transactions()));
+      transactions = Math.min(share * transactions, type.count());
+    } else if (group.births().byTheClock()) {
+      transactions = 0;
+    }
+    double bytes = gained * watch.bytesEach();
+    return new Finding.Rate(
+        transactions > 0 ? gained / transactions : null,
+        transactions > 0 ? bytes / transactions : null,
+        gained / hours,
+        bytes / hours);
+  }
+
+  private List<Finding.Point> chart() {
+    List<Measurement> history = evidence.growth().history();
+    List<Measurement> points =
+        history.size() >= FEWEST_POINTS_MEASURED
+            ? history
+            // Births always rise, which would contradict most notes.
+            : verdict.isFinding() ? group.chart() : List.of();
+    Finding.Rate rate = rate();
+    boolean counted =
+        rate == null
+            ? evidence.circumstances().now().transactions() > 0
+            : rate.objectsPerTransaction() != null;
+    int stride = 1 + points.size() / CHART_POINTS;
+    return IntStream.range(0, points.size())
+        .filter(i -> (points.size() - 1 - i) % stride == 0)
+        .mapToObj(points::get)
         .map(
-            b ->
+            point ->
                 new Finding.Point(
-                    counted ? b.by().transactions() : (long) (b.by().seconds() * 1000), b.count()))
+                    counted ? point.at().transactions() : (long) (point.at().seconds() * 1000),
+                    point.count()))
         .toList();
   }
 
-  /** Null for a finding. */
-  private @Nullable String reason(Group group, String id, UseWatch.Usage usage) {
-    for (String ignore : rules.ignores()) {
-      if (ignore.equalsIgnoreCase(id)
-          || isHolder(ignore, group.holder())
-          || group.otherHolders().stream().anyMatch(other -> isHolder(ignore, other))) {
-        matchedIgnores.add(ignore);
-        return "excused by ignore=" + ignore;
-      }
+  private @Nullable Double secondsUntilFull() {
+    if (rise == null || !verdict.isFinding() || watch.heapBytesEach() == 0) {
+      return null;
     }
-    boolean leak = group.kind().equals(Finding.LEAK);
-    boolean byTheClock = suspects.now().transactions() == 0;
-    boolean putOff =
-        trigger == Trigger.AUTOMATIC || (trigger == Trigger.EXIT && !leak) || (leak && byTheClock);
-    if (group.heldByMethod() && putOff && group.excuse() == null) {
-      return "only a running method holds them, and it may yet return";
-    }
-    if (leak && rules.strict() && group.nature() != Group.Nature.UNFREED) {
-      return switch (usage.name()) {
-        case Finding.STALE -> null;
-        case Finding.IN_USE -> "they are in use, and strict=true reports only what is stale";
-        default ->
-            "strict=true reports only what is stale, and their use has not been watched for long enough, or cannot be";
-      };
-    }
-    Group.Slots slots = group.slots();
-    Object nearby = suspects.records().get(group.examples().get(0)).get();
-    if (slots != null && FinalFields.isFinal(slots.className(), slots.field(), nearby)) {
-      return "they fill a fixed table of " + slots.length() + " slots, which bounds them";
-    }
-    boolean small = group.count() < FEWEST_BY_THE_CLOCK && group.bytes() < LEAST_BYTES_BY_THE_CLOCK;
-    if (leak
-        && byTheClock
-        && small
-        && group.excuse() == null
-        && group.nature() != Group.Nature.THREADS) {
-      return "they are too few to be told from start-up in a program with no transaction";
-    }
-    return group.excuse();
-  }
-
-  /** People also write Outer.Inner.field and Class#field. */
-  private static boolean isHolder(String ignore, @Nullable String holder) {
-    return holder != null && dotted(ignore).equals(dotted(holder));
-  }
-
-  private static String dotted(String name) {
-    return name.replace("::", ".").replace('#', '.').replace('$', '.');
+    Evidence.Circumstances jvm = evidence.circumstances();
+    long room =
+        Math.max(
+            0,
+            jvm.maxHeap()
+                - Math.max(jvm.heapInUse(), Math.round(watch.count() * watch.heapBytesEach())));
+    return Math.rint(room / (rise.gain() * watch.heapBytesEach() / rise.seconds()));
   }
 }

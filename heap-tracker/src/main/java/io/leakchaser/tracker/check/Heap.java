@@ -1,11 +1,11 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.analysis.Answer;
+import io.leakchaser.tracker.analysis.Group;
 import io.leakchaser.tracker.analysis.Marker;
 import io.leakchaser.tracker.analysis.Question;
 import io.leakchaser.tracker.analysis.Suspect;
-import io.leakchaser.tracker.graph.Layout;
 import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.walk.LiveHeap;
 import java.util.List;
 import java.util.Set;
 
@@ -15,18 +15,14 @@ public interface Heap {
   boolean collect();
 
   /** Takes a snapshot in which the marker is reachable, and analyses it. */
-  Answer analyse(Question question, List<Suspect> suspects, Marker marker) throws NoSnapshot;
+  List<Group> analyse(Question question, List<Suspect> suspects, Marker marker) throws NoSnapshot;
+
+  LiveHeap live();
+
+  Class<?>[] loadedClasses();
 
   /** The names of the loaded classes that are a Map or a Collection. */
   Set<String> collectionClasses();
-
-  /**
-   * Whether the collector keeps what young weak references refer to. ZGC does until they are old,
-   * so records would hoard garbage. Its whole-heap collection needs no pause.
-   */
-  boolean hoardsWeakReferents();
-
-  Layout layout();
 
   long shallowSize(Object object);
 

@@ -12,16 +12,18 @@ import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.live.TransactionType;
 import io.leakchaser.tracker.offheap.Block;
 import io.leakchaser.tracker.offheap.Origins;
-import io.leakchaser.tracker.verdict.ArrayGrowth;
-import io.leakchaser.tracker.verdict.Growth;
+import io.leakchaser.tracker.verdict.Births;
 import io.leakchaser.tracker.verdict.Moment;
+import io.leakchaser.tracker.verdict.Progress;
 import io.leakchaser.tracker.verdict.Survivor;
 import java.lang.ref.Reference;
 import java.util.AbstractList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The tracked objects that one check is about, numbered by their position. */
@@ -33,11 +35,17 @@ final class Suspects {
   private final List<Tracked> records;
   private final boolean beyondHeap;
 
+  /** The transactions that had not ended. Their objects are judged like those of no transaction. */
+  private final Set<Owner> open = new HashSet<>();
+
+  private final Moment start;
+
   /**
    * Takes what might be past its deadline now. A collection that comes later then covers it all.
    */
-  Suspects(Tracker tracker, List<Tracked> all, @Nullable Object scope) {
+  Suspects(Tracker tracker, List<Tracked> all, @Nullable TestScope scope, boolean strict) {
     now = tracker.clock().now();
+    start = scope == null ? Moment.START : scope.start();
     beyondHeap = tracker.inspection() != null;
     types = tracker.regions().types();
     typeCounts = types.stream().map(TransactionType::count).toList();
@@ -45,27 +53,43 @@ final class Suspects {
     boolean inferring = types.isEmpty() || types.stream().anyMatch(type -> !type.isCheck());
     all.removeIf(
         record ->
-            !isSuspect(record, inferring)
-                || (scope != null && !new TestScope(tracker, scope).includes(record)));
+            (scope != null && !scope.includes(record)) || !isSuspect(record, inferring, strict));
     records = all;
   }
 
-  private boolean isSuspect(Tracked record, boolean inferring) {
+  private boolean isSuspect(Tracked record, boolean inferring, boolean strict) {
     if (record instanceof Asserted assertion) {
       return assertion.mayBeDue();
     }
-    if (record instanceof GrowingArray array && array.steps().size() < ArrayGrowth.FEWEST_STEPS) {
-      return false;
-    }
-    if (record.isShared()) {
+    if (record.isShared() || (record instanceof GrowingArray array && array.steps().size() < 2)) {
       return false;
     }
     Owner owner = record.owner();
-    if (owner != null) {
-      return owner.hasEnded();
+    if (owner == null) {
+      // Staleness alone would condemn what the start-up made, where growth does not.
+      return inferring && (!strict || now.transactions() == 0 || record.birth().transactions() > 0);
     }
-    // What came before the first transaction is the program's start-up.
-    return inferring && (now.transactions() == 0 || record.birth().transactions() > 0);
+    if (owner.hasEnded() && !open.contains(owner)) {
+      return true;
+    }
+    open.add(owner);
+    return !strict && !owner.type().isCheck();
+  }
+
+  /** Whether any of them can be condemned only by piling up. */
+  boolean mayGrow() {
+    return records.stream()
+        .anyMatch(
+            record ->
+                !record.isExact() || (!(record instanceof Asserted) && !record.looksOverdue()));
+  }
+
+  boolean hasBlocks() {
+    return records.stream().anyMatch(this::isBlock);
+  }
+
+  void keepOnlyExact() {
+    records.removeIf(record -> !record.isExact() || record.isCleared());
   }
 
   void dropCleared() {
@@ -93,23 +117,19 @@ final class Suspects {
     return types;
   }
 
-  List<Long> typeCounts() {
-    return typeCounts;
+  Progress progress(List<Moment> earlierLooks) {
+    return new Progress(start, now, typeCounts, earlierLooks);
   }
 
-  long countOf(TransactionType type) {
-    return typeCounts.get(Objects.requireNonNull(typeNumbers.get(type)));
-  }
-
-  Marker marker(long number) {
+  Marker marker() {
     return new Marker(
-        number,
         records.toArray(new Reference<?>[0]),
-        records.stream()
-            .map(
-                record ->
-                    record instanceof Asserted assertion ? assertion.outliver() : record.owner())
-            .toArray(Reference<?>[]::new));
+        records.stream().map(Suspects::deadline).toArray(Reference<?>[]::new));
+  }
+
+  /** The reference whose referent's death is the record's deadline. */
+  static @Nullable Reference<?> deadline(Tracked record) {
+    return record instanceof Asserted assertion ? assertion.outliver() : record.owner();
   }
 
   /** A view, as a list of them all would double the agent's memory. */
@@ -127,18 +147,14 @@ final class Suspects {
     };
   }
 
-  /** Whether records would be a leak if they all had one holder. */
-  Growth growth(List<Tracked> some) {
-    long[] counts = typeCounts.stream().mapToLong(Long::longValue).toArray();
-    return Growth.of(survivors(some), new Growth.Census(now, some.size()), counts, List.of());
-  }
-
-  List<Survivor> survivors(List<Tracked> some) {
-    return some.stream().map(record -> describe(record).asSurvivor()).toList();
+  /** The births of some records, as if they all had one holder. */
+  Births births(List<Tracked> some) {
+    return Births.of(
+        some.stream().map(record -> describe(record).asSurvivor()).toList(), progress(List.of()));
   }
 
   private Suspect describe(Tracked record) {
-    Owner owner = record.owner();
+    Owner owner = open.contains(record.owner()) ? null : record.owner();
     boolean block = isBlock(record);
     List<String> site = block ? stackOf(record) : record.site().asStack();
     return new Suspect(
@@ -147,10 +163,13 @@ final class Suspects {
         owner == null ? Survivor.UNOWNED : typeNumbers.getOrDefault(owner.type(), Survivor.UNOWNED),
         owner == null ? 0 : owner.ordinal(),
         record.weight(),
+        record.bytes(),
         record.site().key(),
         record.site().firstWork(),
         record.siteBirths(),
-        record.site().typicalWeight(),
+        record.isSampledByBytes()
+            ? record.bytes()
+            : record.weight() / record.site().typicalWeight(),
         block ? Origins.of(site).hashCode() : origin(record),
         !site.isEmpty() && Frames.isJdk(site.get(0)),
         record.hasOwnStack(),

@@ -28,6 +28,8 @@ public final class Clock {
   final long[] counts = new long[(1 + STRIPES) * SPACING];
 
   private volatile float[] collections = {};
+  private volatile long collectionCount;
+  private volatile long heapAfterCollection;
 
   public Moment now() {
     return new Moment(transactions(), work(), seconds());
@@ -46,8 +48,21 @@ public final class Clock {
     return collections.clone();
   }
 
+  /** How many collections have been noticed. */
+  public long collectionCount() {
+    return collectionCount;
+  }
+
+  /** The bytes in use when the latest collection was noticed. */
+  public long heapAfterCollection() {
+    return heapAfterCollection;
+  }
+
   /** For one thread alone to call. */
+  @SuppressWarnings("NonAtomicVolatileUpdate")
   public void collectionEnded() {
+    heapAfterCollection = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    collectionCount++;
     float[] before = collections;
     int from = before.length < COLLECTIONS_KEPT ? 0 : 1;
     float[] after = Arrays.copyOfRange(before, from, before.length + 1);

@@ -1,9 +1,11 @@
 package io.leakchaser.tracker.live;
 
+import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** All transactions of one name and mode. */
@@ -38,11 +40,11 @@ public final class TransactionType {
     return ended.sum();
   }
 
-  /** Only meaningful after a whole-heap collection. */
-  public boolean identifiersStayAlive() {
+  /** Only a walk or a whole-heap collection can tell whether an identifier is alive. */
+  public boolean identifiersStayAlive(Predicate<Reference<?>> isAlive) {
     int alive = 0;
     for (WeakReference<Object> witness : witnesses) {
-      alive += witness.refersTo(null) ? 0 : 1;
+      alive += isAlive.test(witness) ? 1 : 0;
     }
     return immortal || (alive >= FEWEST_WITNESSES && alive >= witnessed - 1);
   }

@@ -166,6 +166,7 @@ public final class Faults {
         reason,
         null,
         fault.first,
+        null,
         null);
   }
 

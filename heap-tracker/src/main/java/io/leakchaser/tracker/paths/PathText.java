@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** Puts a path into the steps that a report shows. */
 public final class PathText {
@@ -67,9 +66,7 @@ public final class PathText {
             asClass == null ? graph.classOf(object).name() : "class " + asClass.name());
     Root root = tree.root(object);
     if (tree.isRunningThread(object)) {
-      String name =
-          graph.string(graph.reference(object, Objects.requireNonNull(threadName(object))));
-      return new Step("thread", Objects.requireNonNullElse(name, ""), type, holder, false);
+      return new Step("thread", threadName(object), type, holder, false);
     }
     if (edge == PathTree.LOCAL) {
       String method = root == null || root.method() == null ? "" : root.method();
@@ -95,12 +92,17 @@ public final class PathText {
   }
 
   /** A subclass may have a field called name of its own. */
-  private @Nullable HeapField threadName(int thread) {
+  public String threadName(int thread) {
+    if (thread == HeapGraph.NONE) {
+      return "";
+    }
     HeapClass type = graph.classOf(thread);
     while (type.superclass() != null && !type.name().equals("java.lang.Thread")) {
       type = type.superclass();
     }
-    return type.field("name");
+    HeapField field = type.field("name");
+    String name = field == null ? null : graph.string(graph.reference(thread, field));
+    return Objects.requireNonNullElse(name, "");
   }
 
   /** Drops steps from the middle of the part above the holder, and then of the part below. */

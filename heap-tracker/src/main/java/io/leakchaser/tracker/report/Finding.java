@@ -1,6 +1,8 @@
 package io.leakchaser.tracker.report;
 
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param offHeap for a native leak
  * @param corruption for corruption, whose count and bytes are of the damaged blocks
  * @param secondsUntilFull when the heap would be full if this leak kept its measured pace
+ * @param ownCode the {@link #vendor vendors} in the stack and the holder that are the application
+ *     itself; null where that is not known
  */
 public record Finding(
     String id,
@@ -40,7 +44,8 @@ public record Finding(
     @Nullable String reason,
     @Nullable OffHeap offHeap,
     @Nullable Corruption corruption,
-    @Nullable Double secondsUntilFull) {
+    @Nullable Double secondsUntilFull,
+    @Nullable List<String> ownCode) {
   public static final String ASSERTION = "assertion";
   public static final String ESCAPE = "escape";
   public static final String LEAK = "leak";
@@ -93,7 +98,18 @@ public record Finding(
         reason,
         null,
         null,
+        null,
         null);
+  }
+
+  /**
+   * The first two parts of the package in the name of a class, field or frame, such as com.acme.
+   */
+  public static String vendor(String name) {
+    return Stream.of(name.split("\\.", -1))
+        .takeWhile(part -> !part.isEmpty() && Character.isLowerCase(part.charAt(0)))
+        .limit(2)
+        .collect(Collectors.joining("."));
   }
 
   /** How fast a leak grows. The first two are null where no transaction has run. */

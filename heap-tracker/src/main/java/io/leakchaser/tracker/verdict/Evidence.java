@@ -1,113 +1,113 @@
 package io.leakchaser.tracker.verdict;
 
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
+import io.leakchaser.tracker.bounds.Bound;
 import java.util.List;
-import java.util.Map;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** One holder's survivors, to be laid along whichever clock suits them. */
-final class Evidence {
-  /** With fewer transactions than this, counting them makes too coarse a clock. */
-  private static final int FEWEST_TRANSACTIONS = 20;
+/** All that a verdict on one holder may depend on. */
+public record Evidence(Holder holder, Growth growth, Circumstances circumstances) {
 
-  private final List<Survivor> survivors;
-  private final Moment now;
-  private final double totalWeight;
-  private final boolean owned;
+  /**
+   * What is kept, and how.
+   *
+   * @param count of the objects that it keeps now
+   * @param bytes that they retain, off the heap too
+   * @param keepsNativeResources whether they are threads, classes or handles, which cost more than
+   *     their bytes
+   * @param ignoredBy the value of the option ignore that names it
+   * @param usage as in a finding
+   */
+  public record Holder(
+      Claim claim,
+      long count,
+      long bytes,
+      boolean keepsNativeResources,
+      @Nullable Bound bound,
+      Anchorage anchorage,
+      boolean isTestInfrastructure,
+      @Nullable String ignoredBy,
+      String usage) {
 
-  Evidence(List<Survivor> survivors, Moment now) {
-    this.survivors = survivors;
-    this.now = now;
-    totalWeight = survivors.stream().mapToDouble(Survivor::weight).sum();
-    owned =
-        2 * survivors.stream().filter(s -> s.type() != Survivor.UNOWNED).count() > survivors.size();
-  }
-
-  Growth fromOneCheck(long[] typeCounts) {
-    Growth overall = since(Moment.START);
-    if (overall.isLeak()) {
-      return overall;
+    double bytesEach() {
+      return (double) bytes / Math.max(1, count);
     }
-    // One type of transaction may leak and then stop running while others go on.
-    int type = dominantType();
-    if (type != Survivor.UNOWNED && typeCounts[type] < now.transactions()) {
-      List<Survivor> own = survivors.stream().filter(s -> s.type() == type).toList();
-      Growth growth = judge(new Periods(own, Survivor::ordinal, 0, typeCounts[type]), firstBirth());
-      if (growth.isLeak()) {
-        return growth;
-      }
+  }
+
+  /** Why the objects might be a finding. */
+  public enum Claim {
+    GROWTH,
+    /** Growth of off-heap blocks that no object owns, whose use cannot be watched. */
+    UNFREED_GROWTH,
+    /** A failed assertion, or an escape from a CHECK transaction. */
+    VIOLATION,
+    /** An escape of what the JDK made once for itself. */
+    JDK_CACHE
+  }
+
+  /** What keeps the holder itself alive. */
+  public enum Anchorage {
+    LASTING,
+    /** Only local variables. */
+    METHOD,
+    /** Only local variables of the main thread, or of the thread that is ending the JVM. */
+    MAIN_METHOD
+  }
+
+  /**
+   * How the holder has changed.
+   *
+   * @param history its measured counts, oldest first; the last is the present
+   * @param rise what {@link Trend#rise} gives for that history
+   * @param oldOnesLeft whether objects that it was seen to hold have since gone from it
+   * @param reportedSince if it is a finding already, when its growth began
+   */
+  public record Growth(
+      Births births,
+      List<Measurement> history,
+      @Nullable Rise rise,
+      boolean oldOnesLeft,
+      @Nullable Measurement reportedSince) {
+
+    public static Growth of(
+        Births births,
+        List<Measurement> history,
+        boolean oldOnesLeft,
+        @Nullable Measurement reportedSince) {
+      return new Growth(births, history, Trend.rise(history), oldOnesLeft, reportedSince);
     }
-    // Code that began to run late has no old survivors, although none of its objects has died.
-    float start = startOfSites();
-    if (start < 0.7 * now.work() && (start > 0.1 * now.work() || !owned)) {
-      Growth growth = byWork(start, firstBirth());
-      if (growth.isLeak()) {
-        return growth;
-      }
+  }
+
+  /** Why the verdict is wanted. */
+  public enum Occasion {
+    UNASKED,
+    ASKED,
+    /** An ordinary exit, which counts as asking. */
+    EXIT,
+    LEAK_TEST
+  }
+
+  /**
+   * The check, and the JVM around the holder.
+   *
+   * @param patience the seconds of growth after which the agent speaks unasked
+   * @param heap the bytes in use after collections, oldest first; the last is the present
+   */
+  public record Circumstances(
+      Occasion occasion,
+      Moment now,
+      double patience,
+      boolean strict,
+      long maxHeap,
+      List<Measurement> heap) {
+
+    public static final double NEARLY_FULL = 0.8;
+
+    public long heapInUse() {
+      return heap.isEmpty() ? 0 : heap.get(heap.size() - 1).count();
     }
-    return overall;
-  }
 
-  Growth since(Moment start) {
-    if (!owned && now.transactions() - start.transactions() < FEWEST_TRANSACTIONS) {
-      return byWork(start.work(), start);
+    public boolean isHeapNearlyFull() {
+      return heapInUse() >= NEARLY_FULL * maxHeap;
     }
-    return judge(
-        new Periods(
-            survivors, s -> s.birth().transactions(), start.transactions(), now.transactions()),
-        start);
-  }
-
-  private Growth byWork(float from, Moment start) {
-    // The work clock stands still in an idle program, whose start-up would seem to be going on.
-    double newest = survivors.stream().mapToDouble(s -> s.birth().seconds()).max().orElse(0);
-    if (!owned && newest < 0.75 * now.seconds()) {
-      return new Growth(Verdict.LEVELS_OFF, start, 1);
-    }
-    // Owned objects of one transaction are still one piece of evidence.
-    Map<Long, Float> firstWork = new HashMap<>();
-    survivors.forEach(s -> firstWork.merge(s.birth().transactions(), s.birth().work(), Math::min));
-    ToDoubleFunction<Survivor> clock =
-        s -> owned ? firstWork.getOrDefault(s.birth().transactions(), 0f) : s.birth().work();
-    return judge(new Periods(survivors, clock, from, now.work()), start);
-  }
-
-  private Growth judge(Periods periods, Moment start) {
-    Shape shape = Shape.of(periods);
-    boolean leak = shape.verdict() == Verdict.PILES_UP;
-    double share = leak ? Math.min(1, shape.steadyWeight() / totalWeight) : 1;
-    return new Growth(shape.verdict(), leak ? start : Moment.START, share);
-  }
-
-  private int dominantType() {
-    return survivors.stream()
-        .collect(Collectors.groupingBy(Survivor::type, Collectors.counting()))
-        .entrySet()
-        .stream()
-        .filter(count -> count.getValue() >= 0.8 * survivors.size())
-        .map(Map.Entry::getKey)
-        .findAny()
-        .orElse(Survivor.UNOWNED);
-  }
-
-  /** When the last of the sites that matter here began to allocate. */
-  private float startOfSites() {
-    Map<Integer, Long> counts =
-        survivors.stream()
-            .collect(Collectors.groupingBy(s -> s.origin().site(), Collectors.counting()));
-    long most = Collections.max(counts.values());
-    return (float)
-        survivors.stream()
-            .filter(s -> counts.getOrDefault(s.origin().site(), 0L) * 2 >= most)
-            .mapToDouble(s -> s.origin().siteStart())
-            .max()
-            .orElse(0);
-  }
-
-  private Moment firstBirth() {
-    return Collections.min(survivors, Comparator.comparing(s -> s.birth().work())).birth();
   }
 }

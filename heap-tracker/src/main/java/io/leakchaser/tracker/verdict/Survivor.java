@@ -5,11 +5,16 @@ package io.leakchaser.tracker.verdict;
  *
  * @param type the number of its transaction's type, or {@link #UNOWNED}
  * @param ordinal how many transactions of that type came before its own
- * @param weight how many objects it stands for, in units of its site's typical weight. Otherwise
- *     one lucky sample of a hot site would outweigh all the others.
+ * @param weight its importance beside the holder's other survivors
+ * @param bytes about how much memory it stands for
  */
-public record Survivor(Moment birth, int type, long ordinal, double weight, Origin origin) {
+public record Survivor(
+    Moment birth, int type, long ordinal, double weight, double bytes, Origin origin) {
   public static final int UNOWNED = -1;
+
+  public boolean isOwned() {
+    return type != UNOWNED;
+  }
 
   /**
    * Its place among all that its site has made, living or dead.

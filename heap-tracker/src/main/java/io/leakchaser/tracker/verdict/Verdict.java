@@ -1,21 +1,27 @@
 package io.leakchaser.tracker.verdict;
 
-/** What the births of a holder's survivors show. */
-public enum Verdict {
-  PILES_UP("they pile up"),
-  LEVELS_OFF("their number levels off, as with lazy initialisation or a cache that has filled"),
-  TURNS_OVER("they turn over, as in a pool or a bounded cache: the old ones have died"),
-  FILLED_EARLY("most date from the warm-up, as in a full cache; a later check will tell for sure"),
-  DID_NOT_RISE("their number has not risen since an earlier check"),
-  TOO_FEW("they are too few, or were made at too few moments, to be piling up");
+import org.jspecify.annotations.Nullable;
 
-  private final String reason;
+/**
+ * Whether a holder is a finding.
+ *
+ * @param rule the one that decided
+ * @param reason why it is only a note; null for a finding
+ */
+public record Verdict(Rule rule, @Nullable String reason) {
 
-  Verdict(String reason) {
-    this.reason = reason;
+  /** Applies the rules in order, until one decides. */
+  public static Verdict of(Evidence evidence) {
+    Facts facts = new Facts(evidence);
+    for (Rule rule : Rule.values()) {
+      if (rule.applies(facts)) {
+        return new Verdict(rule, rule.reason(facts));
+      }
+    }
+    throw new IllegalStateException("The last rule must always apply");
   }
 
-  public String reason() {
-    return reason;
+  public boolean isFinding() {
+    return reason == null;
   }
 }

@@ -1,4 +1,7 @@
-/** Tells a leak from healthy growth. Everything here is a pure function of birth records. */
+/**
+ * Decides between finding and note, from records alone. {@link io.leakchaser.tracker.verdict.Rule}
+ * is the place to start.
+ */
 @NullMarked
 package io.leakchaser.tracker.verdict;
 

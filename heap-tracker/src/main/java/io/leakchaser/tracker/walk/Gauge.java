@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +51,7 @@ public final class Gauge {
 
   /** Takes over the older witnesses of the gauge that this one replaces. */
   public void keepWitnessesOf(Gauge earlier) {
-    if (earlier.memberClass.refersTo(memberClass.get())) {
+    if (earlier.memberClass.refersTo(memberClass.get()) && !earlier.witnesses.isEmpty()) {
       witnesses = earlier.witnesses;
     }
   }
@@ -75,7 +74,7 @@ public final class Gauge {
   private final class Count {
     private final Pace pace;
     private final @Nullable Class<?> member = memberClass.get();
-    private final Map<Class<?>, long[]> offsetsByClass = new IdentityHashMap<>();
+    private final IdentityHashMap<Class<?>, long[]> offsetsByClass = new IdentityHashMap<>();
     private final @Nullable Object[] wanted = witnesses.stream().map(Reference::get).toArray();
     private final List<Object> open = new ArrayList<>();
     private int[] positions = new int[16];

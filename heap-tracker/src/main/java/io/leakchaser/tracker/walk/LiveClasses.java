@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class LiveClasses {
   private final Function<Class<?>, @Nullable List<DeclaredField>> declarations;
   private final Layout layout;
-  private final Map<Class<?>, LiveClass> byType = new IdentityHashMap<>();
+  private final IdentityHashMap<Class<?>, LiveClass> byType = new IdentityHashMap<>();
   private final List<LiveClass> classes = new ArrayList<>();
   private final List<HeapField> fields = new ArrayList<>();
   private int[] offsets = new int[1 << 10];

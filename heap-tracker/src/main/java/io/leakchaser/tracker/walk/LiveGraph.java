@@ -39,6 +39,7 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
 
   final int stringValue;
   boolean complete;
+  boolean hasLocals;
 
   private final Layout layout;
   private final Pace pace;
@@ -92,6 +93,20 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   /** Whether all that is reachable was copied. Otherwise counts are lower bounds. */
   public boolean isComplete() {
     return complete;
+  }
+
+  /** Whether local variables and JNI references were among the roots. */
+  public boolean hasLocals() {
+    return hasLocals;
+  }
+
+  /** The size of all that was copied. */
+  public long bytes() {
+    long bytes = 0;
+    for (int object = 0; object < size(); object++) {
+      bytes += shallowSize(object, layout);
+    }
+    return bytes;
   }
 
   /** The number of a reference's referent; {@link #NONE} if it has none or was not reached. */
@@ -223,7 +238,7 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
     LiveClass type = liveClassOf(object);
     if (type.isArray()) {
       long bytes = arrayBytes(length(object), elementBytes(type.type));
-      return bytes - (bytes * partsLeftOut.get(object) >> Short.SIZE);
+      return bytes - ((bytes * partsLeftOut.get(object)) >> Short.SIZE);
     }
     long bytes = aligned(type.instanceBytes);
     if (type.type == String.class

@@ -3,6 +3,7 @@ package io.leakchaser.tracker.walk;
 import io.leakchaser.tracker.graph.Layout;
 import java.lang.ref.Reference;
 import java.lang.reflect.Method;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The heap of this JVM, to be walked. One thread at a time may use it. */
 public final class LiveHeap {
+  /** About how long the JVM stands still to give one thread's local variables. */
+  private static final Duration PAUSE_FOR_EACH_THREAD = Duration.ofNanos(50_000);
+
   private final Supplier<Class<?>[]> loadedClasses;
   private final @Nullable NativeView view;
   private final Predicate<Object> isOurs;
@@ -20,8 +24,9 @@ public final class LiveHeap {
    *
    * @param objects also the most that it gives an identity hash, apart from the tracked objects
    * @param seconds of work, without the rests
+   * @param longestPause for reading the local variables, which are left out if it would be passed
    */
-  public record Limits(int objects, double seconds) {}
+  public record Limits(int objects, double seconds, Duration longestPause) {}
 
   /**
    * @param view null without the native library; a walk then misses local variables
@@ -32,6 +37,11 @@ public final class LiveHeap {
     this.loadedClasses = loadedClasses;
     this.view = view;
     this.isOurs = isOurs;
+  }
+
+  /** Whether the native library is there to read local variables. */
+  public boolean seesLocals() {
+    return view != null;
   }
 
   public Layout layout() {
@@ -52,9 +62,9 @@ public final class LiveHeap {
     try {
       Walk walk = new Walk(graph, samples, isOurs, limits, pace);
       try {
-        addRoots(walk);
+        graph.hasLocals = addRoots(walk, limits.longestPause());
         unreachable.forEach(graph::add);
-        walk.run(view);
+        walk.run(graph.hasLocals ? view : null);
       } finally {
         walk.release();
       }
@@ -66,16 +76,20 @@ public final class LiveHeap {
   }
 
   /** In a method of its own, so that no local variable keeps the roots for the whole walk. */
-  private void addRoots(Walk walk) {
+  private boolean addRoots(Walk walk, Duration longestPause) {
     for (Class<?> type : loadedClasses.get()) {
       walk.addClass(type);
     }
-    for (Thread thread : platformThreads()) {
+    Thread[] threads = platformThreads();
+    for (Thread thread : threads) {
       walk.addThread(thread);
     }
-    if (view != null) {
-      walk.addRoots(view.roots());
+    if (view == null
+        || PAUSE_FOR_EACH_THREAD.multipliedBy(threads.length).compareTo(longestPause) > 0) {
+      return false;
     }
+    walk.addRoots(view.roots());
+    return true;
   }
 
   /** The public ways either take the locks of thread groups, or stop every thread for its stack. */

@@ -35,21 +35,25 @@ final class SyntheticRun {
       if (random.nextInt(stride) == 0) {
         survivors.add(
             new Survivor(
-                at(birth), 0, birth, stride / heaviest, new Survivor.Origin(1, 0, birth, stride)));
+                at(birth),
+                0,
+                birth,
+                stride / heaviest,
+                24.0 * stride,
+                new Survivor.Origin(1, 0, birth, stride)));
       }
     }
     return survivors;
   }
 
-  Growth judge(Collection<Integer> births, Growth.Census... earlier) {
-    return judge(sample(births, 4_096), births.size(), earlier);
+  Births judge(Collection<Integer> births, Moment... earlierLooks) {
+    return read(sample(births, 4_096), earlierLooks);
   }
 
-  Growth judge(List<Survivor> survivors, long population, Growth.Census... earlier) {
-    return Growth.of(
+  Births read(List<Survivor> survivors, Moment... earlierLooks) {
+    return Births.of(
         survivors,
-        new Growth.Census(at(transactions), population),
-        new long[] {transactions},
-        List.of(earlier));
+        new Progress(
+            Moment.START, at(transactions), List.of((long) transactions), List.of(earlierLooks)));
   }
 }

@@ -11,14 +11,14 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class GrowthTest {
+class BirthsTest {
   private static final int SEEDS = 100;
 
-  private static long leaksAmong(Function<SyntheticRun, Growth> scenario) {
+  private static long leaksAmong(Function<SyntheticRun, Births> scenario) {
     return IntStream.range(0, SEEDS)
         .mapToObj(SyntheticRun::new)
         .map(scenario)
-        .filter(Growth::isLeak)
+        .filter(Births::areSteady)
         .count();
   }
 
@@ -33,7 +33,7 @@ class GrowthTest {
             leaksAmong(
                 run -> {
                   List<Integer> births = run.those(birth -> birth % 200 == 7);
-                  return run.judge(run.sample(births, Integer.MAX_VALUE), births.size());
+                  return run.read(run.sample(births, Integer.MAX_VALUE));
                 }))
         .isEqualTo(SEEDS);
   }
@@ -53,10 +53,11 @@ class GrowthTest {
                               0,
                               birth,
                               weight,
+                              24,
                               new Survivor.Origin(site, 0, birth, 1)));
                     }
                   }
-                  return run.judge(survivors, survivors.size());
+                  return run.read(survivors);
                 }))
         .isGreaterThanOrEqualTo(95);
   }
@@ -86,8 +87,8 @@ class GrowthTest {
     for (int seed = 0; seed < SEEDS; seed++) {
       SyntheticRun run = new SyntheticRun(seed);
       List<Integer> births = run.those(birth -> birth % 10 == 0 || birth > 0.9 * run.transactions);
-      Growth growth = run.judge(births);
-      assertThat(growth.verdict()).as("seed %d", seed).isEqualTo(Verdict.PILES_UP);
+      Births growth = run.judge(births);
+      assertThat(growth.pattern()).as("seed %d", seed).isEqualTo(Births.Pattern.STEADY);
       assertThat(growth.share() * births.size())
           .isBetween(0.075 * run.transactions, 0.125 * run.transactions);
     }
@@ -177,48 +178,49 @@ class GrowthTest {
                               0,
                               birth,
                               1,
+                              24,
                               new Survivor.Origin(1, 0, entries++, 1));
                     }
                   }
-                  return run.judge(List.of(reservoir), reservoir.length);
+                  return run.read(List.of(reservoir));
                 }))
         .isZero();
   }
 
   @Test
-  void aPopulationThatHasNotRisenSinceAnEarlierCheckIsNoLeak() {
-    SyntheticRun run = new SyntheticRun(1);
-    List<Integer> births = run.those(birth -> birth % 10 == 0);
-    Moment halfway = SyntheticRun.at(run.transactions / 2);
-    assertThat(run.judge(births, new Growth.Census(halfway, births.size())).verdict())
-        .isEqualTo(Verdict.DID_NOT_RISE);
-    assertThat(run.judge(births, new Growth.Census(halfway, births.size() / 2)).isLeak()).isTrue();
-  }
-
-  @Test
-  void aCheckRightAfterAnotherKeepsItsFinding() {
-    SyntheticRun run = new SyntheticRun(1);
-    List<Integer> births = run.those(birth -> true);
-    assertThat(
-            run.judge(births, new Growth.Census(SyntheticRun.at(run.transactions), births.size()))
-                .isLeak())
-        .isTrue();
-  }
-
-  @Test
-  void aLateLeakIsToldFromAQueueByAnEarlierCheck() {
+  void aLateLeakIsSteadySinceAnEarlierLook() {
     for (int seed = 0; seed < SEEDS; seed++) {
       SyntheticRun run = new SyntheticRun(seed);
       int length = run.transactions / 5;
-      List<Integer> births = run.those(birth -> birth >= run.transactions - length);
       Moment earlier = SyntheticRun.at(run.transactions - length / 2);
-      assertThat(run.judge(births, new Growth.Census(earlier, length / 2)).isLeak())
-          .as("seed %d", seed)
-          .isTrue();
-      assertThat(run.judge(births, new Growth.Census(earlier, length)).isLeak())
-          .as("seed %d", seed)
-          .isFalse();
+      Births births = run.judge(run.those(birth -> birth >= run.transactions - length), earlier);
+      assertThat(births.areSteady()).as("seed %d", seed).isFalse();
+      assertThat(births.late().since()).isEqualTo(earlier);
+      assertThat(births.late().share()).isBetween(0.4, 0.6);
     }
+  }
+
+  @Test
+  void oneLateTransactionHidesNothing() {
+    // The start-up takes the first quarter of the work.
+    List<Survivor> survivors =
+        IntStream.range(250, 1_000)
+            .mapToObj(
+                i ->
+                    new Survivor(
+                        new Moment(i < 990 ? 0 : 1, i, i),
+                        Survivor.UNOWNED,
+                        0,
+                        1,
+                        24,
+                        new Survivor.Origin(1, 250, i, 1)))
+            .toList();
+    assertThat(
+            Births.of(
+                    survivors,
+                    new Progress(Moment.START, new Moment(1, 1_000, 1_000), List.of(1L), List.of()))
+                .areSteady())
+        .isTrue();
   }
 
   @Test
@@ -229,9 +231,9 @@ class GrowthTest {
             .map(
                 birth ->
                     new Survivor(
-                        SyntheticRun.at(birth), 0, 0, 1, new Survivor.Origin(1, 0, birth, 1)))
+                        SyntheticRun.at(birth), 0, 0, 1, 24, new Survivor.Origin(1, 0, birth, 1)))
             .toList();
-    assertThat(run.judge(firsts, firsts.size()).verdict()).isEqualTo(Verdict.LEVELS_OFF);
+    assertThat(run.read(firsts).pattern()).isEqualTo(Births.Pattern.THINNING_OUT);
   }
 
   @Test
@@ -245,16 +247,15 @@ class GrowthTest {
                         Survivor.UNOWNED,
                         0,
                         1,
+                        24,
                         new Survivor.Origin(1, 0, i, 1)))
             .toList();
-    Function<Float, Growth> after =
+    Function<Float, Births> after =
         seconds ->
-            Growth.of(
+            Births.of(
                 survivors,
-                new Growth.Census(new Moment(0, 1_000, seconds), 1_000),
-                new long[0],
-                List.of());
-    assertThat(after.apply(1f).isLeak()).isTrue();
-    assertThat(after.apply(60f).isLeak()).isFalse();
+                new Progress(Moment.START, new Moment(0, 1_000, seconds), List.of(), List.of()));
+    assertThat(after.apply(1f).areSteady()).isTrue();
+    assertThat(after.apply(60f).areSteady()).isFalse();
   }
 }

@@ -1,0 +1,118 @@
+package io.leakchaser.tracker.watch;
+
+import io.leakchaser.tracker.live.Ledger;
+import io.leakchaser.tracker.verdict.Moment;
+import java.util.function.IntSupplier;
+
+/** Decides when the heap is walked unasked. A heap that is filling never waits for a budget. */
+public final class WalkSchedule {
+  private static final double DEFAULT_INTERVAL = 30;
+
+  // Shares of a core, at the default interval. Who asks for a shorter one accepts more.
+  private static final double SHARE_FOR_ROUTINE = 0.002;
+  private static final double SHARE_FOR_SUSPICION = 0.006;
+  private static final double SHARE_WHEN_NEARLY_FULL = 0.05;
+
+  /** Saved up, so that a few walks in a row can follow a change. */
+  private static final double MOST_CREDIT_SECONDS = 4;
+
+  private static final double LONGEST_ROUTINE_SECONDS = 600;
+
+  // Parts of the heap's maximum that are alarming: in new use, and kept by nominated sites.
+  private static final double ALARMING_RISE = 0.2;
+  private static final double ALARMING_NOMINATION = 0.02;
+
+  /** A program that loads classes this fast is starting up, and its heap says little yet. */
+  private static final int CLASSES_PER_SECOND_WHILE_STARTING = 50;
+
+  private static final double LONGEST_START_SECONDS = 120;
+
+  private final Ledger ledger;
+  private final HeapLevel heap;
+  private final Watches watches;
+  private final IntSupplier loadedClasses;
+  private final double interval;
+  private final double generosity;
+  private final Nominations nominations = new Nominations();
+  private Moment lastWalk = Moment.START;
+  private double lastCost;
+  private double credit = MOST_CREDIT_SECONDS;
+  private long highestAtAWalk;
+  private double nominated;
+  private boolean collectedSinceLastLook;
+  private float lastLook;
+  private int classesAtLastLook;
+  private boolean starting = true;
+
+  public WalkSchedule(
+      Ledger ledger, HeapLevel heap, Watches watches, IntSupplier loadedClasses, double interval) {
+    this.ledger = ledger;
+    this.heap = heap;
+    this.watches = watches;
+    this.loadedClasses = loadedClasses;
+    this.interval = interval;
+    generosity = Math.max(1, DEFAULT_INTERVAL / Math.max(1, interval));
+  }
+
+  public boolean isDue(Moment now, boolean collected) {
+    collectedSinceLastLook |= collected;
+    if (now.seconds() - lastLook >= (heap.isFilling() ? 0 : Math.min(2, interval / 3))) {
+      look(now.seconds());
+    }
+    if (heap.bytes() - highestAtAWalk >= ALARMING_RISE * heap.max()
+        || nominated >= ALARMING_NOMINATION * heap.max()) {
+      return !starting || heap.isFilling();
+    }
+    double waited = now.seconds() - lastWalk.seconds();
+    if (heap.isNearlyFull() && watches.reportedKeys().isEmpty()) {
+      return waited >= Math.max(1, lastCost / SHARE_WHEN_NEARLY_FULL)
+          && now.work() > lastWalk.work();
+    }
+    if (starting || now.work() == lastWalk.work()) {
+      return false;
+    }
+    if (lastWalk.seconds() == 0) {
+      return waited >= interval / 3;
+    }
+    if ((nominated > 0 || watches.needWalks())
+        && waited >= interval / 6
+        && creditAfter(waited) > 0) {
+      return true;
+    }
+    // A program that allocates little has no collections, and so no survivors to nominate.
+    double routine = Math.min(LONGEST_ROUTINE_SECONDS, now.seconds() / 4) / generosity;
+    return waited
+        >= Math.max(Math.max(interval, routine), lastCost / (SHARE_FOR_ROUTINE * generosity));
+  }
+
+  private void look(float seconds) {
+    int classes = loadedClasses.getAsInt();
+    if (seconds - lastLook >= 1 || interval < 3) {
+      starting &=
+          seconds < Math.min(LONGEST_START_SECONDS, 4 * interval)
+              && classes - classesAtLastLook
+                  > CLASSES_PER_SECOND_WHILE_STARTING * (seconds - lastLook);
+      classesAtLastLook = classes;
+      lastLook = seconds;
+    }
+    if (collectedSinceLastLook) {
+      collectedSinceLastLook = false;
+      nominated = nominations.bytesNominated(ledger.survivors());
+    }
+  }
+
+  private double creditAfter(double waited) {
+    return Math.min(MOST_CREDIT_SECONDS, credit + waited * SHARE_FOR_SUSPICION * generosity);
+  }
+
+  /** To be called after every walk, also one that failed. */
+  public void walked(Moment began, double seconds) {
+    credit =
+        Math.max(-MOST_CREDIT_SECONDS, creditAfter(began.seconds() - lastWalk.seconds()) - seconds);
+    lastWalk = began;
+    lastCost = seconds;
+    highestAtAWalk = Math.max(highestAtAWalk, heap.bytes());
+    nominated = 0;
+    nominations.walked(ledger.survivors(), began.seconds());
+  }
+}

@@ -1,0 +1,38 @@
+package io.leakchaser.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.leakchaser.it.programs.DeadEntries;
+import io.leakchaser.it.programs.EndlessWork;
+import io.leakchaser.it.programs.Shapes;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+
+/** No leak hides behind its shape. */
+class ShapesIT {
+  @TestFactory
+  Stream<DynamicTest> eachShapeIsFoundAndCounted() {
+    return Expectations.of(Shapes.class, Jvm.running(Shapes.class).run().completeReport(), "leak");
+  }
+
+  @Test
+  void clearedReferencesThatAreNeverDroppedAreALeak() {
+    assertThat(Jvm.running(DeadEntries.class).run().completeReport().findings())
+        .extracting(JsonReport.Finding::holder)
+        .containsExactly(DeadEntries.class.getName() + ".listeners");
+  }
+
+  @Test
+  void clearedReferencesThatAreDroppedAreNone() {
+    assertThat(Jvm.running(DeadEntries.class, "fixed").run().completeReport().findings()).isEmpty();
+  }
+
+  @Test
+  void aTransactionThatNeverEndsLeaksThroughALocalVariable() {
+    assertThat(Jvm.running(EndlessWork.class).run().completeReport().findings())
+        .extracting(JsonReport.Finding::holder)
+        .containsExactly(EndlessWork.Handler.class.getName() + ".retries");
+  }
+}
