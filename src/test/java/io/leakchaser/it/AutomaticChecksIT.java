@@ -7,6 +7,7 @@ import io.leakchaser.it.programs.LongMethod;
 import io.leakchaser.it.programs.Server;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** What the agent says unasked, in a process that keeps running. */
 class AutomaticChecksIT {

@@ -61,7 +61,7 @@ final class Checking {
     automaticChecks =
         () ->
             new AutomaticChecks(
-                tracker, checker, checkOptions, rewriting.instrumenter::classesLoaded);
+                tracker, checker, checkOptions, rewriting.instrumenter()::classesLoaded);
   }
 
   Heap heap() {

@@ -23,6 +23,7 @@ public final class JvmHeap implements Heap {
   private final WholeHeapCollector collector;
   private final Snapshots snapshots;
   private final JdkAccess jdk;
+  private final Log log;
   private final @Nullable NativeView view;
   private @Nullable LiveHeap live;
 
@@ -34,6 +35,7 @@ public final class JvmHeap implements Heap {
       @Nullable NativeView view,
       Log log) {
     this.jdk = jdk;
+    this.log = log;
     this.view = view;
     this.instrumentation = instrumentation;
     collector = new WholeHeapCollector(jdk, log);
@@ -90,5 +92,10 @@ public final class JvmHeap implements Heap {
   @Override
   public long shallowSize(Object object) {
     return instrumentation.getObjectSize(object);
+  }
+
+  @Override
+  public void debug(String message) {
+    log.debug(message);
   }
 }

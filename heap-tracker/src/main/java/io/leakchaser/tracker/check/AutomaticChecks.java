@@ -91,7 +91,7 @@ public final class AutomaticChecks {
     Moment began = tracker.clock().now();
     Pace pace = pace(cancelled);
     try {
-      checker.walkUnasked(pace);
+      checker.walkUnasked(schedule.wantsThoroughWalk(), pace);
       hasLooked = true;
     } finally {
       lastWalk = seconds();

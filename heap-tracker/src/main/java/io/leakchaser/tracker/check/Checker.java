@@ -110,10 +110,10 @@ public final class Checker {
   private Look walkWhenAsked(Survey into, Suspects suspects) {
     double seconds = Math.min(MOST_SECONDS_OF_A_WALK, options.timeout().toMillis() / 4000.0);
     try {
-      return walk(into, suspects, options.timeout(), seconds, Pace.full());
+      return walk(into, suspects, options.timeout(), seconds, true, Pace.full());
     } catch (OutOfMemoryError tookBack) {
       // The walk's tables are soft references, which the JVM clears when it runs short.
-      return walk(into, suspects, options.timeout(), seconds, Pace.full());
+      return walk(into, suspects, options.timeout(), seconds, true, Pace.full());
     }
   }
 
@@ -125,6 +125,7 @@ public final class Checker {
           suspects,
           options.maxPause(),
           NANOS_AFTER_A_SIGNAL / 2e9,
+          false,
           new Pace(() -> true, () -> System.nanoTime() - deadline > 0));
     } catch (CancellationException late) {
       return Look.failed(
@@ -135,18 +136,29 @@ public final class Checker {
   }
 
   private Look walk(
-      Survey into, Suspects suspects, Duration longestPause, double seconds, Pace pace) {
+      Survey into,
+      Suspects suspects,
+      Duration longestPause,
+      double seconds,
+      boolean thorough,
+      Pace pace) {
     return suspects.mayGrow()
         ? walks.walk(
-            suspects, into.question(Question.Subject.GROWTH, suspects), longestPause, seconds, pace)
+            suspects,
+            into.question(Question.Subject.GROWTH, suspects),
+            longestPause,
+            seconds,
+            thorough,
+            pace)
         : Look.NOTHING;
   }
 
   /** Does nothing where the heap has no room for it. */
-  void walkUnasked(Pace pace) {
+  void walkUnasked(boolean thorough, Pace pace) {
     Suspects suspects = survey.suspects();
     if (walks.hasRoomFor(suspects)) {
-      Look walk = walk(survey, suspects, options.maxPause(), MOST_SECONDS_OF_A_WALK, pace);
+      Look walk =
+          walk(survey, suspects, options.maxPause(), MOST_SECONDS_OF_A_WALK, thorough, pace);
       survey.sawGrowth(walk, suspects.now(), pace);
       noteUnexplainedGrowth(survey, walk);
     }

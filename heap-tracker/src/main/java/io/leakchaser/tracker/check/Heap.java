@@ -26,6 +26,9 @@ public interface Heap {
 
   long shallowSize(Object object);
 
+  /** Writes a line of the log that debug=true turns on. */
+  void debug(String message);
+
   /** Why there is no answer. The code is a warning's. */
   final class NoSnapshot extends Exception {
     private static final long serialVersionUID = 1;

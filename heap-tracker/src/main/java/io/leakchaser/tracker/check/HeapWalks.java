@@ -24,6 +24,8 @@ final class HeapWalks {
   private static final int FEWEST_OBJECTS = 1 << 20;
   private static final int MOST_OBJECTS = 4 << 20;
 
+  private static final int OBJECTS_OF_A_QUICK_WALK = 1 << 18;
+
   // What a walk takes of the Java heap, doubled to leave the application room.
   private static final int BYTES_FOR_EACH_OBJECT = 16;
   private static final int BYTES_FOR_EACH_SUSPECT = 600;
@@ -53,9 +55,15 @@ final class HeapWalks {
   /**
    * @param longestPause for reading the threads' local variables
    * @param seconds of work, after which the walk makes do with what it has
+   * @param thorough false to take only a sample of large structures
    */
   Look walk(
-      Suspects suspects, Question question, Duration longestPause, double seconds, Pace pace) {
+      Suspects suspects,
+      Question question,
+      Duration longestPause,
+      double seconds,
+      boolean thorough,
+      Pace pace) {
     long wanted =
         Math.max(FEWEST_OBJECTS, Math.min(MOST_OBJECTS, level.max() / HEAP_BYTES_FOR_EACH_OBJECT));
     int objects = (int) Math.max(FEWEST_USEFUL_OBJECTS, Math.min(wanted, objectsThatFit(suspects)));
@@ -68,7 +76,15 @@ final class HeapWalks {
             .toList();
     try (LiveGraph graph =
         heap.live()
-            .walk(records, blocks, new LiveHeap.Limits(objects, seconds, longestPause), pace)) {
+            .walk(
+                records,
+                blocks,
+                new LiveHeap.Limits(
+                    objects,
+                    thorough ? objects : Math.min(objects, OBJECTS_OF_A_QUICK_WALK),
+                    seconds,
+                    longestPause),
+                pace)) {
       // In a part of the heap, a block that seems to have no owner may have one.
       int[] found =
           records.stream()
@@ -102,6 +118,19 @@ final class HeapWalks {
                       type.identifiersStayAlive(
                           witness -> graph.referentOf(witness) != HeapGraph.NONE))
               .toList();
+      heap.debug(
+          "Walked "
+              + (graph.isComplete() ? "all " : "")
+              + graph.size()
+              + " objects for "
+              + records.size()
+              + " samples in "
+              + Math.round(1000 * pace.secondsWorked())
+              + " ms of work, with "
+              + (level.bytes() >> 20)
+              + " MB in use, and found "
+              + sightings.size()
+              + " holders");
       return new Look(
           sightings, graph.isComplete(), graph.bytes(), immortal, gaps(graph, !blocks.isEmpty()));
     }

@@ -23,10 +23,11 @@ public final class LiveHeap {
    * Where a walk stops copying.
    *
    * @param objects also the most that it gives an identity hash, apart from the tracked objects
+   * @param wideObjects the limit once only the bulk of large structures is left
    * @param seconds of work, without the rests
    * @param longestPause for reading the local variables, which are left out if it would be passed
    */
-  public record Limits(int objects, double seconds, Duration longestPause) {}
+  public record Limits(int objects, int wideObjects, double seconds, Duration longestPause) {}
 
   /**
    * @param view null without the native library; a walk then misses local variables

@@ -23,11 +23,15 @@ final class Walk {
 
   private static final int MOST_EDGES_FOR_EACH_OBJECT = 4;
   private static final int SEARCHED_FOR_EACH_COPIED = 8;
+  private static final int TURNS_BETWEEN_TIMINGS = 1 << 10;
   private static final int FIRST_BATCH = 4;
   private static final int LARGEST_BATCH = 64;
 
   /** From this depth on, each doubling of the depth makes an object wider: it is in a chain. */
   private static final int CHAIN_DEPTH = 16;
+
+  /** At this width, some thousand objects like the next one have been copied. */
+  private static final int WIDE = 14;
 
   private static final int MOST_VIRTUAL_THREADS_READ = 10_000;
 
@@ -45,6 +49,8 @@ final class Walk {
   private final NativeInts depths = new NativeInts();
   private final NativeInts elementsTaken = new NativeInts();
   private int classesLinked;
+  private int turns;
+  private double seconds;
 
   Walk(
       LiveGraph graph,
@@ -103,7 +109,7 @@ final class Walk {
 
   private void copy(double share) {
     linkClasses();
-    while (!frontier.isEmpty() && isWithin(share)) {
+    while (!frontier.isEmpty() && isWithin(share) && !hasEnoughOfTheWide()) {
       int width = frontier.width();
       int number = frontier.remove();
       Object object = graph.object(number);
@@ -121,10 +127,22 @@ final class Walk {
     }
   }
 
+  private boolean hasEnoughOfTheWide() {
+    return frontier.width() >= WIDE && graph.size() >= limits.wideObjects();
+  }
+
   private boolean isWithin(double share) {
     return graph.size() < share * limits.objects()
         && graph.edgeCount() < share * MOST_EDGES_FOR_EACH_OBJECT * limits.objects()
-        && (graph.size() % LARGEST_BATCH != 0 || pace.secondsWorked() < share * limits.seconds());
+        && (seconds() < share * limits.seconds());
+  }
+
+  /** Reading the processor time is a system call, so it is done only now and then. */
+  private double seconds() {
+    if (turns++ % TURNS_BETWEEN_TIMINGS == 0) {
+      seconds = pace.secondsWorked();
+    }
+    return seconds;
   }
 
   private void copyFields(int number, Object object, int width) {
@@ -240,7 +258,7 @@ final class Walk {
 
   private void searchTheRest() {
     long mostVisits =
-        IdentityHashes.canPeek() ? SEARCHED_FOR_EACH_COPIED * (long) limits.objects() : 0;
+        IdentityHashes.canPeek() ? SEARCHED_FOR_EACH_COPIED * (long) limits.wideObjects() : 0;
     while (!frontier.isEmpty()) {
       int width = frontier.width();
       int number = frontier.remove();
@@ -250,10 +268,8 @@ final class Walk {
       if (graph.partsLeftOut.get(number) == 0) {
         graph.partsLeftOut.set(number, cursors.partsLeft(number, array));
       }
-      if (search.visits() < mostVisits
-          && isWithin(1)
-          && pace.secondsWorked() < limits.seconds()
-          && searchBatch(number, array)) {
+      if (search.visits() < mostVisits && isWithin(1) && searchBatch(number, array)) {
+
         frontier.add(number, width + (Integer.bitCount(elementsTaken.get(number)) == 1 ? 1 : 0));
       }
     }

@@ -27,6 +27,8 @@ public final class WalkSchedule {
 
   private static final double LONGEST_START_SECONDS = 120;
 
+  private static final int QUICK_WALKS_IN_VAIN = 2;
+
   private final Ledger ledger;
   private final HeapLevel heap;
   private final Watches watches;
@@ -36,6 +38,7 @@ public final class WalkSchedule {
   private final Nominations nominations = new Nominations();
   private Moment lastWalk = Moment.START;
   private double lastCost;
+  private int walksInVain;
   private double credit = MOST_CREDIT_SECONDS;
   private long highestAtAWalk;
   private double nominated;
@@ -105,10 +108,19 @@ public final class WalkSchedule {
     return Math.min(MOST_CREDIT_SECONDS, credit + waited * SHARE_FOR_SUSPICION * generosity);
   }
 
+  /** A quick walk can miss what lies deep in one element of a large structure. */
+  public boolean wantsThoroughWalk() {
+    return walksInVain >= QUICK_WALKS_IN_VAIN;
+  }
+
   /** To be called after every walk, also one that failed. */
   public void walked(Moment began, double seconds) {
     credit =
         Math.max(-MOST_CREDIT_SECONDS, creditAfter(began.seconds() - lastWalk.seconds()) - seconds);
+    walksInVain =
+        wantsThoroughWalk() || watches.anyIsRising()
+            ? 0
+            : walksInVain + (nominated > 0 || heap.isFilling() ? 1 : 0);
     lastWalk = began;
     lastCost = seconds;
     highestAtAWalk = Math.max(highestAtAWalk, heap.bytes());

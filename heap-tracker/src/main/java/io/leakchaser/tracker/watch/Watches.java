@@ -134,6 +134,10 @@ public final class Watches {
         .collect(Collectors.toSet());
   }
 
+  boolean anyIsRising() {
+    return all().stream().anyMatch(Watch::isRising);
+  }
+
   /** Whether a holder may be growing, and only a walk can tell more. */
   boolean needWalks() {
     for (Watch watch : all()) {
