@@ -9,7 +9,7 @@
 
 static jfieldID thread_locals, map_table, entry_value;
 static jfieldID state_busy, state_top;
-static jfieldID frame_closed, frame_outer, frame_shared, frame_sampled, frame_owner;
+static jfieldID frame_closed, frame_outer, frame_shared, frame_tracks_all, frame_owner;
 
 static jint states_hash;
 static jclass states_value_class;
@@ -48,7 +48,7 @@ bool tracker_connect(JNIEnv *jni, jobject states, jclass state_class, jclass fra
          find(jni, frame_class, "closed", "Z", &frame_closed) &&
          find(jni, frame_class, "outer", frame, &frame_outer) &&
          find(jni, frame_class, "shared", "Z", &frame_shared) &&
-         find(jni, frame_class, "sampled", "Z", &frame_sampled) &&
+         find(jni, frame_class, "tracksEveryObject", "Z", &frame_tracks_all) &&
          find(jni, frame_class, "owner", "Lio/leakchaser/tracker/live/Owner;", &frame_owner) &&
          (states_value_class = (*jni)->NewGlobalRef(jni, state_class)) != NULL &&
          (counts = (*jni)->NewGlobalRef(jni, clock)) != NULL;
@@ -95,7 +95,7 @@ Place tracker_place(JNIEnv *jni, jthread thread, jobject *owner) {
     frame = follow(jni, frame, frame_outer);
   }
   if (frame != NULL && (*jni)->GetBooleanField(jni, frame, frame_shared)) return PLACE_SHARE;
-  if (frame != NULL && !(*jni)->GetBooleanField(jni, frame, frame_sampled)) return PLACE_HOOKED;
+  if (frame != NULL && (*jni)->GetBooleanField(jni, frame, frame_tracks_all)) return PLACE_HOOKED;
   *owner = follow(jni, frame, frame_owner);
   return PLACE_SAMPLED;
 }

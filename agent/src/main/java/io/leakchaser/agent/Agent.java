@@ -107,9 +107,7 @@ final class Agent implements TrackingListener.Requests {
       if (LeakChaserHook.armed && !SelfTest.passes()) {
         throw new IllegalStateException("the self-test heard no allocation from the JDK's classes");
       }
-      if (!options.transactions().isEmpty()) {
-        tracker.awaitTransaction();
-      }
+
       LeakChaserHook.listener = listener;
       checking.start(monitoring, lasting);
       Housekeeper housekeeper =

@@ -6,7 +6,7 @@ import io.leakchaser.instrumentation.core.Scope;
 import io.leakchaser.instrumentation.probes.Coverage;
 import io.leakchaser.instrumentation.probes.UseProbes;
 import io.leakchaser.instrumentation.regions.MethodPattern;
-import io.leakchaser.instrumentation.regions.Regions;
+import io.leakchaser.instrumentation.regions.RegionFinder;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.lang.reflect.Constructor;
@@ -22,7 +22,7 @@ public final class Instrumenter {
 
   private final Instrumentation instrumentation;
   private final Monitor monitor;
-  private final Regions regions;
+  private final RegionFinder regions;
   private final UseProbes probes = new UseProbes();
   private final SeenClasses seen = new SeenClasses();
   private final Transformer transformer;
@@ -37,7 +37,7 @@ public final class Instrumenter {
       Monitor monitor) {
     this.instrumentation = instrumentation;
     this.monitor = monitor;
-    this.regions = new Regions(transactions, shares, entryPoints, monitor);
+    this.regions = new RegionFinder(transactions, shares, entryPoints, monitor);
     this.transformer = new Transformer(regions, probes, seen, monitor);
     this.lambdas = new LambdaRewriter(entryPoints, monitor);
   }

@@ -17,7 +17,7 @@ import io.leakchaser.instrumentation.core.Monitor;
 import io.leakchaser.instrumentation.core.Scope;
 import io.leakchaser.instrumentation.probes.UseProbes;
 import io.leakchaser.instrumentation.regions.EntryPoints;
-import io.leakchaser.instrumentation.regions.Regions;
+import io.leakchaser.instrumentation.regions.RegionFinder;
 import io.leakchaser.instrumentation.regions.TransactionNameEdit;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,7 +39,7 @@ final class Transformer implements ClassFileTransformer {
   private static final String THREAD = "java/lang/Thread";
   private static final int NAME_BITS = 1 << 16;
 
-  private final Regions regions;
+  private final RegionFinder regions;
   private final UseProbes probes;
   private final SeenClasses seen;
   private final Monitor monitor;
@@ -56,7 +56,7 @@ final class Transformer implements ClassFileTransformer {
   /** Not synchronised, as a rough count will do. */
   private int classesLoaded;
 
-  Transformer(Regions regions, UseProbes probes, SeenClasses seen, Monitor monitor) {
+  Transformer(RegionFinder regions, UseProbes probes, SeenClasses seen, Monitor monitor) {
     this.regions = regions;
     this.probes = probes;
     this.seen = seen;

@@ -13,7 +13,7 @@ import static org.objectweb.asm.Opcodes.V17;
 
 import io.leakchaser.instrumentation.probes.UseProbes;
 import io.leakchaser.instrumentation.regions.MethodPattern;
-import io.leakchaser.instrumentation.regions.Regions;
+import io.leakchaser.instrumentation.regions.RegionFinder;
 import io.leakchaser.instrumentation.samples.Node;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,8 +33,8 @@ class FuzzTest {
     Class<?> generated =
         new SampleLoader(null).define(RandomClass.NAME, new RandomClass(0).generate());
     probes.replace(Set.of(generated), List.of());
-    Regions regions =
-        new Regions(List.of(MethodPattern.parse("Generated#run")), List.of(), true, recorder);
+    RegionFinder regions =
+        new RegionFinder(List.of(MethodPattern.parse("Generated#run")), List.of(), true, recorder);
     Transformer withEverything = SampleLoader.hooking(regions, probes, recorder);
     Transformer plain = SampleLoader.transformer(recorder);
 

@@ -7,7 +7,7 @@ import io.leakchaser.instrumentation.core.ClassFile;
 import io.leakchaser.instrumentation.core.Instructions;
 import io.leakchaser.instrumentation.probes.UseProbes;
 import io.leakchaser.instrumentation.regions.MethodPattern;
-import io.leakchaser.instrumentation.regions.Regions;
+import io.leakchaser.instrumentation.regions.RegionFinder;
 import java.io.File;
 import java.net.URL;
 import java.util.ArrayList;
@@ -38,7 +38,8 @@ class OtherCompilersTest {
 
     UseProbes probes = new UseProbes();
     probes.replace(sound, List.of());
-    Regions regions = new Regions(List.of(MethodPattern.parse("*#*")), List.of(), true, recorder);
+    RegionFinder regions =
+        new RegionFinder(List.of(MethodPattern.parse("*#*")), List.of(), true, recorder);
     List<LinkageError> errors = new ArrayList<>();
     Set<Class<?>> rewritten = link(names, SampleLoader.hooking(regions, probes, recorder), errors);
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import io.leakchaser.instrumentation.probes.UseProbes;
 import io.leakchaser.instrumentation.regions.MethodPattern;
-import io.leakchaser.instrumentation.regions.Regions;
+import io.leakchaser.instrumentation.regions.RegionFinder;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,8 +78,8 @@ class RegionTest {
   @Test
   void aShareWinsOverAWildcardAndOnlyUnusedPatternsAreUnmatched() throws Exception {
     MethodPattern typo = MethodPattern.parse("*Impl#hnadle");
-    Regions regions =
-        new Regions(
+    RegionFinder regions =
+        new RegionFinder(
             List.of(MethodPattern.parse("*Impl#*e*"), typo),
             List.of(MethodPattern.parse("*Impl#other")),
             true,

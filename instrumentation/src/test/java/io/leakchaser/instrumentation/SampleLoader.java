@@ -3,7 +3,7 @@ package io.leakchaser.instrumentation;
 import io.leakchaser.instrumentation.core.Monitor;
 import io.leakchaser.instrumentation.probes.UseProbes;
 import io.leakchaser.instrumentation.regions.MethodPattern;
-import io.leakchaser.instrumentation.regions.Regions;
+import io.leakchaser.instrumentation.regions.RegionFinder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
@@ -30,13 +30,13 @@ class SampleLoader extends ClassLoader {
   }
 
   static Transformer transformer(Monitor monitor, String... transactions) {
-    Regions regions =
-        new Regions(
+    RegionFinder regions =
+        new RegionFinder(
             Stream.of(transactions).map(MethodPattern::parse).toList(), List.of(), true, monitor);
     return hooking(regions, new UseProbes(), monitor);
   }
 
-  static Transformer hooking(Regions regions, UseProbes probes, Monitor monitor) {
+  static Transformer hooking(RegionFinder regions, UseProbes probes, Monitor monitor) {
     Transformer transformer = new Transformer(regions, probes, new SeenClasses(), monitor);
     transformer.hookAllocations();
     return transformer;

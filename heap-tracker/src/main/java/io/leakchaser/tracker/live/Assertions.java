@@ -73,10 +73,6 @@ public final class Assertions {
     }
   }
 
-  boolean awaitsAllocations() {
-    return awaited.length > 0;
-  }
-
   synchronized void forgetDead() {
     List<Awaited> kept = new ArrayList<>();
     for (Awaited entry : awaited) {

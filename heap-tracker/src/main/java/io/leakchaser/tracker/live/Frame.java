@@ -23,8 +23,11 @@ final class Frame {
   /** Null for a share. */
   final @Nullable Owner owner;
 
-  /** Whether what is created here is left to sampling. The native library reads it. */
-  final boolean sampled;
+  /**
+   * The one decision between tracking every object that is created here and sampling them. The
+   * hooks, the native library and off-heap tracking all read it.
+   */
+  final boolean tracksEveryObject;
 
   // Not volatile, to keep regions cheap. Only misuse writes it from another thread.
   boolean closed;
@@ -45,12 +48,16 @@ final class Frame {
     outerLinkage = thread.linkage;
     depth = outer == null ? 0 : outer.depth + 1;
     shared = type == null || (outer != null && outer.shared);
-    sampled = sampling && !shared && type != null && !type.isCheck();
+    tracksEveryObject = type != null && !shared && (type.isCheck() || !sampling);
     if (owning != null) {
       owner = owning.owner;
     } else {
       owner = type == null ? null : new Owner(type, identifier, thread.stripe);
     }
+  }
+
+  boolean isCheck() {
+    return type != null && type.isCheck();
   }
 
   @Nullable Owner owner() {

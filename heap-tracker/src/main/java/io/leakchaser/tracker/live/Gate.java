@@ -1,6 +1,8 @@
 package io.leakchaser.tracker.live;
 
-/** Turns the allocation hooks on when something first needs them, and says what they are for. */
+import org.jspecify.annotations.Nullable;
+
+/** Turns the allocation hooks on when something first needs them, and knows who samples. */
 public final class Gate {
   /** The hooks in the application's code. */
   public interface Switch {
@@ -16,7 +18,10 @@ public final class Gate {
   private volatile boolean shut;
 
   /** Whether hooks sample for INFER. A stale value in a hook loses a few samples at most. */
-  boolean samples;
+  boolean hooksSample;
+
+  /** Null unless the JVM has been the sampler. */
+  volatile @Nullable SampleSource jvmSampler;
 
   Gate(Switch hooks) {
     this.hooks = hooks;
@@ -42,7 +47,7 @@ public final class Gate {
   /** Makes hooks the sampler for the rest of the run. */
   public void sampleByHooks() {
     hooks.set(!shut);
-    samples = true;
+    hooksSample = true;
   }
 
   public void shutForGood() {

@@ -26,6 +26,20 @@ final class Inbox {
   /** How many records the ledger holds. */
   volatile int filed;
 
+  /** Whether a full ledger has turned away an object that was not left to sampling. */
+  volatile boolean refusedUnsampled;
+
+  /** Whether that object was a CHECK transaction's. */
+  volatile boolean refusedChecked;
+
+  /** Notes that an object of this region goes untracked for lack of memory. */
+  void refuse(@Nullable Frame region) {
+    if (region != null && region.tracksEveryObject) {
+      refusedUnsampled = true;
+      refusedChecked |= region.isCheck();
+    }
+  }
+
   void add(ThreadState thread, Tracked record) {
     int slot = thread.stripe % STRIPES * SPACING;
     do {

@@ -1,134 +1,105 @@
 package io.leakchaser.tracker.live;
 
-import io.leakchaser.tracker.live.SampleSource.Sample;
 import io.leakchaser.tracker.verdict.Moment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
-/** Every record whose object has not been seen to die. Only agent threads and checks come here. */
+/**
+ * Holds every record whose object has not been seen to die, within the memory limit. It keeps
+ * {@link Samples} and {@link ExactRecords} apart, since only samples can be thinned without loss.
+ */
 public final class Ledger {
   public static final String MEMORY_LIMIT = "memory-limit";
 
-  /** More survivors than this would slow the collector and sharpen no verdict. */
-  private static final int USEFUL_SURVIVORS = 30_000;
+  private static final int MOST_STACKS_ORDERED_AT_ONCE = 32;
 
-  /** The hooks' survivors include garbage whose weak reference was promoted along with it. */
-  private static final int USEFUL_SURVIVORS_OF_HOOKS = 80_000;
-
-  /** A small heap gets fewer survivors, one for so many of its bytes. */
-  private static final int HEAP_BYTES_PER_SURVIVOR = 8 << 10;
-
-  /** Half of what the JVM's sampler has room for. */
-  private static final int MOST_WAITING_SAMPLES = 32_000;
-
-  private static final int STACKS_OWED_FOR_ONE_SWEEP = 32;
+  /** Forces a collection, to clear the dead among the exact records. */
+  public interface Collector {
+    /** Returns false if it did not collect. */
+    boolean collect();
+  }
 
   private final Inbox inbox;
   private final Sites sites;
-  private final Budget budget;
-  private final Warnings warnings;
-  private final Allocations allocations;
-  private final boolean sampling;
-  private final SplittableRandom random = new SplittableRandom();
-
-  /** Records that have not outlived a collection yet. */
-  private final List<Tracked> young = new ArrayList<>();
-
-  private final List<Tracked> survivors = new ArrayList<>();
-  private final UnreadStacks unreadStacks;
-  private final SampleIntake intake;
   private final Clock clock;
-  private final int mostSamples =
-      (int) Math.min(USEFUL_SURVIVORS, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SURVIVOR);
+  private final MemoryBudget budget;
+  private final Warnings warnings;
+  private final SplittableRandom random;
+  private final Samples samples;
+  private final ExactRecords exact = new ExactRecords();
+  private final List<Generations> bothKinds;
+  private final UnreadStacks unreadStacks;
   private @Nullable Moment lastLoss;
-
-  /** So many survivors are not samples, as of the last thinning. */
-  private int unsampledSurvivors;
-
-  /** The exact records that the last forced collection left. Only newer ones justify another. */
-  private int exactAfterCollection;
-
-  /** About how many of the young records are the JVM's samples. */
-  private int youngSamples;
 
   Ledger(
       Inbox inbox,
       Sites sites,
       Clock clock,
-      Budget budget,
+      MemoryBudget budget,
       Warnings warnings,
-      Allocations allocations,
-      boolean sampling) {
+      Gate gate,
+      SplittableRandom random) {
     this.inbox = inbox;
     this.sites = sites;
+    this.clock = clock;
     this.budget = budget;
     this.warnings = warnings;
-    this.allocations = allocations;
-    this.sampling = sampling;
-    this.clock = clock;
-    intake = new SampleIntake(sites, clock);
+    this.random = random;
+    samples = new Samples(gate, new SampleIntake(sites, clock), random);
+    bothKinds = List.of(exact.records, samples.records);
     unreadStacks = new UnreadStacks(inbox, budget, clock);
   }
 
-  /** Files the new records. */
+  /** Files the records that application threads have made since the last call. */
   public synchronized void receive() {
-    int from = young.size();
-    inbox.drainTo(young);
-    count();
-    for (Tracked record : young.subList(from, young.size())) {
+    List<Tracked> received = new ArrayList<>();
+    inbox.drainTo(received);
+    for (Tracked record : received) {
+      (record.sample ? samples.records : exact.records).young.add(record);
       if (record.stack instanceof Throwable) {
         unreadStacks.add(record);
       }
     }
-    unreadStacks.readSurplus();
-    receiveSamplesBeyond(MOST_WAITING_SAMPLES);
-  }
-
-  /** The JVM's samples are best left with it, where every young collection clears the dead. */
-  private void receiveSamplesBeyond(int waiting) {
-    SampleSource source = allocations.source;
-    long began = System.nanoTime();
-    for (Sample sample; source != null && (sample = source.nextBeyond(waiting)) != null; ) {
-      intake.file(sample, young);
-      if (++youngSamples > 2 * mostSamples && !allocations.samplesByHooks()) {
-        thinSamples(young, mostSamples);
-        youngSamples = mostSamples;
-      }
-      if (sample.nanoTime() - began > 0) {
-        break;
-      }
-    }
     count();
-  }
-
-  private void receiveSurvivingSamples() {
-    SampleSource source = allocations.source;
-    for (Sample sample; source != null && (sample = source.nextSurvivor()) != null; ) {
-      intake.file(sample, survivors);
-      thinNeedlessSurvivors();
-    }
+    unreadStacks.readSurplus();
+    samples.fetchOverflow();
+    count();
   }
 
   /** After a collection, drops the young records that it cleared and promotes the rest. */
   public synchronized void sweepYoung() {
-    int owed = 0;
-    for (Tracked record : young) {
-      if (!record.isCleared()) {
-        survivors.add(record);
-        if (record.stack == null && owed < STACKS_OWED_FOR_ONE_SWEEP && record.looksOverdue()) {
-          owed += record.site().stacksOwed == 0 ? 1 : 0;
-          record.site().stacksOwed = 1;
-        }
-      }
+    for (Generations records : bothKinds) {
+      orderMissingStacks(records.young);
+      records.promote();
     }
-    young.clear();
-    youngSamples = 0;
-    receiveSurvivingSamples();
+    samples.fetchSurvivors();
     unreadStacks.readAll();
     receive();
-    young.removeIf(Tracked::isCleared);
+    for (Generations records : bothKinds) {
+      records.young.removeIf(Tracked::isCleared);
+    }
+    count();
+  }
+
+  /** Hooks take few stacks. A site whose object survived without one takes its next object's. */
+  private static void orderMissingStacks(List<Tracked> young) {
+    int ordered = 0;
+    for (int i = 0; i < young.size() && ordered < MOST_STACKS_ORDERED_AT_ONCE; i++) {
+      Tracked record = young.get(i);
+      if (record.stack == null && !record.isCleared() && record.looksOverdue()) {
+        ordered += record.site().owesStack ? 0 : 1;
+        record.site().owesStack = true;
+      }
+    }
+  }
+
+  public synchronized void sweepSurvivors() {
+    for (Generations records : bothKinds) {
+      records.survivors.removeIf(Tracked::isCleared);
+    }
+    sites.forgetDeadArrays();
     count();
   }
 
@@ -137,31 +108,28 @@ public final class Ledger {
     sweepSurvivors();
   }
 
-  public synchronized void sweepSurvivors() {
-    int before = survivors.size();
-    survivors.removeIf(Tracked::isCleared);
-    unsampledSurvivors = Math.max(0, unsampledSurvivors - (before - survivors.size()));
-    sites.forgetDeadArrays();
-    count();
-  }
-
   /**
-   * All records that are not known to be dead, up to this moment. Their stacks are read, so that
-   * none of ours keeps a class alive.
+   * All records that are not known to be dead, up to this moment. Their stacks are turned into
+   * text, so that none of ours keeps a class alive.
    */
   public synchronized List<Tracked> all() {
     receive();
-    receiveSamplesBeyond(0);
+    samples.fetchAll();
+    count();
     unreadStacks.readAll();
-    List<Tracked> all = new ArrayList<>(survivors);
-    all.addAll(young);
+    List<Tracked> all = survivors();
+    for (Generations records : bothKinds) {
+      all.addAll(records.young);
+    }
     all.removeIf(Tracked::isCleared);
     return all;
   }
 
   /** The records that have outlived a collection. */
   public synchronized List<Tracked> survivors() {
-    return new ArrayList<>(survivors);
+    List<Tracked> survivors = new ArrayList<>(exact.records.survivors);
+    survivors.addAll(samples.records.survivors);
+    return survivors;
   }
 
   /** How many records it holds. */
@@ -178,113 +146,47 @@ public final class Ledger {
     return lastLossOfExactRecords() != null;
   }
 
-  /** No exact record has been lost since then; null if none ever was. */
+  /** When an exact record was last lost; null if none ever was. */
   public synchronized @Nullable Moment lastLossOfExactRecords() {
-    if (allocations.droppedChecked) {
-      allocations.droppedChecked = false;
+    if (inbox.refusedChecked) {
+      inbox.refusedChecked = false;
       lastLoss = clock.now();
     }
     return lastLoss;
   }
 
-  /** Forces a collection, to clear the dead among the exact records. */
-  public interface Collector {
-    /** Returns false if it did not collect. */
-    boolean collect();
-  }
-
-  /** Keeps the records within the limit. A sample is thinned, and never forces a collection. */
+  /** Keeps the records within the limit. Samples give way first, and never force a collection. */
   public synchronized void makeRoom(Collector collector) {
     receive();
+    // Dates a loss now, so that a later leak test is not blamed for it.
     lastLossOfExactRecords();
-    double bytes = RecordSizes.total(young, random) + RecordSizes.total(survivors, random);
-    budget.reckon(inbox.filed, bytes);
-    thinNeedlessSurvivors();
+    budget.setUsage(
+        size(), samples.records.estimateBytes(random) + exact.records.estimateBytes(random));
+    samples.thinNeedlessSurvivors();
     count();
-    if (inbox.filed > budget.crowded()) {
-      relieveCrowding(collector);
+    if (size() > budget.crowded()) {
+      shrinkTo(budget.crowded(), collector);
     }
-    if (allocations.droppedAny) {
+    if (inbox.refusedUnsampled) {
       warnOfLimit();
     }
   }
 
-  private void thinNeedlessSurvivors() {
-    int most = allocations.samplesByHooks() ? USEFUL_SURVIVORS_OF_HOOKS : mostSamples;
-    if (survivors.size() > unsampledSurvivors + most) {
-      unsampledSurvivors = thinSamples(survivors, most / 4 * 3);
-    }
-  }
-
-  /** Drops the dead, thins the samples, and returns how many other records there are. */
-  private int thinSamples(List<Tracked> records, int target) {
-    List<Tracked> samples = new ArrayList<>();
-    List<Tracked> others = new ArrayList<>();
-    for (Tracked record : records) {
-      if (!record.isCleared()) {
-        (isSample(record) ? samples : others).add(record);
-      }
-    }
-    if (samples.size() > target) {
-      Thinning.thin(samples, target, random);
-    }
-    records.clear();
-    records.addAll(others);
-    records.addAll(samples);
-    return others.size();
-  }
-
-  private boolean isSample(Tracked record) {
-    return !record.isExact() && (sampling || record.owner() == null);
-  }
-
-  private void relieveCrowding(Collector collector) {
-    int room = budget.crowded();
-    // Samples give way first, as thinning them loses nothing that was promised.
-    int others = unsampled(young) + unsampled(survivors);
-    int forSamples = Math.max(room / 8, (int) (room * 0.7) - others);
-    int forSurvivors = Math.min(survivors.size(), forSamples / 2);
-    unsampledSurvivors = thinSamples(survivors, Math.max(forSurvivors, forSamples - young.size()));
-    thinSamples(young, forSamples - forSurvivors);
+  private void shrinkTo(int room, Collector collector) {
+    exact.records.dropDead();
+    samples.records.thinTo(Math.max(room / 8, room / 10 * 7 - exact.records.size()), random);
     sweepSurvivors();
-    int exact = exactRecords();
-    exactAfterCollection = Math.min(exactAfterCollection, exact);
-    if (others > room / 2 && exact - exactAfterCollection > room / 4 && collector.collect()) {
+    if (exact.justifyCollection(room) && collector.collect()) {
       sweepAll();
-      exactAfterCollection = exactRecords();
+      exact.noteCollection();
     }
-    if (inbox.filed > room * 0.9 || unsampled(young) + unsampled(survivors) > room * 0.75) {
-      thinAll(room / 2);
+    if (exact.records.size() > room / 4 * 3) {
+      if (exact.records.thinTo(room / 2, random)) {
+        lastLoss = clock.now();
+      }
+      count();
       warnOfLimit();
     }
-  }
-
-  private int unsampled(List<Tracked> records) {
-    int count = 0;
-    for (Tracked record : records) {
-      count += isSample(record) || record.isCleared() ? 0 : 1;
-    }
-    return count;
-  }
-
-  private int exactRecords() {
-    int count = 0;
-    for (List<Tracked> records : List.of(young, survivors)) {
-      for (Tracked record : records) {
-        count += record.isExact() && !record.isCleared() ? 1 : 0;
-      }
-    }
-    return count;
-  }
-
-  private void thinAll(int target) {
-    // Apart, so that a flood of young garbage cannot wash out the survivors.
-    int forSurvivors = Math.min(survivors.size(), Math.max(target / 2, target - young.size()));
-    boolean lostOld = Thinning.thin(survivors, forSurvivors, random);
-    if (Thinning.thin(young, target - forSurvivors, random) || lostOld) {
-      lastLoss = clock.now();
-    }
-    count();
   }
 
   private void warnOfLimit() {
@@ -295,6 +197,6 @@ public final class Ledger {
   }
 
   private void count() {
-    inbox.filed = young.size() + survivors.size();
+    inbox.filed = samples.records.size() + exact.records.size();
   }
 }

@@ -11,7 +11,7 @@ public final class NativeAllocations {
   private static final int FIRST_KEY = 0x6EA7_3100;
   private static final int KEYS = 256;
 
-  /** A site's samples each time that its heat grows by a factor of e. Stacks make them dear. */
+  /** A site's samples each time that its heat grows by a factor of e. Each costs a stack. */
   private static final int QUOTA = 2_048;
 
   private static final List<String> PLUMBING =
@@ -29,19 +29,16 @@ public final class NativeAllocations {
   private final Gate gate;
   private final Sites sites;
   private final Inbox inbox;
-  private final Budget budget;
-  private final Allocations allocations;
-  private final boolean sampling;
+  private final MemoryBudget budget;
 
-  NativeAllocations(Tracker tracker, Sites sites, Inbox inbox, Budget budget, boolean sampling) {
+  NativeAllocations(Tracker tracker, Sites sites, Inbox inbox, MemoryBudget budget) {
     this.sites = sites;
     this.inbox = inbox;
     this.budget = budget;
-    this.sampling = sampling;
+
     threads = tracker.threads();
     clock = tracker.clock();
     gate = tracker.gate();
-    allocations = tracker.allocations();
   }
 
   /** False if the record is certainly about an ordinary object. */
@@ -80,12 +77,8 @@ public final class NativeAllocations {
 
   /** How many the block at hand stands for; 0 if it is not to be tracked. */
   public float sample(Site site) {
-    if (gate.hearsEverything()) {
-      ThreadState thread = threads.get();
-      Frame frame = thread.top();
-      if (frame != null && frame.type != null && (!sampling || frame.type.isCheck())) {
-        return counted(thread, 1);
-      }
+    if (gate.hearsEverything() && threads.get().tracksEveryObject()) {
+      return counted(threads.get(), 1);
     }
     if (--site.countdown > 0) {
       return 0;
@@ -102,8 +95,7 @@ public final class NativeAllocations {
       return 0;
     }
     clock.allocated(weight);
-    Frame frame = thread.top();
-    return frame != null && frame.shared ? 0 : weight;
+    return thread.isInShare() ? 0 : weight;
   }
 
   /** Returns null if the memory limit leaves no room. */
@@ -114,11 +106,11 @@ public final class NativeAllocations {
       Frame frame = thread.top();
       Owner owner = frame == null ? null : frame.owner();
       if (inbox.outstanding() > budget.records()) {
-        allocations.droppedAny = true;
-        allocations.droppedChecked |= owner != null && owner.type().isCheck();
+        inbox.refuse(frame);
         return null;
       }
       Tracked record = site.record(block, owner, weight, clock);
+      record.sample = !thread.tracksEveryObject();
       inbox.add(thread, record);
       return record;
     } finally {

@@ -17,12 +17,18 @@ public final class Regions {
   private final Clock clock;
   private final Gate gate;
   private final Sites sites;
-  private final Budget budget;
+  private final MemoryBudget budget;
   private final Warnings warnings;
   private final boolean sampling;
   final LeakTests tests;
 
-  Regions(Clock clock, Gate gate, Sites sites, Budget budget, Warnings warnings, boolean sampling) {
+  Regions(
+      Clock clock,
+      Gate gate,
+      Sites sites,
+      MemoryBudget budget,
+      Warnings warnings,
+      boolean sampling) {
     this.clock = clock;
     this.gate = gate;
     this.sites = sites;
@@ -80,7 +86,7 @@ public final class Regions {
     }
     close(frame);
     thread.top();
-    return frame.type != null && frame.type.isCheck();
+    return frame.isCheck();
   }
 
   /** Closes a region with next to no stack or heap, after {@link #exit} has run out of them. */

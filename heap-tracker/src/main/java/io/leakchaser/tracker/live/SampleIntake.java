@@ -41,13 +41,13 @@ final class SampleIntake {
   }
 
   private static void follow(Sample sample, Site site, Moment birth, List<Tracked> records) {
-    int slot = Lineages.slotOfPredecessor(site, sample.length(), null);
-    if (slot != Lineages.NONE || sample.length() > site.longestArray) {
-      GrowingArray before = Lineages.at(site, slot);
+    int slot = ArrayHistories.slotOfPredecessor(site, sample.length(), null);
+    if (slot != ArrayHistories.NONE || sample.length() > site.longestArray) {
+      GrowingArray before = ArrayHistories.at(site, slot);
       GrowingArray array =
           new GrowingArray(sample.object(), sample.length(), before, site, sample.owner(), birth);
       complete(array, sample);
-      Lineages.put(site, slot, array);
+      ArrayHistories.put(site, slot, array);
       site.longestArray = Math.max(site.longestArray, sample.length());
       if (sample.object() != null) {
         records.add(array);
@@ -56,6 +56,7 @@ final class SampleIntake {
   }
 
   private static Tracked complete(Tracked record, Sample sample) {
+    record.sample = true;
     record.size = sample.size();
     record.sampledByBytes = sample.byBytes();
     record.shared = sample.shared();

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
  * the JDK. Threads update it without synchronisation, since a lost update only moves a sample.
  */
 public final class Site {
+  /** Threads are few and costly, so the first ones of each site are all tracked. */
+  static final int MOST_SPARED_THREADS = 2_000;
+
   final int key;
 
   /** Allocations left until the next sample. */
@@ -16,7 +19,7 @@ public final class Site {
   /** The mean of the countdown that is running. */
   int stride = 1;
 
-  /** Recent allocations. The hotter a site, the sparser its sample. */
+  /** How many objects it has made lately. The more it has made, the fewer of them are sampled. */
   long heat;
 
   /** About how many objects it has made, in all. */
@@ -30,11 +33,14 @@ public final class Site {
   /** The weight to which thinning has raised its records. */
   float lightest = 1;
 
-  /** Where all objects are wanted: how many the memory limit has made one record stand for. */
+  /** With sampling off: how many objects one record stands for since the memory limit was met. */
   int thinnedTo = 1;
 
   int samples;
-  int stacksOwed;
+
+  /** Whether the next object that is tracked here gets a stack. */
+  boolean owesStack;
+
   float firstWork = -1;
 
   int longestArray;
@@ -51,11 +57,15 @@ public final class Site {
     this.shared = shared;
   }
 
-  /** Starts the next countdown. The quota is the samples for each e-fold rise in heat. */
+  /** Starts the next countdown. The site gets {@code quota} samples while its heat grows by e. */
   void restart(ThreadState thread, int quota) {
     stride = (int) Math.min(1 << 24, 1 + heat / quota);
-    // A random length, since a fixed one would alias with the program's own strides.
+    // A random length, since a fixed one could keep step with a loop of the program.
     countdown = 1 + thread.nextInt(2 * stride - 1);
+  }
+
+  boolean isSparing(Object object) {
+    return object instanceof Thread && samples < MOST_SPARED_THREADS;
   }
 
   Tracked record(Object object, @Nullable Owner owner, float weight, Clock clock) {

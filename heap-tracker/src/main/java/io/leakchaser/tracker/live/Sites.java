@@ -8,28 +8,25 @@ import org.jspecify.annotations.Nullable;
 /** The sites that have run, in a table of fixed size, and how densely each is sampled. */
 final class Sites {
   private static final int PROBES = 8;
+
+  /** A site is hot once it has made this many objects lately. */
   private static final int HOT = 64;
 
-  /** Hot sites share these equally, each time that their heat grows by a factor of e. */
+  /** The hot sites share this many samples, each time that their heat grows by a factor of e. */
   private static final int SAMPLES = 100_000;
 
-  /** A short run has no time to wait for its samples. */
+  /** The same at the start, as a short run has no time to wait for its samples. */
   private static final int FIRST_SAMPLES = 400_000;
 
   private static final int STACKS = 2_000;
 
-  private final Budget budget;
+  private final MemoryBudget budget;
   private final @Nullable Site[] table;
   private final Site[] overflow = new Site[256];
   private int hot;
   private int samples = FIRST_SAMPLES;
 
-  /**
-   * Whether this is a start-up, whose objects no check will suspect once a transaction has ended.
-   */
-  boolean awaitsTransaction;
-
-  Sites(Budget budget) {
+  Sites(MemoryBudget budget) {
     this.budget = budget;
     table = new Site[Integer.highestOneBit(budget.sites())];
     for (int i = 0; i < overflow.length; i++) {
@@ -67,17 +64,17 @@ final class Sites {
       site.heat += site.stride;
     }
     int quota = Math.max(HOT, Math.min(16_384, samples / Math.max(1, hot)));
-    site.restart(thread, awaitsTransaction ? HOT : quota);
+    site.restart(thread, quota);
   }
 
   /** Whether the site's next tracked object should get a stack. */
   boolean wantsStack(Site site, ThreadState thread) {
-    if (site.stacksOwed > 0) {
-      site.stacksOwed--;
+    if (site.owesStack) {
+      site.owesStack = false;
       return true;
     }
     int quota = Math.max(1, Math.min(256, STACKS / Math.max(1, hot)));
-    return thread.nextInt(Math.max(1, site.samples)) < (awaitsTransaction ? 1 : quota);
+    return thread.nextInt(Math.max(1, site.samples)) < quota;
   }
 
   /** Halves every site's heat, so that a long run keeps yielding samples. */
@@ -90,7 +87,7 @@ final class Sites {
       stillHot += site.heat >= HOT ? 1 : 0;
     }
     hot = stillHot;
-    awaitsTransaction = false;
+
     samples = Math.max(SAMPLES, samples / 2);
   }
 
@@ -98,11 +95,11 @@ final class Sites {
   void forgetDeadArrays() {
     for (Site site : table) {
       if (site != null) {
-        Lineages.forgetDead(site);
+        ArrayHistories.forgetDead(site);
       }
     }
     for (Site site : overflow) {
-      Lineages.forgetDead(site);
+      ArrayHistories.forgetDead(site);
     }
   }
 
@@ -117,7 +114,6 @@ final class Sites {
       site.forgetWeights();
     }
     hot = 0;
-    awaitsTransaction = false;
   }
 
   private List<Site> all() {

@@ -25,7 +25,7 @@ public final class TestScope {
   public static Runnable begin(Tracker tracker, boolean check, boolean alone) {
     if (check) {
       tracker.gate().hearEverything();
-      tracker.allocations().checkedStacks = 0;
+      tracker.renewStacks();
     }
     Moment earlierLoss = tracker.ledger().lastLossOfExactRecords();
     RunningTest test = tracker.regions().tests.begin(tracker.threads().get(), check, alone);

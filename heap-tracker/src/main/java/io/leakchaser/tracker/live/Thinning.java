@@ -16,6 +16,9 @@ final class Thinning {
 
   /** Leaves about {@code target} records, and returns whether an exact one was lost. */
   static boolean thin(List<Tracked> records, int target, SplittableRandom random) {
+    if (records.size() <= target) {
+      return false;
+    }
     Map<Site, List<Tracked>> bySite = new HashMap<>();
     for (Tracked record : records) {
       bySite.computeIfAbsent(record.site(), site -> new ArrayList<>()).add(record);

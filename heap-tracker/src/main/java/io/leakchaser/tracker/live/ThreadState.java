@@ -43,9 +43,29 @@ public final class ThreadState {
     return frame;
   }
 
+  /** Whether every object that the thread creates now gets a record. If not, they are sampled. */
+  boolean tracksEveryObject() {
+    Frame frame = top();
+    return frame != null && frame.tracksEveryObject;
+  }
+
+  boolean isInCheck() {
+    Frame frame = top();
+    return frame != null && frame.isCheck();
+  }
+
+  boolean isInShare() {
+    Frame frame = top();
+    return frame != null && frame.shared;
+  }
+
   void push(Frame frame) {
     top = frame;
     linkage = 0;
+  }
+
+  void seed(long seed) {
+    random = seed * 0x9E3779B97F4A7C15L | 1;
   }
 
   /** A xorshift of our own, so that the application's generators give what they would have. */

@@ -29,6 +29,9 @@ public class Tracked extends WeakReference<Object> {
   /** The object's own size in bytes. */
   float size;
 
+  /** False where every object was wanted. It decides on which side of the ledger it is kept. */
+  boolean sample;
+
   boolean sampledByBytes;
   boolean shared;
 
@@ -105,7 +108,7 @@ public class Tracked extends WeakReference<Object> {
     return refersTo(null);
   }
 
-  /** Whether losing this record could lose a finding that was promised. */
+  /** Whether it is an assertion's or a CHECK transaction's, whose findings must not be missed. */
   public boolean isExact() {
     return owner != null && owner.type().isCheck();
   }

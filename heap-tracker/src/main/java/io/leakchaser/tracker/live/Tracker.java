@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.live;
 
 import java.util.Objects;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /** The parts that follow the application's objects, put together. */
@@ -15,23 +16,35 @@ public final class Tracker {
   private final Allocations allocations;
   private final Ledger ledger;
   private final Inbox inbox = new Inbox();
-  private final Budget budget;
-  private final boolean sampling;
+  private final MemoryBudget budget;
+  private final RecordMaker records;
   private volatile @Nullable Inspection inspection;
 
   /** With sampling off, every object of INFER transactions is tracked too. */
   public Tracker(
       ThreadStates threads, Warnings warnings, Gate.Switch hooks, long memory, boolean sampling) {
+    this(threads, warnings, hooks, memory, sampling, new SplittableRandom(System.nanoTime()));
+  }
+
+  /** Tests give a seeded generator for the ledger's thinning. */
+  Tracker(
+      ThreadStates threads,
+      Warnings warnings,
+      Gate.Switch hooks,
+      long memory,
+      boolean sampling,
+      SplittableRandom random) {
     this.threads = threads;
     this.warnings = warnings;
-    this.sampling = sampling;
-    budget = new Budget(memory);
+
+    budget = new MemoryBudget(memory);
     gate = new Gate(hooks);
     sites = new Sites(budget);
     regions = new Regions(clock, gate, sites, budget, warnings, sampling);
     assertions = new Assertions(clock, gate, sites, inbox);
-    allocations = new Allocations(threads, clock, gate, sites, inbox, assertions, budget, sampling);
-    ledger = new Ledger(inbox, sites, clock, budget, warnings, allocations, sampling);
+    records = new RecordMaker(clock, sites, inbox, budget);
+    allocations = new Allocations(threads, clock, gate, sites, assertions, records);
+    ledger = new Ledger(inbox, sites, clock, budget, warnings, gate, random);
   }
 
   /**
@@ -58,7 +71,7 @@ public final class Tracker {
   }
 
   public NativeAllocations nativeAllocations() {
-    return new NativeAllocations(this, sites, inbox, budget, sampling);
+    return new NativeAllocations(this, sites, inbox, budget);
   }
 
   public void inspectAlso(Inspection beyondHeap) {
@@ -70,18 +83,13 @@ public final class Tracker {
     return inspection;
   }
 
-  /** Samples sparsely until the first transaction begins, or the past first fades. */
-  public void awaitTransaction() {
-    sites.awaitsTransaction = true;
-  }
-
   /** Tells an object's own size in bytes. It runs in hooks. */
   public interface Sizes {
     long of(Object object);
   }
 
   public void measureWith(Sizes sizes) {
-    allocations.sizes = sizes;
+    records.sizes = sizes;
   }
 
   public SampleSource.Connection connection() {
@@ -90,13 +98,18 @@ public final class Tracker {
   }
 
   public void takeSamplesFrom(SampleSource source) {
-    allocations.source = source;
+    gate.jvmSampler = source;
   }
 
-  /** Lets the past fade. To be called about twice a minute. */
+  /** Gives old allocations less say in how densely sites are sampled. Call it twice a minute. */
   public void age() {
     sites.cool();
     assertions.forgetDead();
+  }
+
+  /** Lets a new leak test have a stack for each of its objects. */
+  void renewStacks() {
+    records.checkedStacks = 0;
   }
 
   public ThreadStates threads() {

@@ -9,11 +9,11 @@ final class UnreadStacks {
   private static final float SECONDS_TO_AWAIT_A_COLLECTION = 2;
 
   private final Inbox inbox;
-  private final Budget budget;
+  private final MemoryBudget budget;
   private final Clock clock;
   private final Deque<Tracked> records = new ArrayDeque<>();
 
-  UnreadStacks(Inbox inbox, Budget budget, Clock clock) {
+  UnreadStacks(Inbox inbox, MemoryBudget budget, Clock clock) {
     this.inbox = inbox;
     this.budget = budget;
     this.clock = clock;

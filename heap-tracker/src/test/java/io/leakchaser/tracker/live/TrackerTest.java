@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
@@ -20,7 +21,9 @@ class TrackerTest {
   private final List<Object> kept = new ArrayList<>();
 
   private Tracker tracker(long memory, boolean sampling) {
-    Tracker tracker = new Tracker(threads, warnings, armed -> {}, memory, sampling);
+    threads.get().seed(1);
+    Tracker tracker =
+        new Tracker(threads, warnings, armed -> {}, memory, sampling, new SplittableRandom(1));
     tracker.gate().sampleByHooks();
     return tracker;
   }
@@ -60,7 +63,7 @@ class TrackerTest {
       tracker.ledger().makeRoom(() -> false);
     }
     tracker.regions().exit(threads.get(), region);
-    assertThat(tracker.ledger().size()).isLessThan(new Budget(2 << 20).records());
+    assertThat(tracker.ledger().size()).isLessThan(new MemoryBudget(2 << 20).records());
     assertThat(estimate(tracker, 1)).isEqualTo(100);
     assertThat(estimate(tracker, 2)).isBetween(150_000.0, 250_000.0);
     assertThat(tracker.ledger().hasLostExactRecords()).isTrue();
@@ -87,7 +90,7 @@ class TrackerTest {
   @Test
   void stacksThatAwaitACollectionLeaveRoomForEachNewSites() {
     Tracker tracker = tracker(32 << 20, true);
-    int sites = 3 * new Budget(32 << 20).unreadStacks();
+    int sites = 3 * new MemoryBudget(32 << 20).unreadStacks();
     for (int site = 0; site < sites; site++) {
       allocate(tracker, site, 1);
       tracker.ledger().receive();
@@ -98,7 +101,7 @@ class TrackerTest {
   @Test
   void stacksThatAwaitACollectionLeaveRoomForThoseOfACheckTransaction() {
     Tracker tracker = tracker(32 << 20, true);
-    int objects = 3 * new Budget(32 << 20).unreadStacks();
+    int objects = 3 * new MemoryBudget(32 << 20).unreadStacks();
     tracker.regions().enterTransaction(threads.get(), "T#t", true, null);
     for (int i = 0; i < objects; i++) {
       allocate(tracker, 1, 1);
@@ -133,9 +136,20 @@ class TrackerTest {
   void exactRecordsThatHaveSurvivedAForcedCollectionForceNoOther() {
     Tracker tracker = tracker(2 << 20, true);
     Object region = tracker.regions().enterTransaction(threads.get(), "T#t", true, null);
-    allocate(tracker, 1, new Budget(2 << 20).crowded() * 6 / 10);
+    allocate(tracker, 1, new MemoryBudget(2 << 20).crowded() * 6 / 10);
     tracker.regions().exit(threads.get(), region);
     assertThat(collectionsForcedBy(tracker, 200_000)).isOne();
+  }
+
+  @Test
+  void aFloodOfSamplesCostsNoExactRecord() {
+    Tracker tracker = tracker(2 << 20, true);
+    Object region = tracker.regions().enterTransaction(threads.get(), "T#t", true, null);
+    allocate(tracker, 1, 1_000);
+    tracker.regions().exit(threads.get(), region);
+    assertThat(collectionsForcedBy(tracker, 200_000)).isZero();
+    assertThat(tracker.ledger().all()).filteredOn(Tracked::isExact).hasSize(1_000);
+    assertThat(warnings.all()).isEmpty();
   }
 
   private int collectionsForcedBy(Tracker tracker, int objects) {
@@ -152,7 +166,7 @@ class TrackerTest {
     Tracker tracker = tracker(2 << 20, false);
     tracker.regions().enterTransaction(threads.get(), "T#t", false, null);
     allocate(tracker, 1, 500_000);
-    assertThat(tracker.ledger().all().size()).isLessThan(2 * new Budget(2 << 20).records());
+    assertThat(tracker.ledger().all().size()).isLessThan(2 * new MemoryBudget(2 << 20).records());
   }
 
   @Test
@@ -173,18 +187,6 @@ class TrackerTest {
     allocate(tracker, 1, 5_000);
     assertThat(tracker.ledger().all()).hasSize(5_001);
     assertThat(tracker.ledger().hasLostExactRecords()).isFalse();
-  }
-
-  @Test
-  void aStartUpIsSampledSparselyUntilTheAwaitedTransactionBegins() {
-    Tracker tracker = tracker(32 << 20, true);
-    tracker.awaitTransaction();
-    allocate(tracker, 1, 10_000);
-    int sparse = tracker.ledger().all().size();
-    assertThat(sparse).isBetween(200, 1_000);
-    tracker.regions().enterTransaction(threads.get(), "T#t", false, null);
-    allocate(tracker, 1, 10_000);
-    assertThat(tracker.ledger().all()).hasSize(sparse + 10_000);
   }
 
   private int assertionsKept(IntFunction<String> messages) {
@@ -236,7 +238,7 @@ class TrackerTest {
   }
 
   @Test
-  void anArrayThatIsEnlargedAtTwoSitesHasOneLineage() {
+  void anArrayThatIsEnlargedAtTwoSitesHasOneHistory() {
     Tracker tracker = tracker(32 << 20, true);
     byte[] array = new byte[256];
     for (int step = 0; step < 5; step++) {

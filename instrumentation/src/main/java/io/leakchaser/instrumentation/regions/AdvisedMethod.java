@@ -17,9 +17,9 @@ import org.objectweb.asm.Type;
  */
 final class AdvisedMethod extends MethodDescription.Latent {
   final String transactionName;
-  final Region region;
+  final RegionSpec region;
 
-  AdvisedMethod(String owner, ClassFile.Method method, Region region) {
+  AdvisedMethod(String owner, ClassFile.Method method, RegionSpec region) {
     super(
         describe(Type.getObjectType(owner)),
         method.name(),

@@ -93,9 +93,9 @@ final class RegionAdvice {
       int identifier = method.region.identifier();
       return switch (this) {
         case NAME -> new TextConstant(method.transactionName);
-        case CHECK -> IntegerConstant.forValue(method.region.kind() == Region.Kind.CHECK);
+        case CHECK -> IntegerConstant.forValue(method.region.kind() == RegionSpec.Kind.CHECK);
         case IDENTIFIER ->
-            identifier == Region.NO_IDENTIFIER
+            identifier == RegionSpec.NO_IDENTIFIER
                 ? NullConstant.INSTANCE
                 : MethodVariableAccess.load(method.getParameters().get(identifier));
       };
@@ -115,7 +115,7 @@ final class RegionAdvice {
     var sample = new ClassFile.Method(ACC_PUBLIC, "run", "([Ljava/lang/Object;)V", 0, 1, 2);
     MethodVisitor code =
         advise(
-            new AdvisedMethod("Sample", sample, new Region(Region.Kind.CHECK, 0)),
+            new AdvisedMethod("Sample", sample, new RegionSpec(RegionSpec.Kind.CHECK, 0)),
             V17,
             new MethodVisitor(ASM9) {});
     code.visitCode();
@@ -123,7 +123,7 @@ final class RegionAdvice {
     code.visitMaxs(0, 2);
   }
 
-  MethodEdit edit(ClassFile file, IdentityHashMap<ClassFile.Method, Region> regions) {
+  MethodEdit edit(ClassFile file, IdentityHashMap<ClassFile.Method, RegionSpec> regions) {
     return new MethodEdit() {
       @Override
       public boolean appliesTo(ClassFile.Method method) {
@@ -132,7 +132,7 @@ final class RegionAdvice {
 
       @Override
       public MethodVisitor apply(ClassFile.Method method, MethodVisitor next) {
-        Region region = regions.get(method);
+        RegionSpec region = regions.get(method);
         return region == null
             ? next
             : advise(new AdvisedMethod(file.name, method, region), file.version(), next);
@@ -158,7 +158,7 @@ final class RegionAdvice {
             majorVersion >= V1_6
                 ? Implementation.Context.FrameGeneration.GENERATE
                 : Implementation.Context.FrameGeneration.DISABLED);
-    Advice advice = method.region.kind() == Region.Kind.SHARE ? share : transaction;
+    Advice advice = method.region.kind() == RegionSpec.Kind.SHARE ? share : transaction;
     return advice.wrap(type, method, next, context, TypePool.Empty.INSTANCE, 0, 0);
   }
 }

@@ -26,7 +26,7 @@ final class RegionAnnotations extends ClassVisitor {
 
   private final ClassFile file;
   private final List<Problem> problems = new ArrayList<>();
-  private final Map<Integer, Region> regions = new HashMap<>();
+  private final Map<Integer, RegionSpec> regions = new HashMap<>();
   private int index = -1;
 
   RegionAnnotations(ClassFile file) {
@@ -48,7 +48,7 @@ final class RegionAnnotations extends ClassVisitor {
   }
 
   /** What the annotations make of the class's nth method. */
-  @Nullable Region region(int n) {
+  @Nullable RegionSpec region(int n) {
     return regions.get(n);
   }
 
@@ -63,7 +63,7 @@ final class RegionAnnotations extends ClassVisitor {
   private final class MethodAnnotations extends MethodVisitor {
     private final ClassFile.Method method;
     private final List<Integer> identifiers = new ArrayList<>();
-    private Region.@Nullable Kind kind;
+    private RegionSpec.@Nullable Kind kind;
 
     MethodAnnotations(ClassFile.Method method) {
       super(ASM9);
@@ -73,18 +73,18 @@ final class RegionAnnotations extends ClassVisitor {
     @Override
     public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
       if (descriptor.equals(TRANSACTION)) {
-        kind = Region.Kind.INFER;
+        kind = RegionSpec.Kind.INFER;
         return new AnnotationVisitor(ASM9) {
           @Override
           public void visitEnum(String name, String type, String value) {
             if (name.equals("mode") && value.equals("CHECK")) {
-              kind = Region.Kind.CHECK;
+              kind = RegionSpec.Kind.CHECK;
             }
           }
         };
       }
       if (descriptor.equals(SHARE) && kind == null) {
-        kind = Region.Kind.SHARE;
+        kind = RegionSpec.Kind.SHARE;
       }
       return null;
     }
@@ -104,13 +104,14 @@ final class RegionAnnotations extends ClassVisitor {
         warn("region-without-body", "is abstract or native, so its annotation has no effect.");
       } else if (kind != null) {
         regions.put(
-            index, kind == Region.Kind.SHARE ? Region.SHARE : new Region(kind, identifier()));
+            index,
+            kind == RegionSpec.Kind.SHARE ? RegionSpec.SHARE : new RegionSpec(kind, identifier()));
       }
     }
 
     private int identifier() {
       if (identifiers.isEmpty()) {
-        return Region.NO_IDENTIFIER;
+        return RegionSpec.NO_IDENTIFIER;
       }
       if (identifiers.size() > 1) {
         warn("bad-identifier", "has more than one @TransactionId. Only the first counts.");
@@ -120,7 +121,7 @@ final class RegionAnnotations extends ClassVisitor {
         warn(
             "bad-identifier",
             "has @TransactionId on a primitive, which cannot die. The transaction's deadline is its end.");
-        return Region.NO_IDENTIFIER;
+        return RegionSpec.NO_IDENTIFIER;
       }
       return first;
     }

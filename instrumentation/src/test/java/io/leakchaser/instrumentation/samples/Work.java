@@ -6,7 +6,7 @@ import io.leakchaser.Share;
 import io.leakchaser.Transaction;
 import io.leakchaser.TransactionId;
 
-/** Regions by annotation, by the API and by pattern. */
+/** RegionFinder by annotation, by the API and by pattern. */
 public final class Work {
   private Work() {}
 

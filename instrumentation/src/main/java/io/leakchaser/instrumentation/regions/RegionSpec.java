@@ -3,7 +3,7 @@ package io.leakchaser.instrumentation.regions;
 /**
  * What a method is to be, and for a transaction the index of its identifier among the parameters.
  */
-record Region(Kind kind, int identifier) {
+record RegionSpec(Kind kind, int identifier) {
   enum Kind {
     INFER,
     CHECK,
@@ -11,6 +11,6 @@ record Region(Kind kind, int identifier) {
   }
 
   static final int NO_IDENTIFIER = -1;
-  static final Region INFER = new Region(Kind.INFER, NO_IDENTIFIER);
-  static final Region SHARE = new Region(Kind.SHARE, NO_IDENTIFIER);
+  static final RegionSpec INFER = new RegionSpec(Kind.INFER, NO_IDENTIFIER);
+  static final RegionSpec SHARE = new RegionSpec(Kind.SHARE, NO_IDENTIFIER);
 }

@@ -1,11 +1,11 @@
 package io.leakchaser.tracker.live;
 
 /**
- * Shares the memory limit out. An eighth is for unread stacks, and another for the agent's fixed
- * parts and a check. Sites may take a quarter and transactions' names an eighth, and the records
- * get what is left but a twentieth, since hooks overshoot while the ledger falls behind.
+ * Divides the option memory. An eighth is for stacks that are not yet text, and another eighth for
+ * the agent's fixed parts and a check. Sites may take a quarter, and transactions' names an eighth.
+ * Records get the rest, less a twentieth for those that hooks add before the ledger can make room.
  */
-final class Budget {
+final class MemoryBudget {
   private static final int LEAST_RECORD_BYTES = 80;
 
   /** With its stack frame and its slots for growing arrays. */
@@ -21,9 +21,9 @@ final class Budget {
   private int typesMade;
   private int records;
 
-  Budget(long bytes) {
+  MemoryBudget(long bytes) {
     this.bytes = bytes;
-    reckon(0, 0);
+    setUsage(0, 0);
   }
 
   int sites() {
@@ -56,7 +56,7 @@ final class Budget {
   }
 
   /** Sets the number of records, given how many there are and what those take. */
-  void reckon(int present, double taken) {
+  void setUsage(int present, double taken) {
     double left =
         bytes * 0.7 - taken - (double) sitesMade * SITE_BYTES - (double) typesMade * TYPE_BYTES;
     double each = Math.max(LEAST_RECORD_BYTES, taken / Math.max(1, present));

@@ -3,12 +3,12 @@ package io.leakchaser.tracker.live;
 import org.jspecify.annotations.Nullable;
 
 /** Follows, for each site or type, the few longest arrays from one enlargement to the next. */
-final class Lineages {
+final class ArrayHistories {
   static final int NONE = -1;
   private static final int SLOTS = 12;
   private static final int LARGEST_FACTOR = 4;
 
-  private Lineages() {}
+  private ArrayHistories() {}
 
   /** The slot of the array that a new one replaces: its source or, unknown, the next shorter. */
   static int slotOfPredecessor(Site site, int length, @Nullable Object source) {

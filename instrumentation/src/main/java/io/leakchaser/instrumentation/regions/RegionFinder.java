@@ -15,13 +15,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which methods are regions: by annotation, else by pattern, else as entry points. */
-public final class Regions {
+public final class RegionFinder {
   private static final class Rule {
     final MethodPattern pattern;
-    final Region region;
+    final RegionSpec region;
     volatile boolean matched;
 
-    Rule(MethodPattern pattern, Region region) {
+    Rule(MethodPattern pattern, RegionSpec region) {
       this.pattern = pattern;
       this.region = region;
     }
@@ -41,7 +41,7 @@ public final class Regions {
   private final Monitor monitor;
   private volatile @Nullable RegionAdvice advice;
 
-  public Regions(
+  public RegionFinder(
       List<MethodPattern> transactions,
       List<MethodPattern> shares,
       boolean entryPoints,
@@ -49,10 +49,10 @@ public final class Regions {
     this.entryPoints = entryPoints;
     this.monitor = monitor;
     for (MethodPattern pattern : transactions) {
-      rules.add(new Rule(pattern, Region.INFER));
+      rules.add(new Rule(pattern, RegionSpec.INFER));
     }
     for (MethodPattern pattern : shares) {
-      rules.add(new Rule(pattern, Region.SHARE));
+      rules.add(new Rule(pattern, RegionSpec.SHARE));
     }
   }
 
@@ -123,17 +123,17 @@ public final class Regions {
     RegionAnnotations annotations = new RegionAnnotations(file).read();
     annotations.reportMisuse(monitor);
     BitSet handles = entryPoints ? handlers.in(file, loader) : new BitSet();
-    IdentityHashMap<ClassFile.Method, Region> found = new IdentityHashMap<>();
+    IdentityHashMap<ClassFile.Method, RegionSpec> found = new IdentityHashMap<>();
     for (int i = 0; i < file.methods.size(); i++) {
       ClassFile.Method method = file.methods.get(i);
       if (method.length() == 0 || method.is(ACC_BRIDGE) || method.name().startsWith("<")) {
         continue;
       }
-      Region region = method.is(ACC_SYNTHETIC) ? null : byPattern(file, method, inheritFrom);
+      RegionSpec region = method.is(ACC_SYNTHETIC) ? null : byPattern(file, method, inheritFrom);
       if (annotations.region(i) != null) {
         region = annotations.region(i);
       } else if (region == null && handles.get(i)) {
-        region = Region.INFER;
+        region = RegionSpec.INFER;
       }
       if (region != null) {
         found.put(method, region);
@@ -144,9 +144,9 @@ public final class Regions {
     }
   }
 
-  private @Nullable Region byPattern(
+  private @Nullable RegionSpec byPattern(
       ClassFile file, ClassFile.Method method, @Nullable ClassLoader loader) {
-    Region region = null;
+    RegionSpec region = null;
     for (Rule rule : rules) {
       if (rule.pattern.matchesMethod(method.name())
           && (rule.names(file.name, file.jdk) || overrides(rule.pattern, file, method, loader))) {
