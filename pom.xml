@@ -25,6 +25,7 @@
     <module>api</module>
     <module>heap-tracker</module>
     <module>instrumentation</module>
+    <module>off-heap</module>
     <module>agent</module>
     <module>junit</module>
     <module>examples</module>
@@ -263,6 +264,7 @@
               <excludeArtifacts>
                 <artifact>leakchaser-heap-tracker</artifact>
                 <artifact>leakchaser-instrumentation</artifact>
+                <artifact>leakchaser-off-heap</artifact>
                 <artifact>leakchaser-examples</artifact>
                 <artifact>leakchaser-tests</artifact>
               </excludeArtifacts>

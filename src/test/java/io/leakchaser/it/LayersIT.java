@@ -5,11 +5,9 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPac
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,6 +22,7 @@ class LayersIT {
   private static final String TRACKER = "io.leakchaser.tracker..";
   private static final String HOOK = "io.leakchaser.hook..";
   private static final String INSTRUMENTATION = "io.leakchaser.instrumentation..";
+  private static final String OFF_HEAP = "io.leakchaser.offheap";
   private static final String GSON = "com.google.gson..";
   private static final String MUSTACHE = "com.samskivert.mustache..";
   private static final String ASM = "org.objectweb.asm..";
@@ -37,19 +36,19 @@ class LayersIT {
     return Stream.of(
         new Layer("api", List.of(API, MODEL), List.of()),
         new Layer("heap-tracker", List.of(TRACKER), List.of(API)),
+        new Layer("instrumentation", List.of(HOOK, INSTRUMENTATION), List.of(ASM, BYTE_BUDDY)),
         new Layer(
-            "instrumentation", List.of(HOOK, INSTRUMENTATION), List.of(MODEL, ASM, BYTE_BUDDY)),
+            "off-heap",
+            List.of(OFF_HEAP + ".."),
+            List.of(MODEL, TRACKER, HOOK, "io.leakchaser.instrumentation.core", ASM)),
         new Layer(
             "agent",
             List.of("io.leakchaser.agent.."),
             List.of(
-                API,
-                MODEL,
                 TRACKER,
                 HOOK,
                 INSTRUMENTATION,
-                ASM,
-                BYTE_BUDDY,
+                OFF_HEAP,
                 GSON,
                 MUSTACHE,
                 "picocli..",
@@ -61,9 +60,7 @@ class LayersIT {
   @ParameterizedTest
   @MethodSource("layers")
   void aModuleUsesOnlyWhatItMay(Layer layer) {
-    assumeTrue(
-        Files.isDirectory(Project.ROOT.resolve(layer.module() + "/src/main/java")),
-        "The module has no source");
+
     String[] allowed =
         Stream.of(layer.packages(), layer.mayUse(), EVERYWHERE)
             .flatMap(List::stream)
@@ -116,6 +113,16 @@ class LayersIT {
         .dependOnClassesThat()
         .resideInAPackage("io.leakchaser.agent")
         .check(new ClassFileImporter().importPath(classesOf("agent")));
+  }
+
+  @ParameterizedTest
+  @MethodSource("layers")
+  void packagesFormNoCycle(Layer layer) {
+    slices()
+        .matching("io.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(new ClassFileImporter().importPath(classesOf(layer.module())));
   }
 
   private static Path classesOf(String module) {

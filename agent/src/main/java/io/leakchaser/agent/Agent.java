@@ -3,7 +3,6 @@ package io.leakchaser.agent;
 import io.leakchaser.agent.jvm.JdkAccess;
 import io.leakchaser.agent.jvm.Log;
 import io.leakchaser.agent.monitoring.Monitoring;
-import io.leakchaser.agent.offheap.NativeSupport;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.agent.options.Sampler;
 import io.leakchaser.agent.tracking.HookSwitch;
@@ -16,6 +15,7 @@ import io.leakchaser.agent.tracking.ThreadCleanup;
 import io.leakchaser.agent.tracking.TrackingListener;
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.hook.LeakChaserListener;
+import io.leakchaser.offheap.OffHeapSupport;
 import io.leakchaser.tracker.check.Trigger;
 import io.leakchaser.tracker.live.TestScope;
 import io.leakchaser.tracker.live.ThreadState;
@@ -41,7 +41,7 @@ final class Agent implements TrackingListener.Requests {
   private final TrackingListener listener;
   private final Monitoring monitoring;
   private final List<Thread> lasting = new CopyOnWriteArrayList<>();
-  private @Nullable NativeSupport nativeSupport;
+  private @Nullable OffHeapSupport offHeap;
   private volatile boolean exiting;
 
   private Agent(Options options, Instrumentation instrumentation, JdkAccess jdk) {
@@ -95,11 +95,11 @@ final class Agent implements TrackingListener.Requests {
     try {
       Tracker.preload();
       if (options.beyondHeap() != null && options.beyondHeap().isOn()) {
-        nativeSupport = NativeSupport.start(options, instrumentation, jdk, tracker);
+        offHeap = new OffHeapHost(options, jdk).start(instrumentation, tracker);
       }
       // Off-heap edits reach loaded classes this way. With sampling off, the first transaction
       // would otherwise be running before its method had hooks.
-      if (nativeSupport != null || !options.sampling() || options.sampler() == Sampler.HOOKS) {
+      if (offHeap != null || !options.sampling() || options.sampler() == Sampler.HOOKS) {
         rewriting.instrumenter().hookAllocations();
       }
       rewriting.instrumenter().install();
@@ -138,8 +138,8 @@ final class Agent implements TrackingListener.Requests {
     checking.stop();
     sampling.stop();
     monitoring.stop();
-    if (nativeSupport != null) {
-      nativeSupport.close();
+    if (offHeap != null) {
+      offHeap.stop();
     }
     rewriting.instrumenter().uninstall();
     try {

@@ -1,5 +1,6 @@
 package io.leakchaser.agent.options;
 
+import io.leakchaser.offheap.OffHeapOptions;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -45,7 +46,7 @@ public record Options(
     boolean entryPoints,
     boolean jmx,
     boolean debug,
-    @Nullable NativeOptions beyondHeap,
+    @Nullable OffHeapOptions beyondHeap,
     Sampler sampler,
     Duration maxPause) {
 

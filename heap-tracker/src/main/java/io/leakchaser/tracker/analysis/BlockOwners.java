@@ -111,7 +111,9 @@ final class BlockOwners {
 
   private String[] integralFields(int example, HeapClass type) {
     List<String> names = new ArrayList<>();
-    boolean ourBooks = type.name().startsWith(Block.class.getPackageName() + ".");
+    boolean ourBooks =
+        type.name().equals(Block.class.getName())
+            || type.name().startsWith("io.leakchaser.offheap.");
     for (HeapClass at = ourBooks ? null : type; at != null; at = at.superclass()) {
       for (HeapField field : at.fields()) {
         if (!field.isStatic() && !field.isReference() && isIntegral(example, field)) {

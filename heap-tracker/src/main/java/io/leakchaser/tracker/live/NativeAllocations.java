@@ -18,6 +18,7 @@ public final class NativeAllocations {
       List.of(
           "io.leakchaser.tracker.",
           "io.leakchaser.agent.",
+          "io.leakchaser.offheap.",
           "io.leakchaser.LeakChaser.",
           "io.leakchaser.GuardBridge.",
           "java.lang.LeakChaser",

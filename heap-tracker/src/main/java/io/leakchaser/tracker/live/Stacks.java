@@ -57,6 +57,7 @@ final class Stacks {
   private static boolean isOurs(String type) {
     return type.startsWith("io.leakchaser.tracker.")
         || type.startsWith("io.leakchaser.agent.")
+        || type.startsWith("io.leakchaser.offheap.")
         || type.equals("java.lang.LeakChaserHook")
         || type.equals("io.leakchaser.Bridge")
         || type.equals("io.leakchaser.LeakChaser");

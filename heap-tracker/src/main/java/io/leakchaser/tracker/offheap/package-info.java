@@ -1,7 +1,4 @@
-/**
- * Memory outside the heap: the books of tracked blocks and handles, and the guards around blocks.
- * All books are on the Java heap, where a stray native write cannot reach them.
- */
+/** What a check needs to know about off-heap blocks. The module off-heap tracks them. */
 @NullMarked
 package io.leakchaser.tracker.offheap;
 

@@ -1,0 +1,67 @@
+package io.leakchaser.agent;
+
+import io.leakchaser.agent.jvm.JdkAccess;
+import io.leakchaser.agent.options.OptionException;
+import io.leakchaser.agent.options.Options;
+import io.leakchaser.agent.report.ReportJson;
+import io.leakchaser.agent.report.TextReport;
+import io.leakchaser.offheap.OffHeapOptionException;
+import io.leakchaser.offheap.OffHeapSupport;
+import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.report.Report;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Connects the off-heap module to the agent. */
+final class OffHeapHost implements OffHeapSupport.Host {
+  private final Options options;
+  private final JdkAccess jdk;
+
+  OffHeapHost(Options options, JdkAccess jdk) {
+    this.options = options;
+    this.jdk = jdk;
+  }
+
+  OffHeapSupport start(Instrumentation instrumentation, Tracker tracker) {
+    try {
+      return OffHeapSupport.start(
+          Objects.requireNonNull(options.beyondHeap()), instrumentation, tracker, this);
+    } catch (OffHeapOptionException e) {
+      throw new OptionException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  @Override
+  public void defineHook(String className) throws IOException, ReflectiveOperationException {
+    jdk.defineInJavaBase(className);
+  }
+
+  @Override
+  public void open(String packageName) {
+    jdk.open(Object.class.getModule(), packageName);
+  }
+
+  @Override
+  public long memoryLimit() {
+    return options.memory();
+  }
+
+  @Override
+  public List<String> ignores() {
+    return options.ignores();
+  }
+
+  @Override
+  public void announce(Finding finding) {
+    System.err.println(TextReport.render(finding) + System.lineSeparator());
+  }
+
+  @Override
+  public Map<String, Object> toTree(Report report) {
+    return ReportJson.tree(report);
+  }
+}

@@ -1,5 +1,0 @@
-/** The rewriting behind the options native, models and peers. It changes method bodies only. */
-@NullMarked
-package io.leakchaser.instrumentation.offheap;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,11 @@
+package io.leakchaser.offheap.memory;
+
+import io.leakchaser.tracker.report.Corruption;
+import org.jspecify.annotations.Nullable;
+
+/** A point of the run at which guards were set or verified. */
+record Checkpoint(String event, long allocations, @Nullable Trace trace) {
+  Corruption.Point describe() {
+    return new Corruption.Point(event, allocations, Trace.read(trace));
+  }
+}

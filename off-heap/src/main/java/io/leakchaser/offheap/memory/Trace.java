@@ -1,0 +1,23 @@
+package io.leakchaser.offheap.memory;
+
+import io.leakchaser.tracker.live.NativeAllocations;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The stack at which it was created. Until it is read it is large, and keeps classes alive. */
+final class Trace {
+  private @Nullable Throwable taken = new Throwable();
+  private List<String> frames = List.of();
+
+  static List<String> read(@Nullable Trace trace) {
+    return trace == null ? List.of() : trace.read();
+  }
+
+  private synchronized List<String> read() {
+    if (taken != null) {
+      frames = NativeAllocations.read(taken);
+      taken = null;
+    }
+    return frames;
+  }
+}
