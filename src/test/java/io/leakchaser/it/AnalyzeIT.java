@@ -85,8 +85,9 @@ class AnalyzeIT {
   }
 
   @Test
-  void whatIsLevelBoundedOrAboutToBeDroppedIsANote() {
+  void whatIsLevelBoundedSetUpOnceOrAboutToBeDroppedIsANote() {
     assertThat(reasonOf(".table")).contains("did not grow");
+    assertThat(reasonOf(".setUpLate")).contains("set up once");
     assertThat(reasonOf(".bounded")).contains("4,000 of at most 20,000");
     assertThat(reasonOf(".purged")).contains("none is left from the earlier dump");
   }
@@ -152,7 +153,8 @@ class AnalyzeIT {
 
     assertThat(report.status()).isEqualTo("partial");
     assertThat(report.warningCodes()).containsExactly("dump-truncated");
-    assertThat(report.findings()).isNotEmpty();
+    assertThat(report.findings())
+        .anyMatch(finding -> finding.className().equals(Dumped.Session.class.getName()));
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.util.Queue;
 import java.util.WeakHashMap;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** Does the same work twice and dumps its heap after each, or fills the heap, or just leaks. */
 public final class Dumped {
@@ -35,6 +36,8 @@ public final class Dumped {
   private static final Map<Object, byte[]> purged = new WeakHashMap<>();
   private static final List<Map<Object, byte[]>> unpurged = new ArrayList<>();
 
+  private static final List<long[]> setUpLate = new ArrayList<>();
+
   private Dumped() {}
 
   public static void main(String[] arguments) throws IOException {
@@ -44,6 +47,7 @@ public final class Dumped {
         work(1);
         dump("earlier.hprof", true);
         work(2);
+        Stream.generate(() -> new long[1_000]).limit(20).forEach(setUpLate::add);
         dump("later.hprof", true);
         dropSessions();
       }

@@ -1,7 +1,6 @@
 package io.leakchaser.tracker.dumps;
 
 import io.leakchaser.tracker.dominators.Edges;
-import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.FindingIds;
 import java.io.IOException;
@@ -9,8 +8,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -73,41 +70,34 @@ final class Accumulations {
 
   /** The classes with the most memory in objects that have no path. */
   private static List<Finding> pathless(SearchedDump heap, long total) {
-    Map<String, Tally> byName = new TreeMap<>();
-    for (HeapClass type : heap.dump.classes()) {
-      if (heap.unreached[type.index()].count > 0) {
-        byName
-            .computeIfAbsent(heap.nameOf(type), k -> new Tally())
-            .add(heap.unreached[type.index()]);
-      }
-    }
     List<Finding> findings = new ArrayList<>();
-    byName.forEach(
-        (name, tally) -> {
-          String share =
-              "take " + FindingComposer.percent(tally.bytes, total) + " of what could be read";
-          boolean large = FINDING_DIVISOR * tally.bytes >= total;
-          findings.add(
-              new Finding(
-                  FindingIds.of(List.of(Finding.ACCUMULATION, name)),
-                  Finding.ACCUMULATION,
-                  name,
-                  tally.count,
-                  tally.bytes,
-                  false,
-                  Finding.UNKNOWN,
-                  0,
-                  null,
-                  null,
-                  List.of(),
-                  List.of(),
-                  List.of(),
-                  null,
-                  List.of(),
-                  null,
-                  large ? "They " + share + ", and may be alive or dead." : null,
-                  large ? null : "they " + share));
-        });
+    Pathless.byClass(heap)
+        .forEach(
+            (name, tally) -> {
+              String share =
+                  "take " + FindingComposer.percent(tally.bytes, total) + " of what could be read";
+              boolean large = FINDING_DIVISOR * tally.bytes >= total;
+              findings.add(
+                  new Finding(
+                      FindingIds.of(List.of(Finding.ACCUMULATION, name)),
+                      Finding.ACCUMULATION,
+                      name,
+                      tally.count,
+                      tally.bytes,
+                      false,
+                      Finding.UNKNOWN,
+                      0,
+                      null,
+                      null,
+                      List.of(),
+                      List.of(),
+                      List.of(),
+                      null,
+                      List.of(),
+                      null,
+                      large ? "They " + share + ", and may be alive or dead." : null,
+                      large ? null : "they " + share));
+            });
     return findings;
   }
 }

@@ -15,6 +15,11 @@ record PileChange(HolderPile pile, long bytesBefore, PiledClass members, @Nullab
   private static final double MARKED_OF_HEAP = 0.05;
   private static final int FEWEST_NEW_MEMBERS = 3;
 
+  /**
+   * A holder that the earlier dump lacks needs this many, unless it has a marked share of the heap.
+   */
+  private static final int FEWEST_IN_NEW_HOLDER = 100;
+
   /** The whole heap must have gained at least this share of what the holder did. */
   private static final double REALLY_NEW = 0.25;
 
@@ -68,6 +73,11 @@ record PileChange(HolderPile pile, long bytesBefore, PiledClass members, @Nullab
       return members.arrays()
           ? "it has more room, but no more of it is in use"
           : "it is larger, but has hardly more objects";
+    }
+    if (members.before() == 0
+        && more < FEWEST_IN_NEW_HOLDER
+        && gained < MARKED_OF_HEAP * heap.bytes()) {
+      return "it had none in the earlier dump, and has few enough to have been set up once";
     }
     Tally now = heap.liveNamed(members.className());
     Tally before = earlierHeap.liveNamed(members.className());

@@ -37,11 +37,10 @@ final class SearchedDump {
   final Holders holders;
   final Bounds bounds;
 
-  /** All live objects, and those with no strong path, by the index of their class. */
+  /** All live objects, by the index of their class. */
   final Tally[] live;
 
-  final Tally[] unreached;
-
+  private long unreachedBytes;
   private final Path file;
   private final IntTable words;
   private final Map<String, String> names = new HashMap<>();
@@ -61,7 +60,7 @@ final class SearchedDump {
     words = table.join();
     Background<Holders> rule = new Background<>(() -> new Holders(tree, roles));
     live = Stream.generate(Tally::new).limit(dump.classes().size()).toArray(Tally[]::new);
-    unreached = Stream.generate(Tally::new).limit(live.length).toArray(Tally[]::new);
+
     measure();
     holders = rule.join();
   }
@@ -71,8 +70,10 @@ final class SearchedDump {
     for (int object = 0; object < dump.size(); object++) {
       long bytes = dump.shallowSize(object, layout);
       int rank = tree.rank(object);
-      (rank == 0 ? unreached : live)[dump.classOf(object).index()].add(object, bytes);
-      if (rank != 0) {
+      if (rank == 0) {
+        unreachedBytes += bytes;
+      } else {
+        live[dump.classOf(object).index()].add(object, bytes);
         words.set(rank, (int) Math.min(Integer.MAX_VALUE, bytes / WORD));
       }
     }
@@ -100,7 +101,7 @@ final class SearchedDump {
   }
 
   long unreachedBytes() {
-    return Arrays.stream(unreached).mapToLong(tally -> tally.bytes).sum();
+    return unreachedBytes;
   }
 
   /** The live objects of all classes that have this stable name. */

@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.hprof;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -194,7 +195,17 @@ final class DumpFile {
   }
 
   String cutShortMessage() {
-    return "The heap dump " + path + " is truncated: it ends after " + size() + " bytes";
+    return "The heap dump "
+        + path
+        + " is truncated: it ends after "
+        + size()
+        + " bytes"
+        + (isUnpacked() ? ", once unpacked" : "");
+  }
+
+  private boolean isUnpacked() {
+    File given = path.toFile();
+    return given.isFile() && given.length() != size();
   }
 
   void release() {

@@ -39,6 +39,22 @@ class AnalysisFuzzTest {
   }
 
   @Test
+  void arraysThatLostTheirPathsCountTowardsTheObjectsThatHaveThem() throws IOException {
+    long session = 0x1030;
+    SyntheticDump dump = new SyntheticDump(8).ownType(session, "a/Session");
+    for (long id = 0x10000; id < 0x20000; id += 0x1000) {
+      dump.heap(0x21, id, 0, session, 8, id + 16)
+          .heap(0x23, id + 16, 0, 1_000, (byte) 8, new byte[1_000]);
+    }
+
+    Report report = analysis().of(write(dump.endSegment().drain()));
+
+    assertThat(report.findings()).hasSize(1);
+    assertThat(report.findings().get(0).className()).isEqualTo("a.Session");
+    assertThat(report.findings().get(0).bytes()).isEqualTo(16 * (16 + 1_016));
+  }
+
+  @Test
   void aSmallDumpSurvivesDamageCutsAndCompression() throws IOException {
     Path intact = write(new SyntheticDump(8).finish());
     int reports = 0;

@@ -65,9 +65,37 @@ final class SyntheticDump {
   }
 
   SyntheticDump type(long id, String name, long superclass, Object[] statics, Object[] fields) {
+    return type(id, name, superclass, 0, statics, fields);
+  }
+
+  /** A class that is not the JDK's, as it has a loader, with one field that refers to something. */
+  SyntheticDump ownType(long id, String name) {
+    return type(
+        id,
+        name,
+        OBJECT,
+        HEAD,
+        new Object[] {(short) 0},
+        new Object[] {(short) 1, name("data"), (byte) 2});
+  }
+
+  private SyntheticDump type(
+      long id, String name, long superclass, long loader, Object[] statics, Object[] fields) {
     record(0x02, (int) id, id, 0, name(name));
     return heap(
-        0x20, id, 0, superclass, 0L, 0L, 0L, 0L, 0L, 0, (short) 0, encode(statics), encode(fields));
+        0x20,
+        id,
+        0,
+        superclass,
+        loader,
+        0L,
+        0L,
+        0L,
+        0L,
+        0,
+        (short) 0,
+        encode(statics),
+        encode(fields));
   }
 
   SyntheticDump node(long id, long next) {
