@@ -88,8 +88,14 @@ class AnalyzeIT {
   void whatIsLevelBoundedSetUpOnceOrAboutToBeDroppedIsANote() {
     assertThat(reasonOf(".table")).contains("did not grow");
     assertThat(reasonOf(".setUpLate")).contains("set up once");
+    assertThat(reasonOf(".soft")).contains("only softly");
     assertThat(reasonOf(".bounded")).contains("4,000 of at most 20,000");
     assertThat(reasonOf(".purged")).contains("none is left from the earlier dump");
+  }
+
+  @Test
+  void aContainerThatGotAnotherHolderHasNotGrown() {
+    assertThat(json(two).findings()).noneMatch(finding -> finding.holder().endsWith(".lent"));
   }
 
   private static String reasonOf(String field) {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
+import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +29,8 @@ public final class Dumped {
 
   public record Order(Object data) {}
 
+  private record Lender(List<Order> lent) {}
+
   private static final Map<Integer, Session> sessions = new HashMap<>();
   private static final List<Order> orders = new ArrayList<>();
   private static final Map<Integer, Order> ordersById = new HashMap<>();
@@ -38,16 +41,27 @@ public final class Dumped {
 
   private static final List<long[]> setUpLate = new ArrayList<>();
 
+  private static final Map<Integer, Reference<byte[]>> soft = new HashMap<>();
+  private static final ReferenceQueue<byte[]> softQueue = new ReferenceQueue<>();
+
+  /** In the earlier dump, its list has a shorter path, and so another holder. */
+  private static final Lender lender = new Lender(new ArrayList<>());
+
+  private static List<Order> borrowed = List.of();
+
   private Dumped() {}
 
   public static void main(String[] arguments) throws IOException {
     table[0] = 1;
     switch (arguments[0]) {
       case "twice" -> {
+        borrowed = lender.lent();
+        Stream.generate(() -> new Order(new byte[200])).limit(ROUND).forEach(borrowed::add);
         work(1);
         dump("earlier.hprof", true);
         work(2);
         Stream.generate(() -> new long[1_000]).limit(20).forEach(setUpLate::add);
+        borrowed = List.of();
         dump("later.hprof", true);
         dropSessions();
       }
@@ -80,6 +94,7 @@ public final class Dumped {
       orders.add(order);
       ordersById.put(id, order);
       bounded.add(new byte[500]);
+      soft.put(id, new SoftReference<>(new byte[10], softQueue));
       neverUsedAgain.put(newKey(keys), new byte[200]);
       // The second round leaves twice as many dead entries, but they are other ones.
       for (int i = 0; i < round; i++) {
@@ -124,6 +139,7 @@ public final class Dumped {
 
   private static void dropSessions() throws IOException {
     sessions.clear();
+    lender.lent().clear();
     dump("with garbage", false);
   }
 

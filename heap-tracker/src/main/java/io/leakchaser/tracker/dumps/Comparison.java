@@ -60,12 +60,14 @@ final class Comparison {
     Set<String> kinds = crowds.moreThan(earlierCrowds);
     List<HolderPile> piles = new Nominees(later, crowds.piles(kinds)).largest();
     Set<String> keys = piles.stream().map(pile -> pile.key).collect(Collectors.toSet());
+    Counterparts counterparts = new Counterparts(earlier, later, piles);
     Background<PileOwnership> counted =
         new Background<>(
             () ->
                 new PileOwnership(
                     earlier,
-                    new Nominees(earlier, earlierCrowds.piles(kinds)).piles(keys::contains)));
+                    counterparts.complete(
+                        new Nominees(earlier, earlierCrowds.piles(kinds)).piles(keys::contains))));
     PileOwnership ownership = new PileOwnership(later, piles);
     Map<String, HolderPile> before = new HashMap<>();
     counted.join().piles().forEach(pile -> before.put(pile.key, pile));

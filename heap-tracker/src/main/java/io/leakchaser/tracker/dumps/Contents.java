@@ -24,6 +24,9 @@ final class Contents {
 
   long referenceCount;
 
+  /** How many entries the collector has yet to clear, and the container then to drop. */
+  long collectable;
+
   final ClearedEntries cleared = new ClearedEntries();
 
   void addReference(int reference) {

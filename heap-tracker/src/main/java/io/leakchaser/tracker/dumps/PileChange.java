@@ -61,6 +61,10 @@ record PileChange(HolderPile pile, long bytesBefore, PiledClass members, @Nullab
         && cleared.areAllNewSince(earlier.contents.cleared)) {
       return "its dead weak entries wait to be dropped, and none is left from the earlier dump";
     }
+    if (2 * (pile.contents.collectable - earlier.contents.collectable)
+        > members.now() - members.before()) {
+      return "its new entries are kept only softly or weakly, and go when memory is needed";
+    }
     String bound = StatedBounds.describe(heap, pile, members);
     boolean filledTheHeap = heap.dump.outOfMemory() != null && pile.bytes >= FILLING * heap.bytes();
     return bound == null || filledTheHeap ? null : "it grew, but is bounded: " + bound;

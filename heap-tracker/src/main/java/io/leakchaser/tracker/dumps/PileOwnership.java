@@ -1,12 +1,14 @@
 package io.leakchaser.tracker.dumps;
 
 import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.graph.IntTable;
 import io.leakchaser.tracker.paths.Holding;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each live object to the last pile on its path, and counts what each pile then has. */
@@ -101,6 +103,9 @@ final class PileOwnership {
         continue;
       }
       long below = bytesBelow(rank);
+      if (!heap.tree.isAlive(object) && isCollectable(object)) {
+        pile.contents.collectable++;
+      }
       if (references.get(type.index())) {
         pile.contents.addReference(object);
         if (heap.tree.isUnderClearedEntry(object)) {
@@ -116,6 +121,21 @@ final class PileOwnership {
         Contents.of(pile.contents.members, type).add(object, below);
       }
     }
+  }
+
+  /** Without a queue, nothing will tell the container to drop the entry. */
+  private boolean isCollectable(int entry) {
+    HeapGraph graph = heap.dump;
+    return IntStream.concat(
+            IntStream.of(entry),
+            Stream.of("key", "value", "val").mapToInt(field -> graph.reference(entry, field)))
+        .filter(object -> object != HeapGraph.NONE && heap.roles.isReference(object))
+        .filter(reference -> graph.reference(reference, "referent") != HeapGraph.NONE)
+        .map(reference -> graph.reference(reference, "queue"))
+        .anyMatch(
+            queue ->
+                queue != HeapGraph.NONE
+                    && !graph.classOf(queue).name().endsWith("ReferenceQueue$Null"));
   }
 
   private BitSet classes(Predicate<HeapClass> wanted) {
