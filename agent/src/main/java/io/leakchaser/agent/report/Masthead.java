@@ -89,6 +89,9 @@ record Masthead(String verdict, List<Fact> facts) {
     if (report.findings().isEmpty()) {
       return null;
     }
+    if (report.findings().stream().allMatch(finding -> finding.corruption() != null)) {
+      return "the finding with the most damaged memory comes first";
+    }
     return report.dumps().size() > 1
         ? "the finding that grew most comes first"
         : "the finding that retains the most memory comes first";
