@@ -20,6 +20,7 @@ final class PileOwnership {
   private static final double SHARD = 0.005;
 
   private static final int LONG_ARRAY_BYTES = 1024;
+  private static final int BATCH = 256;
 
   private final SearchedDump heap;
   private final List<HolderPile> piles;
@@ -85,13 +86,17 @@ final class PileOwnership {
     BitSet references = classes(type -> type.isOrExtends("java.lang.ref.Reference"));
     BitSet collections = classes(type -> heap.collections.contains(type.name()));
     BitSet inMember = new BitSet();
+    HeapClass[] types = new HeapClass[BATCH];
     for (int rank = 1; rank <= heap.lastRank(); rank++) {
+      if ((rank - 1) % BATCH == 0) {
+        readClasses(rank, types);
+      }
       HolderPile pile = pileOf(rank);
       if (pile == null) {
         continue;
       }
       int object = heap.objectAt(rank);
-      HeapClass type = heap.dump.classOf(object);
+      HeapClass type = types[(rank - 1) % BATCH];
       Tally all = Contents.of(pile.contents.all, type);
       all.add(object, heap.bytesAt(rank));
       if (type.isArray() && heap.bytesAt(rank) >= LONG_ARRAY_BYTES) {
@@ -120,6 +125,13 @@ final class PileOwnership {
         inMember.set(rank);
         Contents.of(pile.contents.members, type).add(object, below);
       }
+    }
+  }
+
+  /** Ranks jump about the file. In a loop of their own, the cache misses overlap. */
+  private void readClasses(int firstRank, HeapClass[] types) {
+    for (int i = 0; i < types.length && i <= heap.lastRank() - firstRank; i++) {
+      types[i] = heap.dump.classOf(heap.objectAt(firstRank + i));
     }
   }
 

@@ -1,9 +1,10 @@
 package io.leakchaser.tracker.dumps;
 
-import io.leakchaser.tracker.dominators.Dominators;
 import io.leakchaser.tracker.dominators.Edges;
+import io.leakchaser.tracker.dominators.Gates;
 import io.leakchaser.tracker.graph.IntTable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -26,9 +27,7 @@ final class RetainedSizes {
 
   private final Map<HolderPile, Integer> numbers = new HashMap<>();
 
-  /**
-   * The finding's position in the list plus one: at first for its gate, then for all it retains.
-   */
+  /** For each object that is gated, its finding's position in the list plus one. */
   private final IntTable keepers;
 
   private final BitSet gated = new BitSet();
@@ -52,12 +51,12 @@ final class RetainedSizes {
       pile.coHolders.forEach(holding -> gate(heap.tree.rank(holding.target()), pile));
     }
     redirect(crossReferences, ownership);
-    IntUnaryOperator dominators =
-        Dominators.of(heap.lastRank() + 1, this::parentOf, crossReferences, heap.dump::newTable);
+    BitSet ranks = new BitSet();
+    Arrays.stream(gates).forEach(ranks::set);
+    IntUnaryOperator lastGates =
+        Gates.of(ranks, heap.lastRank() + 1, this::parentOf, crossReferences, heap.dump::newTable);
     for (int rank = 1; rank <= heap.lastRank(); rank++) {
-      int keeper = keepers.get(gated.get(rank) ? rank : dominators.applyAsInt(rank));
-      keepers.set(rank, keeper);
-      bytes[keeper] += heap.bytesAt(rank);
+      bytes[keepers.get(lastGates.applyAsInt(rank))] += heap.bytesAt(rank);
     }
   }
 
