@@ -37,7 +37,7 @@ final class PileBounds {
     if (pile.array != null || pile.holding().form() == Holding.Form.CLASSES) {
       return null;
     }
-    Bound stated = containers.of(pile.holding(), tally.members.example());
+    Bound stated = containers.of(pile.holding(), tally.members.example(), tally.memberObjects);
     if (stated != null) {
       return stated;
     }

@@ -32,7 +32,7 @@ final class Territories {
     long bytes;
     boolean keepsApplication;
     long loaders;
-    private final BitSet memberObjects = new BitSet();
+    final BitSet memberObjects = new BitSet();
 
     /** The pile that this one has been merged into, or this one. */
     Tally head = this;

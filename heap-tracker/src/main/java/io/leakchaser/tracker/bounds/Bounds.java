@@ -7,7 +7,11 @@ import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.paths.PathTree;
 import io.leakchaser.tracker.paths.Roles;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +28,10 @@ public final class Bounds {
 
   private static final Pattern LIMIT_NAME = Pattern.compile("(?i).*(max|limit|capacity|size).*");
 
+  private static final int MOST_MEMBERS_FOLLOWED = 20_000;
+
+  private record Container(int object, Bound bound) {}
+
   private final PathTree tree;
   private final HeapGraph graph;
   private final Roles roles;
@@ -34,12 +42,42 @@ public final class Bounds {
     graph = tree.graph();
   }
 
+  /**
+   * The bound on all of a holder's members. Several containers may share them, as a cache manager's
+   * caches or a pool's queues do, and their limits then add up.
+   */
+  public @Nullable Bound of(Holding holding, int example, BitSet members) {
+    Bound ofOne = of(holding, example);
+    if (ofOne == null
+        || ofOne.kind() == Bound.Kind.LOADED_CLASSES
+        || !ofOne.isExceededBy(members.cardinality())) {
+      return ofOne;
+    }
+    Map<Integer, Long> limits = new HashMap<>();
+    members.stream()
+        .limit(MOST_MEMBERS_FOLLOWED)
+        .mapToObj(this::containerOf)
+        .filter(Objects::nonNull)
+        .forEach(
+            container -> limits.put(container.object(), Math.max(0, container.bound().limit())));
+    long sum = limits.values().stream().mapToLong(Long::longValue).sum();
+    return new Bound(ofOne.kind(), Math.max(sum, ofOne.limit()), ofOne.className(), ofOne.field());
+  }
+
   /** The member is one of the objects that the holding piles up. */
   public @Nullable Bound of(Holding holding, int member) {
     if (holding.holder().equals("java.lang.ClassLoader.parallelLockMap")) {
       return new Bound(
           Bound.Kind.LOADED_CLASSES, (long) LOCKS_FOR_EACH_CLASS * graph.classes().size());
     }
+    Container container = containerOf(member);
+    return container == null
+            || (container.bound().kind() == Bound.Kind.EXPIRY && neverExpires(member))
+        ? null
+        : container.bound();
+  }
+
+  private @Nullable Container containerOf(int member) {
     List<HeapClass> between = new ArrayList<>();
     int collections = 0;
     boolean inCollection = false;
@@ -48,7 +86,7 @@ public final class Bounds {
       boolean collection = roles.isCollection(at);
       Bound bound = boundOf(at, between, collections);
       if (bound != null) {
-        return bound.kind() == Bound.Kind.EXPIRY && neverExpires(member) ? null : bound;
+        return new Container(at, bound);
       }
       collections += collection && !inCollection ? 1 : 0;
       inCollection = collection;

@@ -62,6 +62,10 @@ public final class AutomaticChecks {
       }
     }
     boolean measured = watches.measureDue(heap.isFilling(), pace(cancelled));
+    if (heap.isNearlyFull() && (measured || collected) && hasNews()) {
+      // The JVM may not live through another walk.
+      return report();
+    }
     if (schedule.isDue(tracker.clock().now(), collected)) {
       walk(cancelled);
     }

@@ -27,6 +27,11 @@ final class BirthDates {
   /** Sites that began after this part of the run have run too briefly to be judged alone. */
   private static final double LATEST_START = 0.7;
 
+  /** Or after this part, if they have been running for that many seconds. */
+  private static final double VERY_LATE_START = 0.9;
+
+  private static final double LONG_ENOUGH_SECONDS = 10;
+
   private static final double WARM_UP = 0.1;
 
   /** With no birth after this part of the elapsed time, the program has gone idle. */
@@ -119,7 +124,8 @@ final class BirthDates {
     }
     // Code that began to run late has no old survivors, although none of its objects has died.
     double lateness = (startOfSites() - start.work()) / (now.work() - start.work());
-    if (lateness > (owned ? WARM_UP : 0) && lateness < LATEST_START) {
+    boolean ranLong = now.seconds() - firstBirth().seconds() >= LONG_ENOUGH_SECONDS;
+    if (lateness > (owned ? WARM_UP : 0) && lateness < (ranLong ? VERY_LATE_START : LATEST_START)) {
       Reading reading = byWork(repeated, owned, startOfSites(), firstBirth());
       if (reading.isSteady()) {
         return reading;

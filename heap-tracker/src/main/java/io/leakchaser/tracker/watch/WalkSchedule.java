@@ -22,6 +22,9 @@ public final class WalkSchedule {
   private static final double ALARMING_RISE = 0.2;
   private static final double ALARMING_NOMINATION = 0.02;
 
+  /** Samples may overstate a holder's measured gain by this factor. */
+  private static final double SAMPLING_ERROR = 1.5;
+
   /** A program that loads classes this fast is starting up, and its heap says little yet. */
   private static final int CLASSES_PER_SECOND_WHILE_STARTING = 50;
 
@@ -62,8 +65,10 @@ public final class WalkSchedule {
     if (now.seconds() - lastLook >= (heap.isFilling() ? 0 : Math.min(2, interval / 3))) {
       look(now.seconds());
     }
-    if (heap.bytes() - highestAtAWalk >= ALARMING_RISE * heap.max()
-        || nominated >= ALARMING_NOMINATION * heap.max()) {
+    // What the known holders were measured to gain needs no walk to explain it.
+    double explained = watches.heapGainedSince(lastWalk.seconds());
+    if (heap.bytes() - highestAtAWalk - explained >= ALARMING_RISE * heap.max()
+        || nominated - SAMPLING_ERROR * explained >= ALARMING_NOMINATION * heap.max()) {
       return !starting || heap.isFilling();
     }
     double waited = now.seconds() - lastWalk.seconds();
@@ -110,7 +115,7 @@ public final class WalkSchedule {
 
   /** A quick walk can miss what lies deep in one element of a large structure. */
   public boolean wantsThoroughWalk() {
-    return walksInVain >= QUICK_WALKS_IN_VAIN;
+    return walksInVain >= QUICK_WALKS_IN_VAIN && !watches.anyIsRising();
   }
 
   /** To be called after every walk, also one that failed. */
