@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.leakchaser.it.programs.Doomed;
 import io.leakchaser.it.programs.LongMethod;
 import io.leakchaser.it.programs.Server;
+import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -54,10 +55,9 @@ class AutomaticChecksIT {
   }
 
   @Test
-  void anAssertionAboutARunningMethodsVariableIsPutOff() {
+  void anAssertionAboutARunningMethodsVariableIsPutOff() throws IOException {
     try (Fork fork = Jvm.running(LongMethod.class).options("interval=1s", "debug=true").start()) {
-      fork.awaitOutput("The snapshot has been analysed");
-      fork.awaitFile("report/report.json");
+      fork.awaitFile("report/report.json", "assertion");
       JsonReport report = fork.finish().completeReport();
       assertThat(report.findings()).isEmpty();
       assertThat(report.notes()).anyMatch(note -> note.reason().contains("may yet return"));

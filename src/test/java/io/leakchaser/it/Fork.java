@@ -76,8 +76,9 @@ final class Fork implements AutoCloseable {
   }
 
   /** Waits until there is this file in the working folder. */
-  void awaitFile(String name) {
-    while (!Files.exists(folder.resolve(name))) {
+  void awaitFile(String name, String text) throws IOException {
+    Path file = folder.resolve(name);
+    while (!Files.exists(file) || !Files.readString(file).contains(text)) {
       if (endsSoon("write " + name)) {
         throw failure("ended without writing " + name);
       }

@@ -116,12 +116,13 @@ public final class Growth {
   }
 
   static final class LeakOnOnePathIn200IsFound implements Scenarios.Repeated {
-    @Reported final Set<Item> open = new HashSet<>();
+    @Reported(type = Bulky.class)
+    final Set<Item> open = new HashSet<>();
 
     @Override
     @Transaction
     public void request(int i) {
-      Item item = new Item();
+      Item item = new Bulky();
       open.add(item);
       if (i % 200 != 199) {
         open.remove(item);

@@ -72,12 +72,13 @@ public final class ThreadsAndClasses {
   }
 
   static final class ListInAThreadLocalIsNamedByItsKey implements Scenarios.Repeated {
-    @Reported static final ThreadLocal<List<Item>> seen = ThreadLocal.withInitial(ArrayList::new);
+    @Reported(type = Bulky.class)
+    static final ThreadLocal<List<Item>> seen = ThreadLocal.withInitial(ArrayList::new);
 
     @Override
     @Transaction
     public void request(int i) {
-      seen.get().add(new Item());
+      seen.get().add(new Bulky());
     }
   }
 }

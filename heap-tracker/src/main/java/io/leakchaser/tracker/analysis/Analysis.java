@@ -127,7 +127,8 @@ public final class Analysis {
       List<Alive> inferred =
           new ArrayList<>(
               having(Suspect.Claim.INFERRED, one -> !question.strict() || one.pastDeadline()));
-      inferred.addAll(having(Suspect.Claim.CHECKED, one -> !one.pastDeadline()));
+      // A walk does not see the JVM's table of literals, so it cannot prove an identifier dead.
+      inferred.addAll(having(Suspect.Claim.CHECKED, one -> isOfLiveHeap() || !one.pastDeadline()));
       List<Pile> leaks = new Leaks(tree, roles, holders, question, descendants).of(inferred);
       new EnlargedArrays(tree.graph(), holders, question)
           .addTo(leaks, having(Suspect.Claim.ENLARGED, any -> true));

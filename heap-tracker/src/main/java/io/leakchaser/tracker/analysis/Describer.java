@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes down a measured pile as a group. */
 final class Describer {
@@ -28,6 +29,7 @@ final class Describer {
 
   private final PathTree tree;
   private final HeapGraph graph;
+  private final Roles roles;
   private final PathText paths;
   private final Territories territories;
   private final Routes routes;
@@ -37,6 +39,7 @@ final class Describer {
     this.complete = complete;
     routes = new Routes(tree, roles, territories);
     this.tree = tree;
+    this.roles = roles;
     this.territories = territories;
     graph = tree.graph();
     paths = new PathText(tree, roles);
@@ -54,11 +57,12 @@ final class Describer {
     List<Alive> oldestFirst =
         members.stream().sorted(Comparator.comparing(alive -> alive.birth().work())).toList();
     Group.Size size = size(tally, members, parts.stream().mapToLong(part -> part.bytes).sum());
+    HeapClass element = pile.array == null ? null : ownElementClass(pile.array.object());
     return new Group(
         pile.key,
         pile.kind,
-        nature(tally),
-        StableNames.stable(tally.members.type().name()),
+        element == null ? nature(tally) : Group.Nature.PLAIN,
+        StableNames.stable((element == null ? tally.members.type() : element).name()),
         size,
         place(tally, parts),
         pile.births,
@@ -87,6 +91,21 @@ final class Describer {
     long leaked = leaked(pile, members, held);
     return new Group.Size(
         held, leaked, (long) ((double) bytes / copied * held), !complete || leaked != held);
+  }
+
+  /** An array that is the only holder of most of its elements piles those up, and not itself. */
+  private @Nullable HeapClass ownElementClass(int array) {
+    Set<Integer> own = new HashSet<>();
+    graph.forEachReference(
+        array,
+        (field, target) -> {
+          if (field == HeapGraph.ELEMENT && tree.isAlive(target) && tree.parent(target) == array) {
+            own.add(target);
+          }
+        });
+    return own.isEmpty() || 2L * own.size() <= usedElements(array)
+        ? null
+        : Members.vote(own, own, tree, roles).type();
   }
 
   private long usedElements(int array) {

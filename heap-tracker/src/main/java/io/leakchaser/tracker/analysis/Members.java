@@ -177,7 +177,7 @@ record Members(HeapClass type, int example, boolean chain) {
   }
 
   /** The commonest class, with a bias towards the application's own and away from keys. */
-  private static Members vote(
+  static Members vote(
       Collection<Integer> candidates, Collection<Integer> otherwise, PathTree tree, Roles roles) {
     HeapGraph graph = tree.graph();
     Map<HeapClass, Double> scores = new LinkedHashMap<>();

@@ -19,10 +19,12 @@ final class PileBounds {
 
   private final PathTree tree;
   private final HeapGraph graph;
+  private final Roles roles;
   private final Bounds containers;
 
   PileBounds(PathTree tree, Roles roles) {
     this.tree = tree;
+    this.roles = roles;
     graph = tree.graph();
     containers = new Bounds(tree, roles);
   }
@@ -71,6 +73,8 @@ final class PileBounds {
         || tree.edge(table) < 0
         || tally.members.chain()
         || tally.pile.tops.size() > 1
+        || (roles.isJdk(graph.classOf(tree.parent(table)))
+            && roles.isCollection(tree.parent(table)))
         || slotsGather(table, tally)) {
       return null;
     }

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ public final class Bounds {
 
   private static final Pattern LIMIT_NAME = Pattern.compile("(?i).*(max|limit|capacity|size).*");
 
+  private static final Set<String> VALUE_FIELDS = Set.of("value", "val", "referent");
   private static final int MOST_MEMBERS_FOLLOWED = 20_000;
 
   private record Container(int object, Bound bound) {}
@@ -88,6 +90,9 @@ public final class Bounds {
       if (bound != null) {
         return new Container(at, bound);
       }
+      if (collection && isValueOfAnEntry(at)) {
+        return null;
+      }
       collections += collection && !inCollection ? 1 : 0;
       inCollection = collection;
       // A cache's entries link to one another, and a path may run along many of them.
@@ -100,6 +105,10 @@ public final class Bounds {
   }
 
   /** A bound on entries says nothing of a list that grows inside one entry. */
+  private boolean isValueOfAnEntry(int object) {
+    return tree.edge(object) >= 0 && VALUE_FIELDS.contains(graph.field(tree.edge(object)).name());
+  }
+
   private @Nullable Bound boundOf(int container, List<HeapClass> between, int collections) {
     Fields fields = new Fields(graph, container);
     for (BoundedContainers.Row row : BoundedContainers.ROWS) {

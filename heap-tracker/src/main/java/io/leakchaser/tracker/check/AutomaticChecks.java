@@ -93,13 +93,18 @@ public final class AutomaticChecks {
 
   private void walk(BooleanSupplier cancelled) {
     Moment began = tracker.clock().now();
-    Pace pace = pace(cancelled);
+    // If the heap fills up meanwhile, the holders that are known must be judged first.
+    boolean givesWay = !heap.isNearlyFull() && watches.anyIsSuspect();
+    BooleanSupplier overtaken = () -> givesWay && heap.isNearlyFull();
+    Pace pace = pace(() -> cancelled.getAsBoolean() || overtaken.getAsBoolean());
     try {
       checker.walkUnasked(schedule.wantsThoroughWalk(), pace);
       hasLooked = true;
     } finally {
-      lastWalk = seconds();
-      schedule.walked(began, pace.secondsWorked());
+      if (!overtaken.getAsBoolean()) {
+        lastWalk = seconds();
+        schedule.walked(began, pace.secondsWorked());
+      }
     }
   }
 

@@ -124,14 +124,21 @@ final class BirthDates {
     }
     // Code that began to run late has no old survivors, although none of its objects has died.
     double lateness = (startOfSites() - start.work()) / (now.work() - start.work());
-    boolean ranLong = now.seconds() - firstBirth().seconds() >= LONG_ENOUGH_SECONDS;
-    if (lateness > (owned ? WARM_UP : 0) && lateness < (ranLong ? VERY_LATE_START : LATEST_START)) {
+    if (lateness > (owned ? WARM_UP : 0) && haveRunLongEnough(lateness)) {
       Reading reading = byWork(repeated, owned, startOfSites(), firstBirth());
       if (reading.isSteady()) {
         return reading;
       }
     }
     return overall;
+  }
+
+  /** The lateness is by allocation, of which a start-up may have done more than a frugal loop. */
+  private boolean haveRunLongEnough(double lateness) {
+    double seconds = now.seconds() - firstBirth().seconds();
+    return lateness < LATEST_START
+        || (lateness < VERY_LATE_START && seconds >= LONG_ENOUGH_SECONDS)
+        || (sitesAreNew() && 2 * seconds >= now.seconds() - start.seconds());
   }
 
   private Births.@Nullable Late late() {

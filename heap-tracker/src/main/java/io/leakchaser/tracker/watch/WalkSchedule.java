@@ -22,9 +22,6 @@ public final class WalkSchedule {
   private static final double ALARMING_RISE = 0.2;
   private static final double ALARMING_NOMINATION = 0.02;
 
-  /** Samples may overstate a holder's measured gain by this factor. */
-  private static final double SAMPLING_ERROR = 1.5;
-
   /** A program that loads classes this fast is starting up, and its heap says little yet. */
   private static final int CLASSES_PER_SECOND_WHILE_STARTING = 50;
 
@@ -43,6 +40,7 @@ public final class WalkSchedule {
   private double lastCost;
   private int walksInVain;
   private double credit = MOST_CREDIT_SECONDS;
+  private long levelAtLastWalk;
   private long highestAtAWalk;
   private double nominated;
   private boolean collectedSinceLastLook;
@@ -67,8 +65,9 @@ public final class WalkSchedule {
     }
     // What the known holders were measured to gain needs no walk to explain it.
     double explained = watches.heapGainedSince(lastWalk.seconds());
+    boolean understood = explained > 0 && 2 * explained >= heap.bytes() - levelAtLastWalk;
     if (heap.bytes() - highestAtAWalk - explained >= ALARMING_RISE * heap.max()
-        || nominated - SAMPLING_ERROR * explained >= ALARMING_NOMINATION * heap.max()) {
+        || (!understood && nominated - explained >= ALARMING_NOMINATION * heap.max())) {
       return !starting || heap.isFilling();
     }
     double waited = now.seconds() - lastWalk.seconds();
@@ -82,7 +81,7 @@ public final class WalkSchedule {
     if (lastWalk.seconds() == 0) {
       return waited >= interval / 3;
     }
-    if ((nominated > 0 || watches.needWalks())
+    if (((nominated > 0 && !understood) || watches.needWalks())
         && waited >= interval / 6
         && creditAfter(waited) > 0) {
       return true;
@@ -128,7 +127,8 @@ public final class WalkSchedule {
             : walksInVain + (nominated > 0 || heap.isFilling() ? 1 : 0);
     lastWalk = began;
     lastCost = seconds;
-    highestAtAWalk = Math.max(highestAtAWalk, heap.bytes());
+    levelAtLastWalk = heap.bytes();
+    highestAtAWalk = Math.max(highestAtAWalk, levelAtLastWalk);
     nominated = 0;
     nominations.walked(ledger.survivors(), began.seconds());
   }

@@ -134,6 +134,11 @@ public final class Watches {
         .collect(Collectors.toSet());
   }
 
+  /** Whether a holder may be on its way to becoming a finding. */
+  public boolean anyIsSuspect() {
+    return all().stream().anyMatch(watch -> watch.isActive() && !watch.isReported());
+  }
+
   boolean anyIsRising() {
     return all().stream().anyMatch(Watch::isRising);
   }
@@ -153,11 +158,11 @@ public final class Watches {
     return all().stream().mapToDouble(watch -> Math.max(0, watch.heapGainSince(seconds))).sum();
   }
 
-  /** The heap that the rising holders were measured to gain since then. */
+  /** The heap that the suspect holders were measured to gain since then. */
   double heapGainedSince(double seconds) {
     double gained = 0;
     for (Watch watch : all()) {
-      if (watch.isRising()) {
+      if (watch.isActive()) {
         double from = watch.wasWatchedAt(seconds) ? seconds : watch.history().get(0).at().seconds();
         gained += Math.max(0, watch.heapGainSince(from));
       }
