@@ -17,7 +17,7 @@ public interface AgentMBean {
   /** How long all checks have taken. The application is paused for a part of that. */
   double getCheckSeconds();
 
-  /** The processor time of the threads that pace and sweep. It leaves out the hooks. */
+  /** The processor time of the agent's own threads. Sampling runs on the application's. */
   double getBackgroundCpuSeconds();
 
   long getTrackedObjects();

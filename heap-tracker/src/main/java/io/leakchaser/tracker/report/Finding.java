@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param className "class" in JSON
  * @param bytes the memory retained
  * @param staleness transactions since the last use, where usage is stale; otherwise 0
- * @param holder null where no snapshot could be taken
+ * @param holder null where no path could be found
  * @param otherHolders the holders of groups that were merged into this one
  * @param message what the programmer gave an assertion
  * @param explanation a sentence for what needs its own terms: a thread, a loader, an assertion
- * @param growth the objects still alive that had been made by each point of the run
+ * @param growth the holder's count at each point of the run
  * @param reason why a note is no finding
  * @param offHeap for a native leak
  * @param corruption for corruption, whose count and bytes are of the damaged blocks
