@@ -126,6 +126,11 @@
                   <version>2.34.0</version>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>tools.profiler</groupId>
+                  <artifactId>async-profiler</artifactId>
+                  <version>4.6</version>
+                </artifactItem>
+                <artifactItem>
                   <groupId>org.springframework.boot</groupId>
                   <artifactId>spring-boot-loader</artifactId>
                   <version>4.2.0</version>

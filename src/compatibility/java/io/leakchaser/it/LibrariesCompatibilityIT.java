@@ -41,10 +41,10 @@ class LibrariesCompatibilityIT {
   }
 
   @Test
-  void theJdksClassesPassTheVerifier() {
+  void theJdksClassesPassTheVerifierWithTheirHooks() {
     Run run =
         Launch.java()
-            .with("-Xverify:all", "--add-modules=ALL-SYSTEM", Launch.agent(""))
+            .with("-Xverify:all", "--add-modules=ALL-SYSTEM", Launch.agent("sampler=hooks"))
             .program(EveryJdkClass.class)
             .with(Launch.SLOW ? "" : "java.util.")
             .run();

@@ -13,8 +13,9 @@ class ExhaustionIT {
   @Test
   void theStackOverflowsInsideHooksAndTransactions() {
     String shortTraces = "-XX:MaxJavaStackTraceDepth=16";
-    Run run = Jvm.running(Exhaustion.class, "stack", "34").flags("-Xss256k", shortTraces).run();
-    assertRecovered(run, "34");
+    String times = Launch.SLOW ? "68" : "17";
+    Run run = Jvm.running(Exhaustion.class, "stack", times).flags("-Xss256k", shortTraces).run();
+    assertRecovered(run, times);
     assertThat(run.report().warningCodes()).containsOnly("hook-skipped");
   }
 

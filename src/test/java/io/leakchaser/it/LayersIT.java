@@ -5,11 +5,15 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPac
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.Map.entry;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,7 +64,6 @@ class LayersIT {
   @ParameterizedTest
   @MethodSource("layers")
   void aModuleUsesOnlyWhatItMay(Layer layer) {
-
     String[] allowed =
         Stream.of(layer.packages(), layer.mayUse(), EVERYWHERE)
             .flatMap(List::stream)
@@ -102,6 +105,66 @@ class LayersIT {
         .dependOnClassesThat()
         .resideInAPackage("io.leakchaser.instrumentation")
         .check(classes);
+  }
+
+  @Test
+  void theTrackersPackagesFollowTheFlow() {
+    assertUses(
+        "heap-tracker",
+        "io.leakchaser.tracker.",
+        Map.ofEntries(
+            entry("report", ""),
+            entry("graph", ""),
+            entry("hprof", "graph"),
+            entry("walk", "graph"),
+            entry("dominators", "graph"),
+            entry("paths", "graph report"),
+            entry("bounds", "graph paths"),
+            entry("verdict", "bounds report"),
+            entry("live", "verdict report"),
+            entry("offheap", "live paths"),
+            entry("analysis", "graph paths bounds verdict offheap report"),
+            entry("watch", "live walk graph analysis bounds verdict report"),
+            entry("check", "live watch walk graph paths analysis bounds verdict offheap report"),
+            entry("dumps", "hprof graph dominators paths bounds report")));
+  }
+
+  @Test
+  void theAgentsPackagesKeepToTheirJobs() {
+    assertUses(
+        "agent",
+        "io.leakchaser.agent.",
+        Map.of(
+            "options", "",
+            "remote", "",
+            "report", "",
+            "jvmti", "",
+            "jvm", "options",
+            "monitoring", "report",
+            "tracking", "options jvm jvmti report",
+            "cli", "remote report"));
+  }
+
+  /** Each package of the module must be a key, whose value lists the others that it may use. */
+  private static void assertUses(String module, String prefix, Map<String, String> mayUse) {
+    JavaClasses classes = new ClassFileImporter().importPath(classesOf(module));
+    assertThat(classes.stream().map(JavaClass::getPackageName).filter(p -> p.startsWith(prefix)))
+        .hasSameElementsAs(mayUse.keySet().stream().map(name -> prefix + name).toList());
+    mayUse.forEach(
+        (user, used) -> {
+          List<String> allowed = List.of((user + " " + used).split(" "));
+          noClasses()
+              .that()
+              .resideInAPackage(prefix + user)
+              .should()
+              .dependOnClassesThat()
+              .resideInAnyPackage(
+                  mayUse.keySet().stream()
+                      .filter(name -> !allowed.contains(name))
+                      .map(name -> prefix + name)
+                      .toArray(String[]::new))
+              .check(classes);
+        });
   }
 
   @Test

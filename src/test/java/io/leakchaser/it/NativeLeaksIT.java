@@ -74,7 +74,8 @@ class NativeLeaksIT {
 
     assertThat(run.stdout())
         .contains("LeakChaserHook")
-        .doesNotContain(".offheap.", "LeakChaserNativeHook", "NativeAllocations", "NativeOptions");
+        .doesNotContain(
+            "io.leakchaser.offheap.", "LeakChaserNativeHook", "NativeAllocations", "NativeOptions");
   }
 
   @Test

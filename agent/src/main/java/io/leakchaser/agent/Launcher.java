@@ -23,7 +23,7 @@ public final class Launcher implements Consumer<@Nullable String> {
 
   private final Instrumentation instrumentation;
   private final AtomicReference<@Nullable Consumer<@Nullable String>> running;
-  private @Nullable Agent agent;
+  private @Nullable RunningAgent agent;
 
   private Launcher(
       Instrumentation instrumentation,
@@ -67,7 +67,7 @@ public final class Launcher implements Consumer<@Nullable String> {
     }
     options.prepareFolders();
     try {
-      agent = Agent.start(options, instrumentation, jdk);
+      agent = RunningAgent.start(options, instrumentation, jdk);
     } catch (OptionException e) {
       throw e;
     } catch (RuntimeException | Error e) {
@@ -105,7 +105,7 @@ public final class Launcher implements Consumer<@Nullable String> {
       if (request.verb() == Request.Verb.ATTACH) {
         return attach(request.options(), jvm);
       }
-      Agent current = agent;
+      RunningAgent current = agent;
       if (current == null) {
         return Reply.refused(
             "the agent is not running in " + jvm + ". The command attach starts it.");

@@ -8,11 +8,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The JVM's way in. It must never throw, which would abort the JVM, and must name no class of ours
- * but the loader that they belong in.
+ * The agent's entry point. It must never throw, which would abort the JVM. It must name no other
+ * class of the agent than {@link AgentLoader}, which loads all the rest.
  */
 public final class Premain {
-  /** How a later attach finds the agent that is running. Empty, it lets that agent's loader go. */
+  /**
+   * The running agent, for later attaches to find. A stop clears it, so that the agent can be
+   * unloaded.
+   */
   private static final AtomicReference<@Nullable Consumer<@Nullable String>> RUNNING =
       new AtomicReference<>();
 

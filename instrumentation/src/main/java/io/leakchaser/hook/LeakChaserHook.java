@@ -18,7 +18,10 @@ public final class LeakChaserHook {
 
   public static volatile LeakChaserListener listener = new LeakChaserListener();
 
-  /** Whether allocations are heard. Not volatile: the JIT must be free to merge the reads. */
+  /**
+   * Whether allocations are passed to the listener. Not volatile: the JIT must be free to merge the
+   * reads.
+   */
   public static boolean armed;
 
   /** Whether lambdas report their use. Their probes cannot be taken off, only silenced. */
@@ -43,7 +46,7 @@ public final class LeakChaserHook {
 
   @ForceInline
   public static void allocatedByHandle(Object object, int site) {
-    // Every capturing lambda is made by a method handle, but is heard at its own site.
+    // Every capturing lambda is made by a method handle, but is reported at its own site.
     if (armed && !object.getClass().isHidden()) {
       hear(object, site);
     }
@@ -89,7 +92,7 @@ public final class LeakChaserHook {
         listener.allocated(object, site);
       }
     } catch (VirtualMachineError e) {
-      // Stack or heap ran out in our code and not the application's, so it is ours to swallow.
+      // Stack or heap ran out in the agent's code, so the application must not see the error.
       hasFailed = true;
     }
   }

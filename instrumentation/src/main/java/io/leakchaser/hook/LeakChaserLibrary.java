@@ -64,10 +64,15 @@ public final class LeakChaserLibrary {
   /** Makes a sample of a new thread or class, with the stack below the hook. */
   public native void add(Object object, float weight);
 
-  /** Corrects the interval. While saving, only the steady rate of samples is spent. */
+  /**
+   * Adjusts the sampling interval. While {@code saving}, the extra samples for a short run are held
+   * back.
+   */
   public native void steer(boolean saving);
 
-  /** Lets the sites' longest arrays fade, and has frames' lines looked up anew. */
+  /**
+   * Halves the longest array length that is known for each site, and empties the cache of frames.
+   */
   public native void age();
 
   /**

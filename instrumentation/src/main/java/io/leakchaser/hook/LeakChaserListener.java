@@ -4,8 +4,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hears what {@link LeakChaserHook} lets through. This class ignores it all, and stands in while no
- * agent runs. A listener must not throw.
+ * Receives the calls that {@link LeakChaserHook} passes on. This class ignores it all, and stands
+ * in while no agent runs. A listener must not throw.
  */
 public class LeakChaserListener {
   public boolean isActive() {

@@ -10,7 +10,7 @@ import io.leakchaser.tracker.report.Report;
 import java.util.List;
 import java.util.Map;
 
-/** Brings what the guards find to standard error, to checks and to the manual call. */
+/** Passes what the guards find to standard error, to checks and to LeakChaser.checkGuards(). */
 final class GuardReports {
   /** What a guarded block costs on the heap, with a stack that has been read. */
   private static final int BOOK_BYTES = 256;

@@ -6,7 +6,7 @@ import io.leakchaser.offheap.memory.Guards;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Passes what the native hook hears to the books, the guards and the peers. */
+/** Passes the calls of the native hook to the tables of blocks, the guards and the peers. */
 final class NativeListener extends LeakChaserNativeHook {
   /** Anything larger is left to Unsafe to refuse, as adding zones to it might overflow. */
   private static final long LARGEST = 1L << 60;

@@ -42,7 +42,7 @@ public interface OffHeapSupport {
       // The hook has to exist before any class that names it is loaded.
       host.defineHook("java.lang.LeakChaserNativeHook");
       host.open("jdk.internal.misc");
-      NativeWatch watch = new NativeWatch(options, instrumentation, tracker, host);
+      OffHeapWiring watch = new OffHeapWiring(options, instrumentation, tracker, host);
       watch.start();
       return watch::stop;
     } catch (IOException | ReflectiveOperationException e) {

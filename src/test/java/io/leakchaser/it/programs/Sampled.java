@@ -63,7 +63,9 @@ public final class Sampled {
   }
 
   private static boolean isOurs(Object object) {
+    // The lambdas' instances are garbage, which may or may not have been collected yet.
     return object != null
+        && !object.getClass().isHidden()
         && (object instanceof Class<?> type ? type : object.getClass())
             .getName()
             .startsWith(Sampled.class.getName());

@@ -86,12 +86,15 @@ final class Preflight {
     try {
       return Files.readString(thread.resolve("comm"), ISO_8859_1).strip().equals("VM Thread");
     } catch (IOException e) {
-      // It has ended.
+      // The thread has ended since it was listed.
       return false;
     }
   }
 
-  /** Then no signal is sent. The socket is named after the pid in the JVM's own namespace. */
+  /**
+   * A JVM that listens already is sent no signal. The socket is named after the pid in the JVM's
+   * own namespace.
+   */
   private boolean isListening() throws IOException {
     String innermost = status("NSpid").replaceAll(".*\\s", "");
     Path root = Files.isReadable(proc.resolve("root/tmp")) ? proc.resolve("root") : Path.of("/");

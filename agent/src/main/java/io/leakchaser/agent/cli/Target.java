@@ -46,7 +46,7 @@ final class Target {
   }
 
   private Properties exchange(Request request) throws Failure {
-    try (Waiting waiting = new Waiting(pid)) {
+    try (ProgressPrinter waiting = new ProgressPrinter(pid)) {
       VirtualMachine jvm = VirtualMachine.attach(Long.toString(pid));
       try {
         refuseIfTooOld(jvm.getSystemProperties().getProperty("java.specification.version", ""));

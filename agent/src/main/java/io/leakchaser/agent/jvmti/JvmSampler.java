@@ -17,6 +17,8 @@ import static io.leakchaser.hook.LeakChaserLibrary.WORK;
 import io.leakchaser.hook.LeakChaserLibrary;
 import io.leakchaser.tracker.live.Owner;
 import io.leakchaser.tracker.live.SampleSource;
+import io.leakchaser.tracker.report.Origin;
+import java.sql.Connection;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -39,16 +41,19 @@ public final class JvmSampler implements SampleSource {
     stacks = new SharedStacks(library);
   }
 
-  public static JvmSampler start(LeakChaserLibrary library, Connection tracker) throws Unavailable {
+  public static JvmSampler start(LeakChaserLibrary library, Connection tracker)
+      throws LibraryUnavailableException {
     JvmSampler sampler = new JvmSampler(library);
     int error =
         library.startSampling(
             tracker.states(), tracker.stateClass(), tracker.frameClass(), tracker.clock());
     if (error == LeakChaserLibrary.CAPABILITY_TAKEN) {
-      throw new Unavailable("another agent, such as a profiler, samples this JVM's allocations");
+      throw new LibraryUnavailableException(
+          "another agent, such as a profiler, samples this JVM's allocations");
     }
     if (error != 0) {
-      throw new Unavailable("this JVM refused to sample allocations, with JVMTI error " + error);
+      throw new LibraryUnavailableException(
+          "this JVM refused to sample allocations, with JVMTI error " + error);
     }
     return sampler;
   }

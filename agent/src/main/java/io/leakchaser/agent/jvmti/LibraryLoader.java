@@ -15,9 +15,10 @@ import java.util.Locale;
 public final class LibraryLoader {
   private LibraryLoader() {}
 
-  public static LeakChaserLibrary load() throws Unavailable {
+  public static LeakChaserLibrary load() throws LibraryUnavailableException {
     LeakChaserLibrary library = newInstance();
-    Unavailable failure = new Unavailable("this jar has no native library for " + platform());
+    LibraryUnavailableException failure =
+        new LibraryUnavailableException("this jar has no native library for " + platform());
     for (String name : fileNames()) {
       try (InputStream in = library.isLoaded() ? null : resource(name)) {
         if (in != null) {
@@ -25,7 +26,7 @@ public final class LibraryLoader {
         }
       } catch (IOException | UnsatisfiedLinkError | IllegalArgumentException e) {
         failure =
-            new Unavailable(
+            new LibraryUnavailableException(
                 "the native library could not be loaded from java.io.tmpdir, which must be"
                     + " writable and not mounted noexec ("
                     + e

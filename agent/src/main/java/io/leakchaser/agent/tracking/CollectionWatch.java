@@ -6,7 +6,10 @@ import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
-/** Notices collections without JMX, which some servers must be the first to start. */
+/**
+ * Notices collections through weak references. JMX would be simpler, but some servers fail if it
+ * starts before they do.
+ */
 final class CollectionWatch {
   private final Clock clock;
   private final @Nullable LeakChaserLibrary library;

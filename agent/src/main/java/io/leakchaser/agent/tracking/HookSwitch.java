@@ -2,7 +2,7 @@ package io.leakchaser.agent.tracking;
 
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.instrumentation.Instrumenter;
-import io.leakchaser.tracker.live.Gate;
+import io.leakchaser.tracker.live.HookGate;
 import io.leakchaser.tracker.live.ThreadStates;
 import io.leakchaser.tracker.live.Warnings;
 import java.time.Duration;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Puts the allocation hooks in when they are first armed. The callers wait for a thread of ours,
  * since they may have too little stack left to rewrite a class.
  */
-public final class HookSwitch implements Gate.Switch, Runnable {
+public final class HookSwitch implements HookGate.Switch, Runnable {
   private static final String THREAD_NAME = "LeakChaser hooks";
 
   private final Instrumenter instrumenter;

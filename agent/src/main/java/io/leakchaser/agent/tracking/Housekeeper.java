@@ -15,8 +15,8 @@ public final class Housekeeper implements Runnable {
   private static final float SECONDS_BETWEEN_AGEINGS = 30;
 
   private final Tracker tracker;
-  private final LedgerRoom room;
-  private final Sampling sampling;
+  private final LedgerLimiter room;
+  private final SamplerControl sampling;
   private final IntSupplier loadedClasses;
   private final CollectionWatch collections;
   private final Log log;
@@ -30,8 +30,8 @@ public final class Housekeeper implements Runnable {
 
   public Housekeeper(
       Tracker tracker,
-      LedgerRoom room,
-      Sampling sampling,
+      LedgerLimiter room,
+      SamplerControl sampling,
       IntSupplier loadedClasses,
       Log log,
       Runnable chores) {
@@ -50,7 +50,7 @@ public final class Housekeeper implements Runnable {
     while (!Thread.currentThread().isInterrupted()) {
       try {
         if (!preloaded) {
-          // Here, so that it does not delay the application's start.
+          // Done on this thread, so that it does not delay the application's start.
           preloaded = true;
           RarePathPreloader.run();
         }

@@ -40,7 +40,7 @@ final class RarePathPreloader {
     try {
       Class.forName("jdk.internal.misc.Blocker");
     } catch (ClassNotFoundException e) {
-      // It came with virtual threads.
+      // This JDK is older than virtual threads, and prints without that class.
     }
   }
 }

@@ -5,7 +5,10 @@ import io.leakchaser.hook.LeakChaserListener;
 import java.util.ArrayList;
 import java.util.Iterator;
 
-/** Proves that hooks fire in the JDK's code, without which every report would be empty. */
+/**
+ * Checks that the allocation hooks work in the JDK's code, without which every report would be
+ * empty.
+ */
 public final class SelfTest extends LeakChaserListener {
   private final Thread thread = Thread.currentThread();
   private boolean heard;

@@ -7,7 +7,7 @@ import io.leakchaser.instrumentation.Instrumenter;
 import io.leakchaser.tracker.check.UseWatch;
 import io.leakchaser.tracker.live.Allocations;
 import io.leakchaser.tracker.live.Asserted;
-import io.leakchaser.tracker.live.Assertions;
+import io.leakchaser.tracker.live.AssertionRecorder;
 import io.leakchaser.tracker.live.Regions;
 import io.leakchaser.tracker.live.ThreadState;
 import io.leakchaser.tracker.live.ThreadStates;
@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
-/** Passes what the hook hears to the tracker, and lets no failure of ours reach the application. */
+/** Passes the hook's calls to the tracker, and lets no failure of ours reach the application. */
 public final class TrackingListener extends LeakChaserListener {
   /** What the application asks of the agent as a whole, by a call or by exiting. */
   public interface Requests {
@@ -35,10 +35,10 @@ public final class TrackingListener extends LeakChaserListener {
   private final ThreadStates threads;
   private final Allocations allocations;
   private final Regions regions;
-  private final Assertions assertions;
+  private final AssertionRecorder assertions;
   private final UseWatch useWatch;
   private final Warnings warnings;
-  private final LedgerRoom room;
+  private final LedgerLimiter room;
   private final Instrumenter instrumenter;
 
   /** Kept for the housekeeper, since a hook is no place to build a message. */
@@ -48,7 +48,7 @@ public final class TrackingListener extends LeakChaserListener {
       Requests agent,
       Tracker tracker,
       UseWatch useWatch,
-      LedgerRoom room,
+      LedgerLimiter room,
       Instrumenter instrumenter) {
     this.agent = agent;
     this.useWatch = useWatch;

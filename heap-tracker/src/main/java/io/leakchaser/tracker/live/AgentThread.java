@@ -1,6 +1,9 @@
 package io.leakchaser.tracker.live;
 
-/** A thread that the application need not notice. A snapshot tells it by this class. */
+/**
+ * A daemon thread of the agent, which stays out of the application's way. In a snapshot, this class
+ * tells the agent's threads from the application's.
+ */
 final class AgentThread extends Thread {
   AgentThread(String name, Runnable work) {
     // It must keep neither the starter's inheritable thread-locals nor its class loader.

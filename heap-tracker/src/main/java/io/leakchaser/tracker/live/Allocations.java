@@ -9,17 +9,17 @@ import org.jspecify.annotations.Nullable;
 public final class Allocations {
   private final ThreadStates threads;
   private final Clock clock;
-  private final Gate gate;
+  private final HookGate gate;
   private final Sites sites;
-  private final Assertions assertions;
+  private final AssertionRecorder assertions;
   private final RecordMaker records;
 
   Allocations(
       ThreadStates threads,
       Clock clock,
-      Gate gate,
+      HookGate gate,
       Sites sites,
-      Assertions assertions,
+      AssertionRecorder assertions,
       RecordMaker records) {
     this.threads = threads;
     this.clock = clock;
@@ -66,7 +66,10 @@ public final class Allocations {
     }
   }
 
-  /** Only CHECK counts class loading as shared, since look-ups that fail can leak there. */
+  /**
+   * Class loading counts as shared only in CHECK. INFER watches it, since failed look-ups of
+   * classes can leak.
+   */
   private static boolean isExempt(ThreadState thread) {
     return thread.isInShare() || (thread.linkage > 0 && thread.isInCheck());
   }
@@ -110,7 +113,10 @@ public final class Allocations {
     allocated(array, key);
   }
 
-  /** The JVM's sample of bytes would miss threads. Hooks hear of them as of any other object. */
+  /**
+   * The JVM samples by size and would miss threads, so they are added to its sample. Allocation
+   * hooks see them like any other object.
+   */
   public void threadCreated(Thread created) {
     SampleSource jvm = gate.jvmSampler;
     if (jvm != null && !gate.hooksSample) {

@@ -10,7 +10,10 @@ final class ArrayHistories {
 
   private ArrayHistories() {}
 
-  /** The slot of the array that a new one replaces: its source or, unknown, the next shorter. */
+  /**
+   * Returns the slot of the array that a new one replaces. That is the array it was copied from or,
+   * if that is unknown, the next shorter one.
+   */
   static int slotOfPredecessor(Site site, int length, @Nullable Object source) {
     @Nullable GrowingArray[] slots = site.growing;
     int best = NONE;
@@ -37,7 +40,8 @@ final class ArrayHistories {
   }
 
   /**
-   * Puts an array in its predecessor's slot or, with none, in place of the dead or the shortest.
+   * Puts an array in its predecessor's slot. Without a predecessor, it replaces a dead array or
+   * else the shortest.
    */
   static void put(Site site, int slot, GrowingArray array) {
     @Nullable GrowingArray[] slots = site.growing == null ? new GrowingArray[SLOTS] : site.growing;

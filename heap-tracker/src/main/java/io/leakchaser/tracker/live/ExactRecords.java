@@ -5,9 +5,9 @@ package io.leakchaser.tracker.live;
  * with sampling off, of INFER transactions. The ledger's lock guards this class.
  */
 final class ExactRecords {
-  final Generations records = new Generations();
+  final RecordGenerations records = new RecordGenerations();
 
-  /** How many promised records the last forced collection left alive. */
+  /** How many records of assertions and CHECK transactions survived the last forced collection. */
   private int leftByCollection;
 
   /**

@@ -4,7 +4,7 @@ import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Warning;
 import java.util.List;
 
-/** A part of every check that needs neither a collection nor a snapshot. */
+/** What the off-heap module adds to every check. It needs neither a collection nor a snapshot. */
 public interface Inspection {
   /** Findings and notes. Unless the check is of the whole program, only the recent ones. */
   List<Finding> findings(boolean whole);

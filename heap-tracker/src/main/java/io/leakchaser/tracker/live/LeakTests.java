@@ -3,7 +3,10 @@ package io.leakchaser.tracker.live;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The leak tests that are running. Every transaction asks, and in production there are none. */
+/**
+ * The leak tests that are running. Every transaction consults this class, so it must be quick when
+ * there are none.
+ */
 final class LeakTests {
   private final Clock clock;
   private final Sites sites;

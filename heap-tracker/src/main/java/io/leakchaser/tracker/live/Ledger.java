@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Holds every record whose object has not been seen to die, within the memory limit. It keeps
- * {@link Samples} and {@link ExactRecords} apart, since only samples can be thinned without loss.
+ * {@link SampledRecords} and {@link ExactRecords} apart, since only samples can be thinned without
+ * loss.
  */
 public final class Ledger {
   public static final String MEMORY_LIMIT = "memory-limit";
@@ -21,25 +22,25 @@ public final class Ledger {
     boolean collect();
   }
 
-  private final Inbox inbox;
+  private final RecordInbox inbox;
   private final Sites sites;
   private final Clock clock;
   private final MemoryBudget budget;
   private final Warnings warnings;
   private final SplittableRandom random;
-  private final Samples samples;
+  private final SampledRecords samples;
   private final ExactRecords exact = new ExactRecords();
-  private final List<Generations> bothKinds;
+  private final List<RecordGenerations> bothKinds;
   private final UnreadStacks unreadStacks;
   private @Nullable Moment lastLoss;
 
   Ledger(
-      Inbox inbox,
+      RecordInbox inbox,
       Sites sites,
       Clock clock,
       MemoryBudget budget,
       Warnings warnings,
-      Gate gate,
+      HookGate gate,
       SplittableRandom random) {
     this.inbox = inbox;
     this.sites = sites;
@@ -47,7 +48,7 @@ public final class Ledger {
     this.budget = budget;
     this.warnings = warnings;
     this.random = random;
-    samples = new Samples(gate, new SampleIntake(sites, clock), random);
+    samples = new SampledRecords(gate, new SampleIntake(sites, clock), random);
     bothKinds = List.of(exact.records, samples.records);
     unreadStacks = new UnreadStacks(inbox, budget, clock);
   }
@@ -70,20 +71,23 @@ public final class Ledger {
 
   /** After a collection, drops the young records that it cleared and promotes the rest. */
   public synchronized void sweepYoung() {
-    for (Generations records : bothKinds) {
+    for (RecordGenerations records : bothKinds) {
       orderMissingStacks(records.young);
       records.promote();
     }
     samples.fetchSurvivors();
     unreadStacks.readAll();
     receive();
-    for (Generations records : bothKinds) {
+    for (RecordGenerations records : bothKinds) {
       records.young.removeIf(Tracked::isCleared);
     }
     count();
   }
 
-  /** Hooks take few stacks. A site whose object survived without one takes its next object's. */
+  /**
+   * Hooks take few stacks. If an object survives without one, the next object of its site gets a
+   * stack.
+   */
   private static void orderMissingStacks(List<Tracked> young) {
     int ordered = 0;
     for (int i = 0; i < young.size() && ordered < MOST_STACKS_ORDERED_AT_ONCE; i++) {
@@ -96,7 +100,7 @@ public final class Ledger {
   }
 
   public synchronized void sweepSurvivors() {
-    for (Generations records : bothKinds) {
+    for (RecordGenerations records : bothKinds) {
       records.survivors.removeIf(Tracked::isCleared);
     }
     sites.forgetDeadArrays();
@@ -118,7 +122,7 @@ public final class Ledger {
     count();
     unreadStacks.readAll();
     List<Tracked> all = survivors();
-    for (Generations records : bothKinds) {
+    for (RecordGenerations records : bothKinds) {
       all.addAll(records.young);
     }
     all.removeIf(Tracked::isCleared);

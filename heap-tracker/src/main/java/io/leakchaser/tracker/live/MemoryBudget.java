@@ -1,9 +1,10 @@
 package io.leakchaser.tracker.live;
 
 /**
- * Divides the option memory. An eighth is for stacks that are not yet text, and another eighth for
- * the agent's fixed parts and a check. Sites may take a quarter, and transactions' names an eighth.
- * Records get the rest, less a twentieth for those that hooks add before the ledger can make room.
+ * Divides the limit that the option {@code memory} sets. An eighth is for stacks that are not yet
+ * text, and another eighth for the agent's fixed parts and a check. Sites may take a quarter, and
+ * transactions' names an eighth. Records get the rest, less a twentieth for those that hooks add
+ * before the ledger can make room.
  */
 final class MemoryBudget {
   private static final int LEAST_RECORD_BYTES = 80;
@@ -38,7 +39,7 @@ final class MemoryBudget {
     return records;
   }
 
-  /** From here on the ledger makes room, while the hooks can still go on. */
+  /** The number of records at which the ledger starts to make room. Hooks may still add more. */
   int crowded() {
     return records / 4 * 3;
   }

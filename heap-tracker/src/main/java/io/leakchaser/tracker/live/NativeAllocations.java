@@ -11,7 +11,10 @@ public final class NativeAllocations {
   private static final int FIRST_KEY = 0x6EA7_3100;
   private static final int KEYS = 256;
 
-  /** A site's samples each time that its heat grows by a factor of e. Each costs a stack. */
+  /**
+   * How many samples a site gets each time that its count of allocations grows by a factor of e.
+   * Each sample costs a stack.
+   */
   private static final int QUOTA = 2_048;
 
   private static final List<String> PLUMBING =
@@ -27,12 +30,12 @@ public final class NativeAllocations {
 
   private final ThreadStates threads;
   private final Clock clock;
-  private final Gate gate;
+  private final HookGate gate;
   private final Sites sites;
-  private final Inbox inbox;
+  private final RecordInbox inbox;
   private final MemoryBudget budget;
 
-  NativeAllocations(Tracker tracker, Sites sites, Inbox inbox, MemoryBudget budget) {
+  NativeAllocations(Tracker tracker, Sites sites, RecordInbox inbox, MemoryBudget budget) {
     this.sites = sites;
     this.inbox = inbox;
     this.budget = budget;
@@ -58,7 +61,10 @@ public final class NativeAllocations {
     return trim(List.of(Stacks.read(taken)));
   }
 
-  /** A record has no stack until this, since most blocks are freed before one is needed. */
+  /**
+   * Turns a block's stack into text. That is put off, since most blocks are freed before their
+   * stack is needed.
+   */
   public void readInto(Tracked record, Throwable taken) {
     ThreadState thread = threads.get();
     boolean entered = thread.enter();

@@ -15,7 +15,7 @@ final class RecordMaker {
 
   private final Clock clock;
   private final Sites sites;
-  private final Inbox inbox;
+  private final RecordInbox inbox;
   private final MemoryBudget budget;
 
   Tracker.Sizes sizes = TYPICAL_SIZES;
@@ -23,7 +23,7 @@ final class RecordMaker {
   /** Each leak test starts the count again. */
   int checkedStacks;
 
-  RecordMaker(Clock clock, Sites sites, Inbox inbox, MemoryBudget budget) {
+  RecordMaker(Clock clock, Sites sites, RecordInbox inbox, MemoryBudget budget) {
     this.clock = clock;
     this.sites = sites;
     this.inbox = inbox;

@@ -15,7 +15,7 @@ public final class Regions {
   private final Map<String, TransactionType> inferred = new ConcurrentHashMap<>();
   private final Map<String, TransactionType> checked = new ConcurrentHashMap<>();
   private final Clock clock;
-  private final Gate gate;
+  private final HookGate gate;
   private final Sites sites;
   private final MemoryBudget budget;
   private final Warnings warnings;
@@ -24,7 +24,7 @@ public final class Regions {
 
   Regions(
       Clock clock,
-      Gate gate,
+      HookGate gate,
       Sites sites,
       MemoryBudget budget,
       Warnings warnings,

@@ -8,7 +8,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The judged calls of one leak test, and the transactions that they cause. Running it ends it. */
+/**
+ * The judged calls of one leak test, and the transactions that they cause. Its method {@code run}
+ * ends the test.
+ */
 final class RunningTest implements Runnable {
   /** A server may answer the test before its transaction ends. A loop's may never end. */
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -76,7 +79,8 @@ final class RunningTest implements Runnable {
   }
 
   boolean answersFor(@Nullable Owner owner, Moment birth) {
-    // Seconds alone are too coarse late in a run, and transactions miss what none owns.
+    // Seconds are too coarse late in a run, and the count of transactions stands still outside
+    // them, so both are needed.
     if (birth.transactions() < start.transactions() || birth.seconds() < start.seconds()) {
       return false;
     }

@@ -4,7 +4,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The JVM's own sampler. It keeps its samples outside the heap until they are asked for. */
 public interface SampleSource {
-  /** What the sampler reads, in place, to learn a thread's transaction and the time. */
+  /**
+   * The objects whose fields the native library reads, to learn a thread's transaction and the
+   * time.
+   */
   @SuppressWarnings("ArrayRecordComponent")
   record Connection(
       ThreadLocal<?> states, Class<?> stateClass, Class<?> frameClass, long[] clock) {}

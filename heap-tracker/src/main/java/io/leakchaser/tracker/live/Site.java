@@ -19,7 +19,10 @@ public final class Site {
   /** The mean of the countdown that is running. */
   int stride = 1;
 
-  /** How many objects it has made lately. The more it has made, the fewer of them are sampled. */
+  /**
+   * The site's heat: how many objects it has made lately. The higher it is, the fewer of them hooks
+   * sample.
+   */
   long heat;
 
   /** About how many objects it has made, in all. */
@@ -57,7 +60,10 @@ public final class Site {
     this.shared = shared;
   }
 
-  /** Starts the next countdown. The site gets {@code quota} samples while its heat grows by e. */
+  /**
+   * Starts the next countdown. The site gets {@code quota} samples each time that its heat grows by
+   * a factor of e.
+   */
   void restart(ThreadState thread, int quota) {
     stride = (int) Math.min(1 << 24, 1 + heat / quota);
     // A random length, since a fixed one could keep step with a loop of the program.

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A weak reference to an application's object, with the facts of its birth. */
+/** A record: a weak reference to an application's object, with where and when it was created. */
 public class Tracked extends WeakReference<Object> {
   private final Site site;
   private final @Nullable Owner owner;
@@ -18,7 +18,10 @@ public class Tracked extends WeakReference<Object> {
   /** How many objects this one stands for. */
   float weight;
 
-  /** A Throwable until the object has proved worth the cost of reading it, then its frames. */
+  /**
+   * The frames as text. From a hook it is first a Throwable, which is turned into text only if the
+   * object survives.
+   */
   @Nullable Object stack;
 
   /** The size of those frames that no earlier stack had. */

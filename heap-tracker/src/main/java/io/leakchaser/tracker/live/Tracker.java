@@ -9,20 +9,24 @@ public final class Tracker {
   private final Clock clock = new Clock();
   private final ThreadStates threads;
   private final Warnings warnings;
-  private final Gate gate;
+  private final HookGate gate;
   private final Sites sites;
   private final Regions regions;
-  private final Assertions assertions;
+  private final AssertionRecorder assertions;
   private final Allocations allocations;
   private final Ledger ledger;
-  private final Inbox inbox = new Inbox();
+  private final RecordInbox inbox = new RecordInbox();
   private final MemoryBudget budget;
   private final RecordMaker records;
   private volatile @Nullable Inspection inspection;
 
   /** With sampling off, every object of INFER transactions is tracked too. */
   public Tracker(
-      ThreadStates threads, Warnings warnings, Gate.Switch hooks, long memory, boolean sampling) {
+      ThreadStates threads,
+      Warnings warnings,
+      HookGate.Switch hooks,
+      long memory,
+      boolean sampling) {
     this(threads, warnings, hooks, memory, sampling, new SplittableRandom(System.nanoTime()));
   }
 
@@ -30,7 +34,7 @@ public final class Tracker {
   Tracker(
       ThreadStates threads,
       Warnings warnings,
-      Gate.Switch hooks,
+      HookGate.Switch hooks,
       long memory,
       boolean sampling,
       SplittableRandom random) {
@@ -38,10 +42,10 @@ public final class Tracker {
     this.warnings = warnings;
 
     budget = new MemoryBudget(memory);
-    gate = new Gate(hooks);
+    gate = new HookGate(hooks);
     sites = new Sites(budget);
     regions = new Regions(clock, gate, sites, budget, warnings, sampling);
-    assertions = new Assertions(clock, gate, sites, inbox);
+    assertions = new AssertionRecorder(clock, gate, sites, inbox);
     records = new RecordMaker(clock, sites, inbox, budget);
     allocations = new Allocations(threads, clock, gate, sites, assertions, records);
     ledger = new Ledger(inbox, sites, clock, budget, warnings, gate, random);
@@ -53,8 +57,8 @@ public final class Tracker {
    */
   public static void preload() {
     ThreadStates threads = new ThreadStates();
-    Gate.Switch nothing =
-        new Gate.Switch() {
+    HookGate.Switch nothing =
+        new HookGate.Switch() {
           @Override
           public void set(boolean armed) {}
         };
@@ -124,7 +128,7 @@ public final class Tracker {
     return clock;
   }
 
-  public Gate gate() {
+  public HookGate gate() {
     return gate;
   }
 
@@ -132,7 +136,7 @@ public final class Tracker {
     return regions;
   }
 
-  public Assertions assertions() {
+  public AssertionRecorder assertions() {
     return assertions;
   }
 

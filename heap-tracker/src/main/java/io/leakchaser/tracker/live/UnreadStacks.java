@@ -3,17 +3,23 @@ package io.leakchaser.tracker.live;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Stacks that wait for their objects to survive: reading one costs far more than taking it. */
+/**
+ * The stacks that hooks took as Throwables. Turning one into text costs far more than taking it, so
+ * that waits until its object has survived a collection.
+ */
 final class UnreadStacks {
-  /** A busy program collects within this time, which spares the reading of nearly all. */
+  /**
+   * A busy program has a collection within this time, after which nearly all stacks can be dropped
+   * unread.
+   */
   private static final float SECONDS_TO_AWAIT_A_COLLECTION = 2;
 
-  private final Inbox inbox;
+  private final RecordInbox inbox;
   private final MemoryBudget budget;
   private final Clock clock;
   private final Deque<Tracked> records = new ArrayDeque<>();
 
-  UnreadStacks(Inbox inbox, MemoryBudget budget, Clock clock) {
+  UnreadStacks(RecordInbox inbox, MemoryBudget budget, Clock clock) {
     this.inbox = inbox;
     this.budget = budget;
     this.clock = clock;

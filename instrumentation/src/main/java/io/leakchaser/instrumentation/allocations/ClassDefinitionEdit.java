@@ -14,7 +14,10 @@ import io.leakchaser.instrumentation.core.MethodEdit;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 
-/** Shows the hook each class that is defined, and the bytes of each hidden class before that. */
+/**
+ * Passes each class that is defined to the hook. The bytes of a hidden class are passed first, to
+ * be rewritten.
+ */
 public final class ClassDefinitionEdit implements MethodEdit {
   private static final String CLASS_LOADER = "java/lang/ClassLoader";
 

@@ -10,7 +10,7 @@ import io.leakchaser.instrumentation.core.Hook;
 import io.leakchaser.instrumentation.core.MethodEdit;
 import org.objectweb.asm.MethodVisitor;
 
-/** Shows the hook each new instance of one class, whichever method makes it. */
+/** Passes each new instance of one class to the hook, whichever method creates it. */
 public final class ConstructorEdit implements MethodEdit {
   private final String className;
   private final Hook hook;

@@ -1,10 +1,10 @@
 package io.leakchaser.instrumentation.allocations;
 
-import io.leakchaser.instrumentation.core.Bracket;
 import io.leakchaser.instrumentation.core.ClassFile;
 import io.leakchaser.instrumentation.core.Hook;
 import io.leakchaser.instrumentation.core.JdkInternals;
 import io.leakchaser.instrumentation.core.MethodEdit;
+import io.leakchaser.instrumentation.core.TryFinallyVisitor;
 import java.util.Set;
 import org.objectweb.asm.MethodVisitor;
 
@@ -28,7 +28,7 @@ public final class LinkageEdit implements MethodEdit {
 
   @Override
   public MethodVisitor apply(ClassFile.Method method, MethodVisitor next) {
-    return new Bracket(file, next) {
+    return new TryFinallyVisitor(file, next) {
       @Override
       protected void open() {
         Hook.ENTER_LINKAGE.call(mv);

@@ -11,11 +11,11 @@ import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
 import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
 import static org.objectweb.asm.Opcodes.TOP;
 
-import io.leakchaser.instrumentation.core.Bracket;
 import io.leakchaser.instrumentation.core.ClassFile;
 import io.leakchaser.instrumentation.core.Hook;
 import io.leakchaser.instrumentation.core.Instructions;
 import io.leakchaser.instrumentation.core.MethodEdit;
+import io.leakchaser.instrumentation.core.TryFinallyVisitor;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -75,7 +75,7 @@ public final class MethodReferenceEdit implements MethodEdit {
   public MethodVisitor apply(ClassFile.Method method, MethodVisitor next) {
     int token = method.maxLocals();
     int call = forwardingCall(method);
-    return new Bracket(file, next) {
+    return new TryFinallyVisitor(file, next) {
       @Override
       protected void open() {
         mv.visitLdcInsn(TransactionNameEdit.transactionName(file.ownerAt(call), file.nameAt(call)));

@@ -36,7 +36,7 @@ public final class RegionFinder {
   private final List<Rule> rules = new ArrayList<>();
 
   private final Supertypes supertypes = new Supertypes();
-  private final Handlers handlers = new Handlers(supertypes);
+  private final HandlerFinder handlers = new HandlerFinder(supertypes);
   private final boolean entryPoints;
   private final Monitor monitor;
   private volatile @Nullable RegionAdvice advice;

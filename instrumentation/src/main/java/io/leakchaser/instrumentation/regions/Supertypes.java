@@ -118,7 +118,8 @@ final class Supertypes {
       }
       return new Outline(parents(file.reader), annotations.onClass(), Map.copyOf(overridable));
     } catch (IOException | RuntimeException e) {
-      // Generated classes have no class file, and the class at hand must still get its hooks.
+      // Generated classes have no class file. The class that is being rewritten must get its edits
+      // all the same.
       return new Outline(List.of(), List.of(), Map.of());
     }
   }

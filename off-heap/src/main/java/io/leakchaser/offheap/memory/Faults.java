@@ -34,7 +34,7 @@ public final class Faults {
     }
   }
 
-  /** The first block with a fault speaks for all. */
+  /** The finding describes the first block that had the fault. */
   private static final class Fault {
     final String id;
     final List<String> stack;
@@ -66,7 +66,7 @@ public final class Faults {
     ThreadState thread = threads.get();
     boolean entered = thread.enter();
     try {
-      List<String> stack = Trace.read(block.allocated);
+      List<String> stack = CapturedStack.read(block.allocated);
       Corruption corruption = describe(kind, block, damage, now);
       file(new Fault(id(kind, stack), stack, corruption));
     } finally {
@@ -78,13 +78,13 @@ public final class Faults {
 
   private static Corruption describe(
       Kind kind, GuardedBlock block, Canaries.@Nullable Damage damage, Checkpoint now) {
-    // A free that got no stack from the ration can still have one, as it is under way.
+    // A free that the rate limit denied a stack can still get one, as it is under way.
     boolean freeing = now.event().equals(Corruption.FREE);
     Corruption.Point found =
         freeing && now.trace() == null
-            ? new Checkpoint(now.event(), now.allocations(), new Trace()).describe()
+            ? new Checkpoint(now.event(), now.allocations(), new CapturedStack()).describe()
             : now.describe();
-    List<String> free = block.freed == null ? List.of() : Trace.read(block.freed.trace());
+    List<String> free = block.freed == null ? List.of() : CapturedStack.read(block.freed.trace());
     return new Corruption(
         kind.label,
         block.size,

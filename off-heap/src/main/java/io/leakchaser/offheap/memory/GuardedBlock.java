@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** A block between two zones. Its monitor keeps it from being released while it is verified. */
 final class GuardedBlock extends AddressTable.Entry<GuardedBlock> {
   private final long ordinal;
-  final @Nullable Trace allocated;
+  final @Nullable CapturedStack allocated;
 
   /** Set from the first free on. */
   @Nullable Checkpoint freed;
@@ -16,13 +16,13 @@ final class GuardedBlock extends AddressTable.Entry<GuardedBlock> {
   /** Whether its memory is no longer ours to read. */
   boolean released;
 
-  /** Whether damage reached a zone's far end, and so perhaps the allocator's own books. */
+  /** Whether damage reached a zone's far end, and so perhaps malloc's own data. */
   boolean breached;
 
   /** A bit for each fault that it has been reported for. */
   int reported;
 
-  GuardedBlock(long address, long size, long ordinal, @Nullable Trace allocated) {
+  GuardedBlock(long address, long size, long ordinal, @Nullable CapturedStack allocated) {
     super(address, size);
     this.ordinal = ordinal;
     this.allocated = allocated;
@@ -33,8 +33,8 @@ final class GuardedBlock extends AddressTable.Entry<GuardedBlock> {
   }
 
   synchronized void readStacks() {
-    Trace.read(allocated);
-    Trace.read(freed == null ? null : freed.trace());
-    Trace.read(verified == null ? null : verified.trace());
+    CapturedStack.read(allocated);
+    CapturedStack.read(freed == null ? null : freed.trace());
+    CapturedStack.read(verified == null ? null : verified.trace());
   }
 }

@@ -11,7 +11,7 @@ public final class Guards {
    * What the options ask for.
    *
    * @param every how many allocations pass between verifications of all blocks; 0 for never
-   * @param mostBlocks how many blocks the books have room for
+   * @param mostBlocks how many blocks may be guarded at once
    */
   public record Settings(
       int zone, long every, long quarantine, boolean allStacks, int mostBlocks) {}
@@ -22,7 +22,7 @@ public final class Guards {
   private final Warnings warnings;
   private final Canaries canaries;
   private final Quarantine quarantine;
-  private final StackRation stacks;
+  private final StackRateLimit stacks;
   private final AddressTable<GuardedBlock> table = new AddressTable<>();
   private final AtomicLong allocations = new AtomicLong();
   private volatile boolean full;
@@ -34,20 +34,20 @@ public final class Guards {
     this.warnings = warnings;
     canaries = new Canaries(memory, settings.zone, settings.quarantine);
     quarantine = new Quarantine(settings.quarantine, settings.mostBlocks / 2);
-    stacks = new StackRation(settings.allStacks);
+    stacks = new StackRateLimit(settings.allStacks);
   }
 
   /** Returns 0 if there is no room. */
   public long allocate(long size) {
     long ordinal = allocations.incrementAndGet();
     if (settings.every > 0 && ordinal % settings.every == 0) {
-      verifyAll(new Checkpoint(Corruption.PERIODIC, ordinal, new Trace()));
+      verifyAll(new Checkpoint(Corruption.PERIODIC, ordinal, new CapturedStack()));
     }
     if (table.size() >= settings.mostBlocks) {
       full = true;
       return memory.allocate(size);
     }
-    Trace trace = stacks.allows(size) ? new Trace() : null;
+    CapturedStack trace = stacks.allows(size) ? new CapturedStack() : null;
     long base = memory.allocate(size + 2L * canaries.zone);
     if (base == 0) {
       return 0;
@@ -101,7 +101,7 @@ public final class Guards {
 
   /** Returns false for a double free. */
   private boolean condemn(GuardedBlock block) {
-    Trace trace = block.allocated == null ? null : new Trace();
+    CapturedStack trace = block.allocated == null ? null : new CapturedStack();
     Checkpoint now = new Checkpoint(Corruption.FREE, allocations.get(), trace);
     synchronized (block) {
       if (block.freed != null) {
@@ -122,15 +122,15 @@ public final class Guards {
       block.released = true;
     }
     table.remove(block);
-    // The C library would abort the process on finding its own books damaged.
+    // The C library would abort the process on finding its own data damaged.
     if (!block.breached) {
       memory.free(block.address - canaries.zone);
     }
   }
 
-  /** For the manual call, whose stack is kept. */
+  /** For LeakChaser.checkGuards(), whose caller's stack is kept. */
   public void verifyOnRequest() {
-    verifyAll(new Checkpoint(Corruption.REQUEST, allocations.get(), new Trace()));
+    verifyAll(new Checkpoint(Corruption.REQUEST, allocations.get(), new CapturedStack()));
   }
 
   /** Also reads the stacks, which would otherwise keep classes alive in the snapshot. */
@@ -151,7 +151,7 @@ public final class Guards {
     warnIfFull();
   }
 
-  /** Whether some blocks went without guards, for lack of room in the books. */
+  /** Whether some blocks went without guards, because too many were allocated at once. */
   public boolean hasMissedBlocks() {
     return full;
   }

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The freed blocks that are held back, oldest first. */
 final class Quarantine {
-  /** The limit in bytes also limits the count, as each block has its books on the heap. */
+  /** The limit in bytes also limits the count, as each block has an entry on the heap. */
   private static final int LEAST_CHARGE = 256;
 
   private static final int MOST_BLOCKS = 1 << 16;

@@ -1,6 +1,6 @@
 /**
- * Memory outside the heap: the books of tracked blocks and handles, and the guards around blocks.
- * All books are on the Java heap, where a stray native write cannot reach them.
+ * Memory outside the heap: the tables of tracked blocks and handles, and the guards around blocks.
+ * All tables are on the Java heap, where a stray native write cannot reach them.
  */
 @NullMarked
 package io.leakchaser.offheap.memory;

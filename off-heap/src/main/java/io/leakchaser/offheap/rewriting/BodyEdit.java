@@ -18,11 +18,11 @@ import org.objectweb.asm.commons.GeneratorAdapter;
 
 /** Gives real methods the bodies of their model, or a call to their peer. All else stays real. */
 final class BodyEdit {
-  private final Outline real;
-  private final @Nullable Outline model;
-  private final Substitute.Plan plan;
+  private final ClassOutline real;
+  private final @Nullable ClassOutline model;
+  private final ClassSubstitute.Plan plan;
 
-  BodyEdit(Outline real, @Nullable Outline model, Substitute.Plan plan) {
+  BodyEdit(ClassOutline real, @Nullable ClassOutline model, ClassSubstitute.Plan plan) {
     this.real = real;
     this.model = model;
     this.plan = plan;
@@ -98,7 +98,7 @@ final class BodyEdit {
     GeneratorAdapter code = begin(method, next);
     code.throwException(
         Type.getType(UnsatisfiedLinkError.class),
-        Outline.dotted(real.name) + "." + method.name + method.parameters() + " (no peer)");
+        ClassOutline.dotted(real.name) + "." + method.name + method.parameters() + " (no peer)");
     code.endMethod();
   }
 
@@ -133,7 +133,7 @@ final class BodyEdit {
     if (real.version >= V1_5) {
       code.push(Type.getObjectType(real.name));
     } else {
-      code.push(Outline.dotted(real.name));
+      code.push(ClassOutline.dotted(real.name));
       code.visitMethodInsn(
           INVOKESTATIC,
           "java/lang/Class",

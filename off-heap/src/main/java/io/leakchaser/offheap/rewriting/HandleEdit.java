@@ -42,7 +42,7 @@ final class HandleEdit {
   }
 
   byte[] rewrite(byte[] bytes) {
-    Outline caller = new Outline(bytes);
+    ClassOutline caller = new ClassOutline(bytes);
     ClassWriter writer = new ClassWriter(caller.reader, 0);
     caller.reader.accept(
         new ClassVisitor(ASM9, writer) {
@@ -85,7 +85,7 @@ final class HandleEdit {
       if (callee != null && callee.acquires) {
         moreStack = 3;
         visitInsn(DUP2);
-        visitLdcInsn(Outline.dotted(owner).concat(".").concat(name));
+        visitLdcInsn(ClassOutline.dotted(owner).concat(".").concat(name));
         NativeHook.ACQUIRED.call(mv);
       }
     }
@@ -115,9 +115,9 @@ final class HandleEdit {
             && find(to.getOwner(), to.getName(), to.getDesc()) != null) {
           monitor.warn(
               "handle-unseen",
-              Outline.dotted(caller)
+              ClassOutline.dotted(caller)
                   + " reaches "
-                  + Outline.dotted(to.getOwner())
+                  + ClassOutline.dotted(to.getOwner())
                   + "."
                   + to.getName()
                   + " through a method reference, so the handles that pass there go unseen.");

@@ -21,7 +21,7 @@ public final class ModelTransformer implements ClassFileTransformer {
 
   /** Loads what rewriting needs. A class first needed while it is itself loading fails for good. */
   public void preload() throws IOException {
-    try (InputStream sample = Outline.class.getResourceAsStream("Outline.class")) {
+    try (InputStream sample = ClassOutline.class.getResourceAsStream("Outline.class")) {
       byte[] bytes = sample.readAllBytes();
       models.of("");
       handles.mayApplyTo(handles.rewrite(bytes));
@@ -46,7 +46,8 @@ public final class ModelTransformer implements ClassFileTransformer {
       return null;
     } catch (RuntimeException | Error e) {
       monitor.warn(
-          "rewrite-failed", Outline.dotted(name) + " is left without its models and peers: " + e);
+          "rewrite-failed",
+          ClassOutline.dotted(name) + " is left without its models and peers: " + e);
       return null;
     } finally {
       if (entered) {
@@ -56,7 +57,7 @@ public final class ModelTransformer implements ClassFileTransformer {
   }
 
   private byte @Nullable [] rewrite(String name, byte[] bytes) {
-    Substitute substitute = models.of(name);
+    ClassSubstitute substitute = models.of(name);
     if (substitute == null) {
       return handles.mayApplyTo(bytes) ? handles.rewrite(bytes) : null;
     }

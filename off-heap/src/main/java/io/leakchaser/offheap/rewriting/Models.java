@@ -20,7 +20,7 @@ public final class Models {
   /** A public static method of a peer. */
   public record PeerMethod(String className, String name, String descriptor) {}
 
-  private final Map<String, Substitute> byName = new TreeMap<>();
+  private final Map<String, ClassSubstitute> byName = new TreeMap<>();
 
   /** The methods that acquire or release a handle, by their class and then their key. */
   final Map<String, Map<String, Member>> handling = new HashMap<>();
@@ -29,14 +29,14 @@ public final class Models {
 
   /** A model that the user gives replaces a shipped one. */
   public void addModel(byte[] classFile, boolean shipped) {
-    Outline model = new Outline(classFile);
+    ClassOutline model = new ClassOutline(classFile);
     if (model.peerOf != null) {
       return;
     }
     if (model.modelOf != null) {
-      model = new Outline(renamed(model, model.modelOf));
+      model = new ClassOutline(renamed(model, model.modelOf));
     }
-    Substitute substitute = byName.computeIfAbsent(model.name, Substitute::new);
+    ClassSubstitute substitute = byName.computeIfAbsent(model.name, ClassSubstitute::new);
     if (substitute.model != null && !substitute.shipped) {
       throw substitute.wrongModel("is given twice");
     }
@@ -53,9 +53,9 @@ public final class Models {
 
   /** Returns false for a class that is not annotated, and so only a peer's helper. */
   public boolean addPeer(byte[] classFile) {
-    Outline peer = new Outline(classFile);
+    ClassOutline peer = new ClassOutline(classFile);
     if (peer.peerOf != null) {
-      byName.computeIfAbsent(peer.peerOf, Substitute::new).peers.add(peer);
+      byName.computeIfAbsent(peer.peerOf, ClassSubstitute::new).peers.add(peer);
     }
     return peer.peerOf != null;
   }
@@ -66,7 +66,7 @@ public final class Models {
    * @throws ModelException for the first that does not fit
    */
   public void validate(ClassLoader loader) throws IOException {
-    for (Substitute substitute : byName.values()) {
+    for (ClassSubstitute substitute : byName.values()) {
       try (InputStream real = loader.getResourceAsStream(substitute.name + ".class")) {
         if (real != null) {
           rewrite(substitute, real.readAllBytes());
@@ -75,11 +75,11 @@ public final class Models {
     }
   }
 
-  byte[] rewrite(Substitute substitute, byte[] bytes) {
-    Outline real = new Outline(bytes);
-    Substitute.Plan plan = substitute.plan(real);
+  byte[] rewrite(ClassSubstitute substitute, byte[] bytes) {
+    ClassOutline real = new ClassOutline(bytes);
+    ClassSubstitute.Plan plan = substitute.plan(real);
     for (Map.Entry<String, PeerMethod> peer : plan.peers().entrySet()) {
-      peerMethods.put(Outline.dotted(real.name).concat(peer.getKey()), peer.getValue());
+      peerMethods.put(ClassOutline.dotted(real.name).concat(peer.getKey()), peer.getValue());
     }
     return new BodyEdit(real, substitute.model, plan).rewrite();
   }
@@ -98,23 +98,23 @@ public final class Models {
   public List<String> unused() {
     return byName.values().stream()
         .filter(substitute -> !substitute.seen && !substitute.shipped)
-        .map(substitute -> Outline.dotted(substitute.name))
+        .map(substitute -> ClassOutline.dotted(substitute.name))
         .toList();
   }
 
-  @Nullable Substitute of(String internalName) {
+  @Nullable ClassSubstitute of(String internalName) {
     return byName.get(internalName);
   }
 
   @SuppressWarnings("deprecation") // Its replacement differs only for old invokedynamic linkers.
-  private static byte[] renamed(Outline model, String realName) {
+  private static byte[] renamed(ClassOutline model, String realName) {
     ClassWriter writer = new ClassWriter(0);
     ClassReader reader = model.reader;
     reader.accept(new ClassRemapper(writer, new SimpleRemapper(model.name, realName)), 0);
     return writer.toByteArray();
   }
 
-  private static void requireLongHandle(Substitute substitute, Member method) {
+  private static void requireLongHandle(ClassSubstitute substitute, Member method) {
     Type[] parameters = Type.getArgumentTypes(method.descriptor);
     if (method.acquires && !Type.getReturnType(method.descriptor).equals(Type.LONG_TYPE)) {
       throw substitute.wrongModel("has @Acquires on " + method + ", which returns no long");

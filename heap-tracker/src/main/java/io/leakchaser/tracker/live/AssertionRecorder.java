@@ -9,8 +9,8 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
-/** Records assertions, and hears the allocations that some of them wait for. */
-public final class Assertions {
+/** Records assertions, and receives the allocations that assertDiesBeforeAlloc waits for. */
+public final class AssertionRecorder {
   private static final class Awaited extends WeakReference<Class<?>> {
     final Queue<Asserted> assertions = new ConcurrentLinkedQueue<>();
     volatile boolean hooked;
@@ -21,12 +21,12 @@ public final class Assertions {
   }
 
   private final Clock clock;
-  private final Gate gate;
+  private final HookGate gate;
   private final Sites sites;
-  private final Inbox inbox;
+  private final RecordInbox inbox;
   private volatile Awaited[] awaited = {};
 
-  Assertions(Clock clock, Gate gate, Sites sites, Inbox inbox) {
+  AssertionRecorder(Clock clock, HookGate gate, Sites sites, RecordInbox inbox) {
     this.clock = clock;
     this.gate = gate;
     this.sites = sites;
@@ -63,7 +63,8 @@ public final class Assertions {
       if (entry.refersTo(object.getClass())) {
         for (Iterator<Asserted> waiting = entry.assertions.iterator(); waiting.hasNext(); ) {
           Asserted assertion = waiting.next();
-          // An object that asserts about itself in its constructor is heard afterwards.
+          // A constructor may assert about its own object, whose allocation is reported only
+          // afterwards.
           if (!assertion.refersTo(object)) {
             assertion.allocated = true;
             waiting.remove();

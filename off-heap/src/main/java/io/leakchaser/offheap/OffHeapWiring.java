@@ -16,8 +16,11 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The books, guards, models and peers put together, with the thread that tidies them. */
-final class NativeWatch implements Inspection {
+/**
+ * Wires the tables of blocks, the guards, the models and the peers together, and runs the thread
+ * that sweeps them.
+ */
+final class OffHeapWiring implements Inspection {
   private final OffHeapOptions options;
   private final Tracker tracker;
   private final Models models;
@@ -31,7 +34,7 @@ final class NativeWatch implements Inspection {
   private final Semaphore newFaults = new Semaphore(0);
   private @Nullable Thread thread;
 
-  NativeWatch(
+  OffHeapWiring(
       OffHeapOptions options,
       Instrumentation instrumentation,
       Tracker tracker,
@@ -120,7 +123,7 @@ final class NativeWatch implements Inspection {
       handles.sweep();
       reportFailure();
     } catch (OutOfMemoryError e) {
-      // The application's condition, which the next round may find gone.
+      // The application has filled the heap. The next round tries again.
     }
   }
 

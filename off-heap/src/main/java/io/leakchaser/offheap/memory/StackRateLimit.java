@@ -1,10 +1,10 @@
 package io.leakchaser.offheap.memory;
 
 /**
- * Which guarded blocks get stacks, which cost more than all the rest. Threads use it without
- * synchronisation, since a lost update only moves a stack.
+ * Limits how many guarded blocks get a stack, since a stack costs more than the guards do. Threads
+ * use it without synchronisation, since a lost update only moves a stack.
  */
-final class StackRation {
+final class StackRateLimit {
   private static final int MOST_CREDIT = 10_000;
   private static final int CREDIT_PER_SECOND = 2_000;
   private static final int FIRST_OF_A_SIZE = 4;
@@ -13,7 +13,7 @@ final class StackRation {
   private volatile boolean unlimited;
   private int credit = MOST_CREDIT;
 
-  StackRation(boolean unlimited) {
+  StackRateLimit(boolean unlimited) {
     this.unlimited = unlimited;
   }
 

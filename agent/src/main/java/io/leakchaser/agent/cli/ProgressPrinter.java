@@ -6,7 +6,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** Says on standard error what a slow command is waiting for, and how long it has waited. */
-final class Waiting implements AutoCloseable {
+final class ProgressPrinter implements AutoCloseable {
   private static final int SECONDS_OF_SILENCE = 2;
   private static final int SECONDS_BETWEEN_LINES = 5;
 
@@ -14,7 +14,7 @@ final class Waiting implements AutoCloseable {
   private final long started = System.nanoTime();
   private volatile String step;
 
-  Waiting(long pid) {
+  ProgressPrinter(long pid) {
     step = "connecting to JVM " + pid;
     var unused =
         timer.scheduleAtFixedRate(

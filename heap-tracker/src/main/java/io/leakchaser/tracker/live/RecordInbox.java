@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** Carries new records from application threads to the ledger, without locks. */
-final class Inbox {
+final class RecordInbox {
   private static final int STRIPES = 16;
 
   /** Keeps the stripes on different cache lines. */
@@ -17,16 +17,16 @@ final class Inbox {
   private final AtomicReferenceArray<@Nullable Tracked> heads =
       new AtomicReferenceArray<>(STRIPES * SPACING);
 
-  /** Counted at random in batches, so that threads rarely meet on it. */
+  /** Updated at random moments by whole batches, so that threads rarely contend for it. */
   private final AtomicInteger waiting = new AtomicInteger();
 
-  /** Stacks taken and not yet read. Each is some kilobytes. */
+  /** How many stacks are still held as Throwables, each of which takes some kilobytes. */
   final AtomicInteger unreadStacks = new AtomicInteger();
 
   /** How many records the ledger holds. */
   volatile int filed;
 
-  /** Whether a full ledger has turned away an object that was not left to sampling. */
+  /** Whether a full ledger has refused an object that should have been tracked exactly. */
   volatile boolean refusedUnsampled;
 
   /** Whether that object was a CHECK transaction's. */

@@ -7,7 +7,7 @@ import java.util.function.BooleanSupplier;
  * Keeps the ledger within its memory limit. Samples are simply thinned. Assertions and the objects
  * of CHECK transactions must not be, so a flood of those may force a collection to clear the dead.
  */
-public final class LedgerRoom implements Ledger.Collector {
+public final class LedgerLimiter implements Ledger.Collector {
   // Once forced collections have taken this long, losing exact records is the lesser harm.
   private static final double FIRST_SECONDS = 20;
   private static final double SHARE_OF_THE_RUN = 0.25;
@@ -19,7 +19,7 @@ public final class LedgerRoom implements Ledger.Collector {
   /** Guarded by the ledger, which calls {@link #collect} while it is locked. */
   private double spentSeconds;
 
-  public LedgerRoom(Ledger ledger, BooleanSupplier collectWholeHeap) {
+  public LedgerLimiter(Ledger ledger, BooleanSupplier collectWholeHeap) {
     this.ledger = ledger;
     this.collectWholeHeap = collectWholeHeap;
   }

@@ -7,9 +7,9 @@ import io.leakchaser.agent.options.Options;
 import io.leakchaser.agent.options.Sampler;
 import io.leakchaser.agent.tracking.HookSwitch;
 import io.leakchaser.agent.tracking.Housekeeper;
-import io.leakchaser.agent.tracking.LedgerRoom;
+import io.leakchaser.agent.tracking.LedgerLimiter;
 import io.leakchaser.agent.tracking.Rewriting;
-import io.leakchaser.agent.tracking.Sampling;
+import io.leakchaser.agent.tracking.SamplerControl;
 import io.leakchaser.agent.tracking.SelfTest;
 import io.leakchaser.agent.tracking.ThreadCleanup;
 import io.leakchaser.agent.tracking.TrackingListener;
@@ -29,22 +29,22 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** One running agent: its parts, their start and stop, and the check at exit. */
-final class Agent implements TrackingListener.Requests {
+final class RunningAgent implements TrackingListener.Requests {
   private final Options options;
   private final JdkAccess jdk;
   private final Log log;
   private final Tracker tracker;
   private final Rewriting rewriting;
-  private final Sampling sampling;
+  private final SamplerControl sampling;
   private final Checking checking;
-  private final LedgerRoom room;
+  private final LedgerLimiter room;
   private final TrackingListener listener;
   private final Monitoring monitoring;
   private final List<Thread> lasting = new CopyOnWriteArrayList<>();
   private @Nullable OffHeapSupport offHeap;
   private volatile boolean exiting;
 
-  private Agent(Options options, Instrumentation instrumentation, JdkAccess jdk) {
+  private RunningAgent(Options options, Instrumentation instrumentation, JdkAccess jdk) {
     this.options = options;
     this.jdk = jdk;
     log = new Log(options.debug());
@@ -59,7 +59,7 @@ final class Agent implements TrackingListener.Requests {
             options.memory(),
             options.sampling());
     tracker.measureWith(instrumentation::getObjectSize);
-    sampling = new Sampling(options.sampler(), tracker);
+    sampling = new SamplerControl(options.sampler(), tracker);
     checking =
         new Checking(
             options,
@@ -70,15 +70,15 @@ final class Agent implements TrackingListener.Requests {
             rewriting,
             sampling.view(),
             this::reportFailure);
-    room = new LedgerRoom(tracker.ledger(), checking.heap()::collect);
+    room = new LedgerLimiter(tracker.ledger(), checking.heap()::collect);
     listener =
         new TrackingListener(this, tracker, checking.useWatch(), room, rewriting.instrumenter());
     monitoring =
         new Monitoring(options.jmx(), tracker, lasting, () -> checkFromOutside(Trigger.REQUEST));
   }
 
-  static Agent start(Options options, Instrumentation instrumentation, JdkAccess jdk) {
-    Agent agent = new Agent(options, instrumentation, jdk);
+  static RunningAgent start(Options options, Instrumentation instrumentation, JdkAccess jdk) {
+    RunningAgent agent = new RunningAgent(options, instrumentation, jdk);
     try {
       agent.start(instrumentation);
     } catch (RuntimeException | Error e) {
@@ -167,7 +167,7 @@ final class Agent implements TrackingListener.Requests {
 
   private void reportFailure() {
     Throwable failure = listener.takeFailure();
-    // These two are the application's own condition, and cost us a sample at most.
+    // The application caused these two, and the listener has already warned of them.
     if (failure != null
         && !(failure instanceof StackOverflowError || failure instanceof OutOfMemoryError)) {
       log.debug("A hook failed", failure);
@@ -202,7 +202,9 @@ final class Agent implements TrackingListener.Requests {
     return report;
   }
 
-  /** For the command line and JMX, whose threads come by no hook. */
+  /**
+   * For the command line and JMX, whose threads are not yet marked as being in the agent's code.
+   */
   Report checkFromOutside(Trigger trigger) {
     ThreadState thread = tracker.threads().get();
     boolean entered = thread.enter();

@@ -5,11 +5,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The stack at which it was created. Until it is read it is large, and keeps classes alive. */
-final class Trace {
+final class CapturedStack {
   private @Nullable Throwable taken = new Throwable();
   private List<String> frames = List.of();
 
-  static List<String> read(@Nullable Trace trace) {
+  static List<String> read(@Nullable CapturedStack trace) {
     return trace == null ? List.of() : trace.read();
   }
 

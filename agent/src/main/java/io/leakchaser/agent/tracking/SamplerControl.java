@@ -2,8 +2,8 @@ package io.leakchaser.agent.tracking;
 
 import io.leakchaser.agent.jvmti.JvmSampler;
 import io.leakchaser.agent.jvmti.LibraryLoader;
+import io.leakchaser.agent.jvmti.LibraryUnavailableException;
 import io.leakchaser.agent.jvmti.LibraryView;
-import io.leakchaser.agent.jvmti.Unavailable;
 import io.leakchaser.agent.options.OptionException;
 import io.leakchaser.agent.options.Sampler;
 import io.leakchaser.hook.LeakChaserLibrary;
@@ -12,7 +12,7 @@ import io.leakchaser.tracker.walk.NativeView;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses who samples for INFER, the JVM or the hooks, and runs the JVM's sampler. */
-public final class Sampling {
+public final class SamplerControl {
   /** A program that has loaded this many classes has a long start-up, as a framework does. */
   private static final int CLASSES_OF_A_LONG_START = 1_500;
 
@@ -23,20 +23,20 @@ public final class Sampling {
   private final Tracker tracker;
   private @Nullable LeakChaserLibrary library;
   private @Nullable NativeView view;
-  private @Nullable Unavailable unavailable;
+  private @Nullable LibraryUnavailableException unavailable;
   private volatile @Nullable JvmSampler sampler;
   private int classesAtLastLook;
   private float lastLook;
   private boolean starting;
 
   /** Loads the library whoever samples, since a walk of the heap needs it too. */
-  public Sampling(Sampler wanted, Tracker tracker) {
+  public SamplerControl(Sampler wanted, Tracker tracker) {
     this.wanted = wanted;
     this.tracker = tracker;
     try {
       library = LibraryLoader.load();
       view = new LibraryView(library);
-    } catch (Unavailable e) {
+    } catch (LibraryUnavailableException e) {
       unavailable = e;
     }
   }
@@ -76,12 +76,15 @@ public final class Sampling {
         tracker.takeSamplesFrom(started);
         started.reachThisThread();
       }
-    } catch (Unavailable e) {
+    } catch (LibraryUnavailableException e) {
       unavailable = e;
     }
   }
 
-  /** For a leak test, which must see a few small objects among much garbage. It is for good. */
+  /**
+   * Changes the sampler for the rest of the run, as a leak test must see a few small objects among
+   * much garbage.
+   */
   public void changeToHooks() {
     tracker.gate().sampleByHooks();
     if (sampler != null) {

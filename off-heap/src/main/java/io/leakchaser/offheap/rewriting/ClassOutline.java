@@ -15,7 +15,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 
 /** What a class file declares: a real class, a model or a peer. */
-final class Outline {
+final class ClassOutline {
   private static final String PACKAGE = "Lio/leakchaser/model/";
   private static final String MODEL = PACKAGE + "Model;";
   private static final String PEER = PACKAGE + "Peer;";
@@ -33,7 +33,7 @@ final class Outline {
 
   @Nullable String peerOf;
 
-  Outline(byte[] bytes) {
+  ClassOutline(byte[] bytes) {
     reader = new ClassReader(bytes);
     name = reader.getClassName();
     version = reader.readUnsignedShort(6);

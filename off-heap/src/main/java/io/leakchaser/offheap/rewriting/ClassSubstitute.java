@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 
 /** The model and the peers of one real class. */
-final class Substitute {
+final class ClassSubstitute {
   /** No Java method can have the initialiser's own name. */
   private static final String PEER_INITIALISER = "$clinit";
 
@@ -30,15 +30,15 @@ final class Substitute {
   record Plan(Map<String, Member> modelled, Map<String, Models.PeerMethod> peers) {}
 
   final String name;
-  final List<Outline> peers = new ArrayList<>();
-  @Nullable Outline model;
+  final List<ClassOutline> peers = new ArrayList<>();
+  @Nullable ClassOutline model;
 
   /** Whether it comes with the agent, and so may be replaced and need not be used. */
   boolean shipped;
 
   volatile boolean seen;
 
-  Substitute(String name) {
+  ClassSubstitute(String name) {
     this.name = name;
   }
 
@@ -47,12 +47,12 @@ final class Substitute {
    *
    * @throws ModelException if one matches nothing
    */
-  Plan plan(Outline real) {
+  Plan plan(ClassOutline real) {
     Plan plan = new Plan(new HashMap<>(), new HashMap<>());
     if (model != null) {
       planModel(model, real, plan);
     }
-    for (Outline peer : peers) {
+    for (ClassOutline peer : peers) {
       for (Member method : peer.methods) {
         if (method.is(ACC_PUBLIC) && method.is(ACC_STATIC) && !method.is(ACC_SYNTHETIC)) {
           planPeer(peer, method, real, plan);
@@ -62,7 +62,7 @@ final class Substitute {
     return plan;
   }
 
-  private void planModel(Outline model, Outline real, Plan plan) {
+  private void planModel(ClassOutline model, ClassOutline real, Plan plan) {
     for (Member field : model.fields) {
       requireMatch(field, real.fields);
     }
@@ -83,7 +83,8 @@ final class Substitute {
       if (method.name.equals(Member.CONSTRUCTOR)
           && !Objects.equals(model.reader.getSuperName(), real.reader.getSuperName())) {
         throw wrongModel(
-            "has a constructor, and so must extend " + Outline.dotted(real.reader.getSuperName()));
+            "has a constructor, and so must extend "
+                + ClassOutline.dotted(real.reader.getSuperName()));
       }
       if (!(method.is(ACC_NATIVE) && method.handlesResource())) {
         plan.modelled.put(method.key(), method);
@@ -100,7 +101,7 @@ final class Substitute {
     throw wrongModel("declares " + member + noMatch(member.name, real));
   }
 
-  private void planPeer(Outline peer, Member method, Outline real, Plan plan) {
+  private void planPeer(ClassOutline peer, Member method, ClassOutline real, Plan plan) {
     String wanted = method.name.equals(PEER_INITIALISER) ? Member.INITIALISER : method.name;
     List<Member> exact = new ArrayList<>();
     List<Member> loose = new ArrayList<>();
@@ -115,7 +116,11 @@ final class Substitute {
     }
     List<Member> matches = exact.isEmpty() ? loose : exact;
     String subject =
-        "the peer " + Outline.dotted(peer.name) + " of " + Outline.dotted(name) + " declares ";
+        "the peer "
+            + ClassOutline.dotted(peer.name)
+            + " of "
+            + ClassOutline.dotted(name)
+            + " declares ";
     if (matches.isEmpty()) {
       throw new ModelException(
           subject
@@ -127,7 +132,7 @@ final class Substitute {
       throw new ModelException(subject + method + ", which matches each of " + matches);
     }
     Models.PeerMethod target =
-        new Models.PeerMethod(Outline.dotted(peer.name), method.name, method.descriptor);
+        new Models.PeerMethod(ClassOutline.dotted(peer.name), method.name, method.descriptor);
     if (plan.peers.put(matches.get(0).key(), target) != null) {
       throw new ModelException(subject + "a second peer of " + matches.get(0));
     }
@@ -169,6 +174,6 @@ final class Substitute {
   }
 
   ModelException wrongModel(String problem) {
-    return new ModelException("the model of " + Outline.dotted(name) + " " + problem);
+    return new ModelException("the model of " + ClassOutline.dotted(name) + " " + problem);
   }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /** Records in two lists: those that have outlived a collection, and those that have not yet. */
-final class Generations {
+final class RecordGenerations {
   final List<Tracked> young = new ArrayList<>();
   final List<Tracked> survivors = new ArrayList<>();
 

@@ -3,7 +3,7 @@ package io.leakchaser.tracker.live;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the allocation hooks on when something first needs them, and knows who samples. */
-public final class Gate {
+public final class HookGate {
   /** The hooks in the application's code. */
   public interface Switch {
     /** Arming may take seconds, as the hooks are put in first. */
@@ -23,11 +23,14 @@ public final class Gate {
   /** Null unless the JVM has been the sampler. */
   volatile @Nullable SampleSource jvmSampler;
 
-  Gate(Switch hooks) {
+  HookGate(Switch hooks) {
     this.hooks = hooks;
   }
 
-  /** Whether something that must not be sampled has been asked for. It never turns false again. */
+  /**
+   * Whether hooks report every allocation, as assertions and CHECK transactions need. It never
+   * turns false again.
+   */
   public boolean hearsEverything() {
     return everything;
   }

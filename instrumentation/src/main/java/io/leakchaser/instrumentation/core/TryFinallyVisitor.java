@@ -10,11 +10,11 @@ import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 
 /** Puts a method's body between two pieces of code, as try and finally would. */
-public abstract class Bracket extends MethodVisitor {
+public abstract class TryFinallyVisitor extends MethodVisitor {
   private final boolean hasFrames;
   private final Label start = new Label();
 
-  protected Bracket(ClassFile file, MethodVisitor next) {
+  protected TryFinallyVisitor(ClassFile file, MethodVisitor next) {
     super(ASM9, next);
     this.hasFrames = file.hasFrames();
   }

@@ -8,7 +8,7 @@ import java.util.SplittableRandom;
  * The records that each stand for many objects. When there are too many, some are dropped and the
  * rest get more weight, which keeps the estimates right. The ledger's lock guards this class.
  */
-final class Samples {
+final class SampledRecords {
   /** More survivors than this would slow the collector and improve no verdict. */
   private static final int MOST_FROM_JVM = 30_000;
 
@@ -21,14 +21,14 @@ final class Samples {
   /** Half of what the native library has room for. */
   private static final int MOST_WAITING_IN_LIBRARY = 32_000;
 
-  final Generations records = new Generations();
-  private final Gate gate;
+  final RecordGenerations records = new RecordGenerations();
+  private final HookGate gate;
   private final SampleIntake intake;
   private final SplittableRandom random;
   private final int mostFromJvm =
       (int) Math.min(MOST_FROM_JVM, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_SURVIVOR);
 
-  Samples(Gate gate, SampleIntake intake, SplittableRandom random) {
+  SampledRecords(HookGate gate, SampleIntake intake, SplittableRandom random) {
     this.gate = gate;
     this.intake = intake;
     this.random = random;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the {@link EntryPoints} of a class. Every class passes here as it loads, so another class
  * file is read only when something in this one suggests a handler.
  */
-final class Handlers {
+final class HandlerFinder {
   /** Proxies and mocks, which only pass a call on to the method that is a handler already. */
   private static final String[] GENERATED_INFIXES = {
     "$$", "$Proxy", "$MockitoMock$", "$ByteBuddy$", "_ClientProxy", "_Subclass"
@@ -23,7 +23,7 @@ final class Handlers {
 
   private final Supertypes supertypes;
 
-  Handlers(Supertypes supertypes) {
+  HandlerFinder(Supertypes supertypes) {
     this.supertypes = supertypes;
   }
 
