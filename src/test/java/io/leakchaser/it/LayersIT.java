@@ -142,7 +142,26 @@ class LayersIT {
             "jvm", "options",
             "monitoring", "report",
             "tracking", "options jvm jvmti report",
+            "checking", "options jvm tracking monitoring report",
             "cli", "remote report"));
+  }
+
+  @Test
+  void theAgentsRootPackageOnlyStartsAndConnectsItsParts() {
+    assertThat(topLevelClassesOf("agent").filter(c -> c.getPackageName().equals(API + ".agent")))
+        .extracting(JavaClass::getSimpleName)
+        .containsExactlyInAnyOrder(
+            "Premain", "AgentLoader", "Launcher", "RunningAgent", "OffHeapHost");
+  }
+
+  /** The API is left out, as its Report and Finding are views of the records of those names. */
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(
+            Stream.of("heap-tracker", "instrumentation", "off-heap", "agent", "junit")
+                .flatMap(LayersIT::topLevelClassesOf)
+                .map(JavaClass::getSimpleName))
+        .doesNotHaveDuplicates();
   }
 
   /** Each package of the module must be a key, whose value lists the others that it may use. */
@@ -186,6 +205,12 @@ class LayersIT {
         .should()
         .beFreeOfCycles()
         .check(new ClassFileImporter().importPath(classesOf(layer.module())));
+  }
+
+  private static Stream<JavaClass> topLevelClassesOf(String module) {
+    return new ClassFileImporter()
+        .importPath(classesOf(module)).stream()
+            .filter(c -> c.isTopLevelClass() && !c.getSimpleName().equals("package-info"));
   }
 
   private static Path classesOf(String module) {

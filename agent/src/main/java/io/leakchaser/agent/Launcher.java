@@ -1,5 +1,6 @@
 package io.leakchaser.agent;
 
+import io.leakchaser.agent.checking.Publisher;
 import io.leakchaser.agent.jvm.JdkAccess;
 import io.leakchaser.agent.options.OptionException;
 import io.leakchaser.agent.options.Options;

@@ -1,5 +1,6 @@
 package io.leakchaser.agent;
 
+import io.leakchaser.agent.checking.Checking;
 import io.leakchaser.agent.jvm.JdkAccess;
 import io.leakchaser.agent.jvm.Log;
 import io.leakchaser.agent.monitoring.Monitoring;

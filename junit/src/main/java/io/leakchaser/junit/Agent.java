@@ -41,8 +41,8 @@ interface Agent {
    *
    * @param alone whether no other test runs meanwhile, so that other threads work for this one
    */
-  Verdict judge(Mode mode, boolean alone, Executable calls) throws Throwable;
+  TestOutcome judge(Mode mode, boolean alone, Executable calls) throws Throwable;
 
   /** Judges the whole program. */
-  Verdict check();
+  TestOutcome check();
 }

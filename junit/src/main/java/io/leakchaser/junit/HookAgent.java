@@ -61,7 +61,7 @@ final class HookAgent implements Agent {
   }
 
   @Override
-  public Verdict judge(Mode mode, boolean alone, Executable calls) throws Throwable {
+  public TestOutcome judge(Mode mode, boolean alone, Executable calls) throws Throwable {
     Runnable test = (Runnable) beginTest.invokeExact(mode == Mode.CHECK, alone);
     if (test == null) {
       throw new AssertionError("Nothing was checked: the LeakChaser agent has stopped or failed.");
@@ -75,13 +75,13 @@ final class HookAgent implements Agent {
   }
 
   @Override
-  public Verdict check() {
+  public TestOutcome check() {
     return check(null);
   }
 
-  private Verdict check(@Nullable Object test) {
+  private TestOutcome check(@Nullable Object test) {
     try {
-      return Verdict.of((Map<?, ?>) check.invokeExact(test));
+      return TestOutcome.of((Map<?, ?>) check.invokeExact(test));
     } catch (Throwable e) {
       throw new IllegalStateException("LeakChaser's check broke down", e);
     }

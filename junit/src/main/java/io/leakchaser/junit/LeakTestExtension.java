@@ -48,7 +48,7 @@ final class LeakTestExtension implements InvocationInterceptor {
     for (int i = 0; i < test.warmup(); i++) {
       extraCall.execute();
     }
-    Verdict verdict =
+    TestOutcome verdict =
         agent.judge(
             mode,
             runsAlone(context),

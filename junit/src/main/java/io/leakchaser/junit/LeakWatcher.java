@@ -98,7 +98,7 @@ public final class LeakWatcher implements InvocationInterceptor {
         return;
       }
       // The agent prints the report.
-      Verdict verdict = agent.check();
+      TestOutcome verdict = agent.check();
       if (fails) {
         verdict.assertNoLeaks();
       }

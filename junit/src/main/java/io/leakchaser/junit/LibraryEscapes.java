@@ -20,7 +20,7 @@ final class LibraryEscapes {
 
   /** Returns false, and adds nothing, if the holder or the objects are the project's own. */
   boolean add(String holder, String className, long count) {
-    Optional<String> library = libraries.of(Verdict.declaringClass(holder));
+    Optional<String> library = libraries.of(TestOutcome.declaringClass(holder));
     if (library.isEmpty() || libraries.of(className).isEmpty()) {
       return false;
     }

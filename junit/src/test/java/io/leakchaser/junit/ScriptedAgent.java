@@ -25,16 +25,16 @@ final class ScriptedAgent implements Agent, BeforeAllCallback {
   }
 
   @Override
-  public Verdict judge(Mode mode, boolean alone, Executable work) throws Throwable {
+  public TestOutcome judge(Mode mode, boolean alone, Executable work) throws Throwable {
     work.execute();
     calls.add(alone ? "judge all threads" : "judge one thread");
-    return Verdict.of(report);
+    return TestOutcome.of(report);
   }
 
   @Override
-  public Verdict check() {
+  public TestOutcome check() {
     calls.add("check");
-    return Verdict.of(report);
+    return TestOutcome.of(report);
   }
 
   static Map<String, Object> reportOf(

@@ -4,7 +4,7 @@ import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.graph.Root;
 import io.leakchaser.tracker.paths.Holding;
-import io.leakchaser.tracker.paths.PathText;
+import io.leakchaser.tracker.paths.PathSteps;
 import io.leakchaser.tracker.paths.PathTree;
 import io.leakchaser.tracker.paths.Roles;
 import io.leakchaser.tracker.paths.StableNames;
@@ -30,7 +30,7 @@ final class Describer {
   private final PathTree tree;
   private final HeapGraph graph;
   private final Roles roles;
-  private final PathText paths;
+  private final PathSteps paths;
   private final Territories territories;
   private final Routes routes;
   private final boolean complete;
@@ -42,7 +42,7 @@ final class Describer {
     this.roles = roles;
     this.territories = territories;
     graph = tree.graph();
-    paths = new PathText(tree, roles);
+    paths = new PathSteps(tree, roles);
   }
 
   Group describe(Territories.Tally tally, boolean withRoute) {

@@ -35,7 +35,7 @@ final class Explanations {
           "No new object piles up, but this one is replaced by a longer one again and again.";
       case THREADS ->
           "Threads that "
-              + Frames.origin(example.stack())
+              + FrameStrings.origin(example.stack())
               + " creates are still running, and keep all that they refer to. End them, or shut down their executor.";
       case THREAD_LOCAL ->
           "A thread keeps a thread-local's value until remove() is called or the key dies, and a"

@@ -30,7 +30,7 @@ final class OwnCode {
   @Nullable List<String> among(List<String> stack, @Nullable String holder) {
     Set<String> classes =
         Stream.concat(stack.stream(), Stream.ofNullable(holder))
-            .filter(name -> !Frames.isJdk(name))
+            .filter(name -> !FrameStrings.isJdk(name))
             .map(name -> name.replaceFirst("\\.[^.(]*(\\(.*)?$", ""))
             .collect(Collectors.toSet());
     Set<String> vendors = new TreeSet<>();

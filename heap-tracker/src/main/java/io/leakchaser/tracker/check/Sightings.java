@@ -43,7 +43,7 @@ final class Sightings {
   private static Tracked bestExample(List<Tracked> examples, Group group) {
     List<Tracked> members = examples.subList(0, Math.min(examples.size(), group.members().size()));
     Predicate<Tracked> named =
-        record -> record.site().asStack().stream().anyMatch(frame -> !Frames.isJdk(frame));
+        record -> record.site().asStack().stream().anyMatch(frame -> !FrameStrings.isJdk(frame));
     return commonest(members, Tracked::hasOwnStack)
         .or(() -> commonest(members, named))
         .or(() -> commonest(examples, Tracked::hasOwnStack))
@@ -82,12 +82,13 @@ final class Sightings {
       parts = new ArrayList<>(List.of(Finding.NATIVE_LEAK, Origins.of(example.stack())));
     } else if (holder == null) {
       parts.add(group.className());
-      parts.add(Frames.origin(example.site().asStack()));
+      parts.add(FrameStrings.origin(example.site().asStack()));
     }
     if (example instanceof Asserted assertion) {
-      parts.add(assertion.form() + " " + group.className() + " " + Frames.origin(example.stack()));
+      parts.add(
+          assertion.form() + " " + group.className() + " " + FrameStrings.origin(example.stack()));
     } else if (group.nature() == Group.Nature.THREADS) {
-      parts.add(Frames.origin(example.stack()));
+      parts.add(FrameStrings.origin(example.stack()));
     }
 
     return FindingIds.of(parts);

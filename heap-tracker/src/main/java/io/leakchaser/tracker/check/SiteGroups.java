@@ -63,7 +63,7 @@ final class SiteGroups {
     boolean oneOffOfTheJdk =
         kind.equals(Finding.ESCAPE)
             && !births.areSteady()
-            && suspects.stackOf(last).stream().limit(1).anyMatch(Frames::isJdk);
+            && suspects.stackOf(last).stream().limit(1).anyMatch(FrameStrings::isJdk);
     long count = Math.round(records.stream().mapToDouble(Tracked::weight).sum());
     List<Integer> examples =
         numbers.stream()

@@ -171,7 +171,7 @@ final class Suspects {
             ? record.bytes()
             : record.weight() / record.site().typicalWeight(),
         block ? Origins.of(site).hashCode() : origin(record),
-        !site.isEmpty() && Frames.isJdk(site.get(0)),
+        !site.isEmpty() && FrameStrings.isJdk(site.get(0)),
         record.hasOwnStack(),
         record instanceof GrowingArray array ? array.steps() : List.of());
   }
@@ -191,7 +191,7 @@ final class Suspects {
       return Objects.hash(record.site().key(), assertion.form().name());
     }
     return record.hasOwnStack() && record.get() instanceof Thread
-        ? Frames.origin(record.stack()).hashCode()
+        ? FrameStrings.origin(record.stack()).hashCode()
         : 0;
   }
 }

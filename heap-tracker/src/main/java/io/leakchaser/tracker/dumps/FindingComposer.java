@@ -1,7 +1,7 @@
 package io.leakchaser.tracker.dumps;
 
 import io.leakchaser.tracker.paths.Holding;
-import io.leakchaser.tracker.paths.PathText;
+import io.leakchaser.tracker.paths.PathSteps;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.FindingIds;
 import java.util.List;
@@ -23,12 +23,12 @@ final class FindingComposer {
 
   private final SearchedDump heap;
   private final RetainedSizes retained;
-  private final PathText paths;
+  private final PathSteps paths;
 
   FindingComposer(SearchedDump heap, RetainedSizes retained) {
     this.heap = heap;
     this.retained = retained;
-    paths = new PathText(heap.tree, heap.roles);
+    paths = new PathSteps(heap.tree, heap.roles);
   }
 
   /** {@code parts} are the merged piles whose holders are named besides the head's. */

@@ -182,7 +182,7 @@ final class BirthDates {
   }
 
   private Reading read(Periods periods, List<Survivor> survivors, Moment since) {
-    Shape shape = Shape.of(periods, large);
+    BirthSpread shape = BirthSpread.of(periods, large);
     if (shape.pattern() != Pattern.STEADY) {
       return new Reading(shape.pattern(), start, 1);
     }

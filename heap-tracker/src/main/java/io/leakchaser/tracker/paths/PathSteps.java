@@ -11,14 +11,14 @@ import java.util.List;
 import java.util.Objects;
 
 /** Puts a path into the steps that a report shows. */
-public final class PathText {
+public final class PathSteps {
   private static final int MOST_STEPS = 24;
 
   private final PathTree tree;
   private final HeapGraph graph;
   private final Roles roles;
 
-  public PathText(PathTree tree, Roles roles) {
+  public PathSteps(PathTree tree, Roles roles) {
     this.tree = tree;
     this.roles = roles;
     graph = tree.graph();

@@ -1,4 +1,4 @@
-package io.leakchaser.agent;
+package io.leakchaser.agent.checking;
 
 import io.leakchaser.agent.report.ReportFolder;
 import io.leakchaser.tracker.report.Origin;

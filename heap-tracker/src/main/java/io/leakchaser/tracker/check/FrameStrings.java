@@ -4,11 +4,11 @@ import io.leakchaser.tracker.paths.StableNames;
 import java.util.List;
 
 /** Reads stack frames that have been turned into text. */
-final class Frames {
+final class FrameStrings {
   private static final List<String> JDK_PACKAGES =
       List.of("java.", "javax.", "jdk.", "sun.", "com.sun.");
 
-  private Frames() {}
+  private FrameStrings() {}
 
   static boolean isJdk(String frame) {
     return JDK_PACKAGES.stream().anyMatch(frame::startsWith);

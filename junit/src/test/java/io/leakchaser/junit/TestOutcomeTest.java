@@ -11,10 +11,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class VerdictTest {
+class TestOutcomeTest {
   private static final String ASSERTJ = "org.assertj.core.api.Assertions";
   private static final String JUPITER = "org.junit.jupiter.api.Test";
-  private static final String OWN = VerdictTest.class.getName();
+  private static final String OWN = TestOutcomeTest.class.getName();
 
   @Test
   void whatTheTestKeepsIsExcused() {
@@ -115,7 +115,7 @@ class VerdictTest {
   private static Throwable failure(Map<String, Object> report) {
     return catchThrowable(
         () ->
-            Verdict.of(report)
-                .assertNoLeaks(Set.of("a.PoolTest"), new Libraries(VerdictTest.class)));
+            TestOutcome.of(report)
+                .assertNoLeaks(Set.of("a.PoolTest"), new Libraries(TestOutcomeTest.class)));
   }
 }

@@ -1,4 +1,4 @@
-package io.leakchaser.agent;
+package io.leakchaser.agent.checking;
 
 import io.leakchaser.agent.jvm.JdkAccess;
 import io.leakchaser.agent.jvm.JvmHeap;
@@ -21,13 +21,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The wiring of all that looks at the tracked objects, judges them and reports. */
-final class Checking {
+public final class Checking {
   private final Options options;
   private final JdkAccess jdk;
   private final Heap heap;
   private final UseWatch useWatch;
   private final Publisher publisher;
-  private final Checks checks;
+  private final CheckRunner checks;
   private final Checker checker;
   private final Supplier<AutomaticChecks> automaticChecks;
 
@@ -35,7 +35,7 @@ final class Checking {
    * @param view null where the native library could not be loaded
    * @param prepare runs before each check
    */
-  Checking(
+  public Checking(
       Options options,
       Instrumentation instrumentation,
       JdkAccess jdk,
@@ -57,49 +57,49 @@ final class Checking {
             options.timeout());
     checker = new Checker(tracker, heap, useWatch, checkOptions, rewriting::unmatchedPatterns);
     publisher = new Publisher(tracker.warnings(), options.report());
-    checks = new Checks(checker, publisher, tracker, options.timeout(), log, prepare);
+    checks = new CheckRunner(checker, publisher, tracker, options.timeout(), log, prepare);
     automaticChecks =
         () ->
             new AutomaticChecks(
                 tracker, checker, checkOptions, rewriting.instrumenter()::classesLoaded);
   }
 
-  Heap heap() {
+  public Heap heap() {
     return heap;
   }
 
-  UseWatch useWatch() {
+  public UseWatch useWatch() {
     return useWatch;
   }
 
   /** Adds the threads that it starts to those that last until the agent stops. */
-  void start(Monitoring monitoring, List<Thread> lasting) {
+  public void start(Monitoring monitoring, List<Thread> lasting) {
     checks.observe(monitoring::checked);
     if (options.autoCheck()) {
       lasting.add(checks.startWatching(automaticChecks));
     }
   }
 
-  void announceWarnings() {
+  public void announceWarnings() {
     publisher.announceWarnings();
   }
 
   /** For work whose local variables a check must not meet. It is skipped during one. */
-  void runBetweenChecks(Runnable work) {
+  public void runBetweenChecks(Runnable work) {
     checks.runBetweenChecks(work);
   }
 
   /** For work that must be done, and that a check must not meet. */
-  void runAfterChecks(Runnable work) {
+  public void runAfterChecks(Runnable work) {
     checks.runAfterChecks(work);
   }
 
   /** With a transaction's token as the scope, it judges only what that leak test answers for. */
-  Report check(Trigger trigger, @Nullable Object scope) {
+  public Report check(Trigger trigger, @Nullable Object scope) {
     return checks.run(trigger, scope);
   }
 
-  void checkAtExit() throws ReflectiveOperationException {
+  public void checkAtExit() throws ReflectiveOperationException {
     checks.abandonAll();
     if (options.exitCheck()) {
       Thread exiting = Thread.currentThread();
@@ -116,7 +116,7 @@ final class Checking {
     return thread.getName().matches("SIG[A-Z]+ handler");
   }
 
-  void stop() {
+  public void stop() {
     checks.abandonAll();
   }
 }

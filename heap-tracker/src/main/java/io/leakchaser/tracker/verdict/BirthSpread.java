@@ -8,14 +8,14 @@ import io.leakchaser.tracker.verdict.Births.Pattern;
  *
  * @param steadyWeight the weight of the survivors that a constant leak would explain
  */
-record Shape(Pattern pattern, double steadyWeight) {
+record BirthSpread(Pattern pattern, double steadyWeight) {
   private static final int FEWEST_BIRTHS = 12;
   private static final int FEWEST_LARGE_BIRTHS = 4;
   private static final int FEWEST_BIRTHS_AMONG_HEALTHY = 36;
   private static final double FAR_BELOW = 0.45;
   private static final double BELOW = 0.7;
 
-  static Shape of(Periods periods, boolean large) {
+  static BirthSpread of(Periods periods, boolean large) {
     Periods.Rate warmUp = periods.rate(0, 3);
     Periods.Rate old = periods.rate(3, 10);
     Periods.Rate middle = periods.rate(10, 17);
@@ -24,15 +24,15 @@ record Shape(Pattern pattern, double steadyWeight) {
     Periods.Rate steady = periods.rate(3, 24);
 
     if (steady.births() < (large ? FEWEST_LARGE_BIRTHS : FEWEST_BIRTHS)) {
-      return new Shape(sparse(warmUp, steady, newest), 0);
+      return new BirthSpread(sparse(warmUp, steady, newest), 0);
     }
     if (recent.isBelow(old, FAR_BELOW, BELOW)
         || middle.isBelow(old, FAR_BELOW, BELOW)
         || newest.isBelow(steady, 0.25, 0.6)) {
-      return new Shape(Pattern.THINNING_OUT, 0);
+      return new BirthSpread(Pattern.THINNING_OUT, 0);
     }
     if (old.isBelow(middle, FAR_BELOW, BELOW)) {
-      return new Shape(Pattern.MOSTLY_YOUNG, 0);
+      return new BirthSpread(Pattern.MOSTLY_YOUNG, 0);
     }
     if (steady.isBelow(newest, 0.4, 0.4) || old.isBelow(recent, FAR_BELOW, BELOW)) {
       // Healthy young entries on top. The old ones are a leak only if they form a level floor, and
@@ -42,17 +42,18 @@ record Shape(Pattern pattern, double steadyWeight) {
       }
       return old.births() >= FEWEST_BIRTHS_AMONG_HEALTHY && old.surelyReaches(middle, 0.8)
           ? piling(periods.rate(3, 17), warmUp)
-          : new Shape(Pattern.MOSTLY_YOUNG, 0);
+          : new BirthSpread(Pattern.MOSTLY_YOUNG, 0);
     }
     // Batches that are far apart are the phases of a program, not repeated work.
-    return periods.longestGap() > 6 ? new Shape(Pattern.TOO_FEW, 0) : piling(steady, warmUp);
+    return periods.longestGap() > 6 ? new BirthSpread(Pattern.TOO_FEW, 0) : piling(steady, warmUp);
   }
 
-  private static Shape piling(Periods.Rate floor, Periods.Rate warmUp) {
+  private static BirthSpread piling(Periods.Rate floor, Periods.Rate warmUp) {
     double steadyWeight = floor.mean() * Periods.COUNT;
     // A full cache that now and then replaces an old entry looks just like this.
     boolean mostlyWarmUp = (warmUp.mean() - floor.mean()) * 3 > 2 * steadyWeight;
-    return new Shape(mostlyWarmUp ? Pattern.MOSTLY_FROM_WARM_UP : Pattern.STEADY, steadyWeight);
+    return new BirthSpread(
+        mostlyWarmUp ? Pattern.MOSTLY_FROM_WARM_UP : Pattern.STEADY, steadyWeight);
   }
 
   private static Pattern sparse(Periods.Rate warmUp, Periods.Rate steady, Periods.Rate newest) {

@@ -1,4 +1,4 @@
-package io.leakchaser.agent;
+package io.leakchaser.agent.checking;
 
 import io.leakchaser.agent.jvm.Log;
 import io.leakchaser.tracker.check.AutomaticChecks;
@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each check on a thread of ours, within the time limit, and publishes its report. */
-final class Checks {
+final class CheckRunner {
   /** For a check that is past its limit to delete its dump, and to have that reported. */
   private static final Duration GRACE = Duration.ofSeconds(2);
 
@@ -48,7 +48,7 @@ final class Checks {
   private volatile @Nullable Report lastPublished;
   private volatile BiConsumer<Report, Duration> observer = (report, took) -> {};
 
-  Checks(
+  CheckRunner(
       Checker checker,
       Publisher publisher,
       Tracker tracker,
@@ -297,7 +297,7 @@ final class Checks {
 
     void publish(Report report, Duration took) {
       if (published) {
-        Checks.this.publish(report, trigger, took);
+        CheckRunner.this.publish(report, trigger, took);
       }
     }
   }

@@ -10,15 +10,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, from the tree of a report, whether a test fails. */
-final class Verdict {
+final class TestOutcome {
   private final Map<?, ?> report;
 
-  private Verdict(Map<?, ?> report) {
+  private TestOutcome(Map<?, ?> report) {
     this.report = report;
   }
 
-  static Verdict of(@Nullable Map<?, ?> report) {
-    return new Verdict(report == null ? Map.of("status", "inactive") : report);
+  static TestOutcome of(@Nullable Map<?, ?> report) {
+    return new TestOutcome(report == null ? Map.of("status", "inactive") : report);
   }
 
   /** Fails for findings, and for a check that could not see everything. */

@@ -1,4 +1,4 @@
-package io.leakchaser.agent;
+package io.leakchaser.agent.checking;
 
 import io.leakchaser.agent.report.TextReport;
 import io.leakchaser.tracker.check.Trigger;
@@ -16,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Sends reports and warnings to standard error and to the report folder. */
-final class Publisher {
+public final class Publisher {
   private final Warnings warnings;
   private final @Nullable ReportFiles files;
 
@@ -32,7 +32,7 @@ final class Publisher {
   }
 
   /** Leaves a report of a start that failed, so that no earlier run's is taken for this one's. */
-  static void standAside(@Nullable Path folder, Throwable cause) {
+  public static void standAside(@Nullable Path folder, Throwable cause) {
     Warning warning =
         new Warning("not-started", "The agent could not start, and checked nothing: " + cause);
     List<Warning> warnings = List.of(warning);
