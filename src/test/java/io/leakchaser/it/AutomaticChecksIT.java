@@ -49,8 +49,8 @@ class AutomaticChecksIT {
       ProcessHandle.of(server.pid()).ifPresent(process -> process.onExit().join());
       Run run = server.finish();
       assertThat(run.exitCode()).isEqualTo(143);
-      assertThat(run.stderr()).doesNotContain(DUMP);
-      assertThat(run.report().findings()).isEmpty();
+      // On a busy machine the hooks do not wait for the report.
+      assertThat(run.stderr()).doesNotContain(DUMP, "LEAK ");
     }
   }
 

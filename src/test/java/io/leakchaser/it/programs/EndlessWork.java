@@ -15,8 +15,8 @@ public final class EndlessWork {
     final List<Item> retries = new ArrayList<>();
   }
 
-  public static void main(String[] args) {
-    Threads.start(EndlessWork::consume);
+  public static void main(String[] args) throws InterruptedException {
+    Threads.start(EndlessWork::consume).join();
   }
 
   @Transaction
