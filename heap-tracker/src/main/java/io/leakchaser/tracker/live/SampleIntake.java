@@ -40,14 +40,16 @@ final class SampleIntake {
     }
   }
 
-  private static void follow(Sample sample, Site site, Moment birth, List<Tracked> records) {
-    int slot = ArrayHistories.slotOfPredecessor(site, sample.length(), null);
+  private void follow(Sample sample, Site site, Moment birth, List<Tracked> records) {
+    // Any line that adds to a list or a builder may be the one that enlarges it.
+    Site owningClass = sites.get(Stacks.keyOfCallingClass(sample.stack()));
+    int slot = ArrayHistories.slotOfPredecessor(owningClass, sample.length(), null);
     if (slot != ArrayHistories.NONE || sample.length() > site.longestArray) {
-      GrowingArray before = ArrayHistories.at(site, slot);
+      GrowingArray before = ArrayHistories.at(owningClass, slot);
       GrowingArray array =
           new GrowingArray(sample.object(), sample.length(), before, site, sample.owner(), birth);
       complete(array, sample);
-      ArrayHistories.put(site, slot, array);
+      ArrayHistories.put(owningClass, slot, array);
       site.longestArray = Math.max(site.longestArray, sample.length());
       if (sample.object() != null) {
         records.add(array);

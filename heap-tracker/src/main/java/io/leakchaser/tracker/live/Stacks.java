@@ -46,12 +46,23 @@ final class Stacks {
 
   /** Some of our objects are made before a thread can be marked as being in our code. */
   static boolean isMadeByUs(String[] stack) {
+    return isOurs(firstOutsideJdk(stack));
+  }
+
+  /** The same for all that one line allocates on behalf of one class outside the JDK. */
+  static int keyOfCallingClass(String[] stack) {
+    String caller = firstOutsideJdk(stack);
+    String callingClass = caller.substring(0, caller.lastIndexOf('.', caller.indexOf('(')) + 1);
+    return stack.length == 0 ? 0 : 31 * stack[0].hashCode() + callingClass.hashCode();
+  }
+
+  private static String firstOutsideJdk(String[] stack) {
     for (String frame : stack) {
       if (!frame.startsWith("java.") && !frame.startsWith("jdk.") && !frame.startsWith("sun.")) {
-        return isOurs(frame);
+        return frame;
       }
     }
-    return false;
+    return "";
   }
 
   private static boolean isOurs(String type) {
