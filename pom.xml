@@ -41,6 +41,7 @@
     <skipITs>${skipTests}</skipITs>
     <asm.version>9.11.1</asm.version>
     <byte-buddy.version>1.18.7</byte-buddy.version>
+    <felix.version>7.0.5</felix.version>
     <gson.version>2.15.0</gson.version>
     <h2.version>2.3.232</h2.version>
     <junit.version>5.13.4</junit.version>

@@ -21,12 +21,17 @@
       <artifactId>h2</artifactId>
       <version>${h2.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.framework</artifactId>
+      <version>${felix.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
-        <!-- Puts H2 where a command line can find it. -->
+        <!-- Puts H2 and Felix where a command line can find them. -->
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
@@ -35,7 +40,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>h2</includeArtifactIds>
+              <includeArtifactIds>h2,org.apache.felix.framework</includeArtifactIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>

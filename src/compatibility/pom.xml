@@ -43,7 +43,7 @@
     <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.framework</artifactId>
-      <version>7.0.5</version>
+      <version>${felix.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

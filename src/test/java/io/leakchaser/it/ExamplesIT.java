@@ -12,15 +12,21 @@ import io.leakchaser.examples.OrderTree;
 import io.leakchaser.examples.Queries;
 import io.leakchaser.examples.Screens;
 import io.leakchaser.examples.ThreeTiers;
+import io.leakchaser.examples.Workbench;
+import io.leakchaser.examples.plugins.Outline;
 import io.leakchaser.it.JsonReport.Finding;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.osgi.framework.Bundle;
 
 /** Each example gives the one finding that docs/examples.md promises, and none once fixed. */
 class ExamplesIT {
+  private static final String FELIX = "org.apache.felix.framework.";
+
   record Example(Class<?> program, List<String> arguments, String kind, String holder) {
     Example(Class<?> program, String kind, String member, String... arguments) {
       this(program, List.of(arguments), kind, program.getName() + member);
@@ -28,7 +34,10 @@ class ExamplesIT {
 
     JsonReport run(String... more) {
       String[] all = Stream.concat(arguments.stream(), Stream.of(more)).toArray(String[]::new);
-      return Jvm.running(program, all).libraries(org.h2.Driver.class).run().completeReport();
+      return Jvm.running(program, all)
+          .libraries(org.h2.Driver.class, Bundle.class)
+          .run()
+          .completeReport();
     }
 
     @Override
@@ -62,6 +71,26 @@ class ExamplesIT {
   @MethodSource("examples")
   void aFixedExampleGivesNone(Example example) {
     assertThat(example.run("fixed").findings()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "H, leak, EventDispatcher.m_svcListeners",
+    "M, escape, EventDispatcher.m_svcListeners",
+    "L, assertion, util.ListenerInfo.m_listener"
+  })
+  void eachTierSinglesOutTheGuiltyBundle(String tier, String kind, String holder) {
+    Example workbench = new Example(Workbench.class, List.of(tier), kind, FELIX + holder);
+
+    assertThat(workbench.run().findings())
+        .singleElement()
+        .satisfies(
+            finding -> {
+              assertThat(finding.kind()).isEqualTo(kind);
+              assertThat(finding.holder()).isEqualTo(workbench.holder());
+              assertThat(finding.className() + finding.stack()).contains(Outline.class.getName());
+            });
+    assertThat(workbench.run("fixed").findings()).isEmpty();
   }
 
   @Test
