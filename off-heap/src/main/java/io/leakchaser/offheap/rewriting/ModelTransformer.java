@@ -21,7 +21,8 @@ public final class ModelTransformer implements ClassFileTransformer {
 
   /** Loads what rewriting needs. A class first needed while it is itself loading fails for good. */
   public void preload() throws IOException {
-    try (InputStream sample = ClassOutline.class.getResourceAsStream("Outline.class")) {
+    try (InputStream sample =
+        ClassOutline.class.getResourceAsStream(ClassOutline.class.getSimpleName() + ".class")) {
       byte[] bytes = sample.readAllBytes();
       models.of("");
       handles.mayApplyTo(handles.rewrite(bytes));
