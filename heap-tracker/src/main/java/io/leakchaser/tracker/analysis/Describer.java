@@ -65,7 +65,11 @@ final class Describer {
         StableNames.stable((element == null ? tally.members.type() : element).name()),
         size,
         place(tally, parts),
-        pile.births,
+        // What the holder had before sampling began has no births, and is no part of the leak.
+        pile.births.areSteady()
+            ? pile.births.withShare(
+                Math.min(pile.births.share(), (double) size.leaked() / Math.max(1, size.count())))
+            : pile.births,
         pile.bound,
         oldestFirst.stream().limit(MOST_NUMBERS).map(Alive::number).toList(),
         examples(pile, members),

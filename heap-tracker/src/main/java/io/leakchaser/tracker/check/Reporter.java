@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Judges all that a survey knows, and puts the report together. */
 final class Reporter {
   private static final int MOST_NOTES = 40;
+  private static final long TRIVIAL_BYTES = 256 << 10;
 
   /** Putting probes on classes stops the application for some tens of milliseconds. */
   private static final Duration PAUSE_FOR_PROBES = Duration.ofMillis(100);
@@ -78,7 +79,7 @@ final class Reporter {
     List<Watch> toProbe = new ArrayList<>();
     for (Watch watch : survey.toJudge(trigger != Trigger.AUTOMATIC)) {
       Finding finding = judge.pronounce(watch, trigger.occasion(), now);
-      if (finding.count() > 0) {
+      if (finding.count() > 0 && (finding.reason() == null || !isJdkTrivia(watch))) {
         written.add(finding);
       }
       if (finding.reason() == null || options.strict()) {
@@ -114,6 +115,19 @@ final class Reporter {
     Report report = assemble(status(survey, partial), written, warnings);
     lastFindings = report.findings();
     return report;
+  }
+
+  /** Every program leaves such things in the JDK. They stay watched, but a note would be noise. */
+  private static boolean isJdkTrivia(Watch watch) {
+    Group group = watch.sighting().group();
+    String holder = group.place().holder();
+    return group.isGrowth()
+        && holder != null
+        && FrameStrings.isJdk(holder)
+        && watch.sighting().transaction() == null
+        && group.bound() == null
+        && !watch.isActive()
+        && watch.bytes() < TRIVIAL_BYTES;
   }
 
   /** A check that broke down takes nothing back that was found before. */

@@ -9,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
@@ -63,7 +64,15 @@ public final class Holders {
       int crowded = chain || fieldsBelow.isEmpty() ? HeapGraph.NONE : overwhelming(objects, anchor);
       if (crowded == HeapGraph.NONE) {
         Holding holding = holding(anchor, objects[0], chain ? fieldsBelow : new BitSet());
-        holdings.computeIfAbsent(holding, k -> new ArrayList<>()).addAll(group);
+        Collection<List<T>> byField =
+            holding.form() == Holding.Form.ROOT && holding.inJdk()
+                ? byFieldLeaving(anchor, group, objectOf)
+                : List.of(group);
+        if (byField.size() > 1) {
+          open.addAll(byField);
+        } else {
+          holdings.computeIfAbsent(holding, k -> new ArrayList<>()).addAll(group);
+        }
       } else {
         open.addAll(
             group.stream()
@@ -74,6 +83,23 @@ public final class Holders {
       }
     }
     return holdings;
+  }
+
+  /**
+   * Paths that lie wholly in the JDK have one signature, although its fields are separate stores.
+   */
+  private <T> Collection<List<T>> byFieldLeaving(
+      int anchor, List<T> group, ToIntFunction<T> objectOf) {
+    Map<Integer, List<T>> byField = new LinkedHashMap<>();
+    for (T item : group) {
+      int at = objectOf.applyAsInt(item);
+      while (at != anchor && tree.parent(at) != anchor) {
+        at = tree.parent(at);
+      }
+      int edge = at == anchor ? PathTree.NO_EDGE : tree.edge(at);
+      byField.computeIfAbsent(edge, k -> new ArrayList<>()).add(item);
+    }
+    return byField.values();
   }
 
   /** The last object common to all paths. It also collects the fields that the paths use below. */

@@ -51,6 +51,10 @@ public record Births(
     return new BirthDates(survivors, progress).read();
   }
 
+  public Births withShare(double other) {
+    return new Births(pattern, since, other, byTheClock, late, sitesAreNew);
+  }
+
   public boolean areSteady() {
     return pattern == Pattern.STEADY;
   }

@@ -1,0 +1,323 @@
+package io.leakchaser.tracker.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.leakchaser.tracker.bounds.Bound;
+import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.HeapGraph;
+import io.leakchaser.tracker.graph.Layout;
+import io.leakchaser.tracker.paths.Holding;
+import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.verdict.Moment;
+import io.leakchaser.tracker.verdict.Progress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The holder rule, the counts and the merging, on heaps of a few hundred objects. */
+class AnalysisTest {
+  private static final int RUN = 300;
+  private static final String SESSION = "app.Session";
+
+  private final SmallGraph heap = new SmallGraph();
+  private final List<Suspect> suspects = new ArrayList<>();
+  private final List<Integer> suspectObjects = new ArrayList<>();
+  private Suspect.Claim claim = Suspect.Claim.INFERRED;
+
+  @Test
+  void theHolderIsTheLastFieldOutsideAContainer() {
+    heap.setStatic(
+        "app.Audit",
+        "INSTANCE",
+        heap.set(heap.object("app.Audit"), "recent", heap.list(sessions())));
+
+    Group group = onlyGroup();
+    assertThat(group.place().holder()).isEqualTo("app.Audit.recent");
+    assertThat(group.className()).isEqualTo(SESSION);
+    assertThat(group.size().count()).isEqualTo(RUN);
+    assertThat(group.size().bytes()).isEqualTo((RUN + 2) * SmallGraph.OBJECT_BYTES);
+    assertThat(group.births().areSteady()).isTrue();
+  }
+
+  @Test
+  void theClassIsWhatPilesUpAndNotThePartThatWasSampled() {
+    heap.setStatic(
+        "app.Audit",
+        "all",
+        heap.list(each(i -> heap.set(heap.object(SESSION), "cart", sampled("app.Cart", i)))));
+
+    assertThat(onlyGroup().className()).isEqualTo(SESSION);
+  }
+
+  @Test
+  void aChainIsHeldByTheFieldBeforeItsFirstLinkAndCountsEveryLink() {
+    int head = HeapGraph.NONE;
+    for (int session : sessions()) {
+      head = heap.set(session, "previous", head);
+    }
+    heap.setStatic("app.Log", "INSTANCE", heap.set(heap.object("app.Log"), "latest", head));
+
+    Group group = onlyGroup();
+    assertThat(group.place().holder()).isEqualTo("app.Log.latest");
+    assertThat(group.size().count()).isEqualTo(RUN);
+  }
+
+  @Test
+  void aTableOfGrowingListsHasNoBound() {
+    int[] sessions = sessions();
+    int[] shards =
+        IntStream.range(0, 10)
+            .map(
+                shard ->
+                    heap.list(
+                        IntStream.range(0, RUN)
+                            .filter(i -> i % 10 == shard)
+                            .map(i -> sessions[i])
+                            .toArray()))
+            .toArray();
+    heap.setStatic("app.Index", "shards", heap.array(shards));
+
+    Group group = onlyGroup();
+    assertThat(group.className()).isEqualTo(SESSION);
+    assertThat(group.bound()).isNull();
+  }
+
+  @Test
+  void aTableWithOneObjectInEachSlotIsBoundedByItsLength() {
+    int[] slots =
+        IntStream.concat(IntStream.of(sessions()), IntStream.generate(() -> HeapGraph.NONE))
+            .limit(1024)
+            .toArray();
+    heap.setStatic("app.Index", "slots", heap.array(slots));
+
+    assertThat(onlyGroup().bound())
+        .isEqualTo(new Bound(Bound.Kind.FIXED_TABLE, 1024, "app.Index", "slots"));
+  }
+
+  @Test
+  void aQueueStatesItsCapacity() {
+    int head = HeapGraph.NONE;
+    for (int session : sessions()) {
+      int node =
+          heap.set(heap.object("java.util.concurrent.LinkedBlockingQueue$Node"), "item", session);
+      head = heap.set(node, "next", head);
+    }
+    int queue = heap.set(heap.object("java.util.concurrent.LinkedBlockingQueue"), "head", head);
+    heap.setStatic("app.Inbox", "waiting", heap.setNumber(queue, "capacity", 5_000));
+
+    assertThat(onlyGroup().bound()).isEqualTo(new Bound(Bound.Kind.ENTRIES, 5_000));
+  }
+
+  @Test
+  void holdersInOneObjectAreOneBug() {
+    int registry = heap.object("app.Registry");
+    heap.set(
+        registry,
+        "sessions",
+        heap.list(each(i -> heap.set(sampled(SESSION, i), "cart", heap.object("app.Cart")))));
+    heap.set(registry, "names", heap.list(each(i -> sampled("app.Name", i))));
+    heap.setStatic("app.Registry", "INSTANCE", registry);
+
+    Group.Place place = onlyGroup().place();
+    assertThat(place.holder()).isEqualTo("app.Registry.sessions");
+    assertThat(place.otherHolders()).containsExactly("app.Registry.names");
+  }
+
+  @Test
+  void unrelatedHoldersAreTwoBugs() {
+    heap.setStatic("app.Audit", "all", heap.list(sessions()));
+    heap.setStatic("app.Mail", "unsent", heap.list(each(i -> sampled("app.Letter", i))));
+
+    assertThat(groups())
+        .extracting(group -> group.place().holder(), Group::className)
+        .containsExactlyInAnyOrder(
+            tuple("app.Audit.all", SESSION), tuple("app.Mail.unsent", "app.Letter"));
+  }
+
+  @Test
+  void whatOnlyAWeakReferenceKeepsIsDead() {
+    HeapClass weak = heap.type("java.lang.ref.WeakReference", heap.type("java.lang.ref.Reference"));
+    heap.setStatic(
+        "app.Audit", "all", heap.set(heap.object(weak), "referent", heap.list(sessions())));
+
+    assertThat(groups()).isEmpty();
+  }
+
+  @Test
+  void aStaticIsPreferredToAShorterPathFromALocalVariable() {
+    int list = heap.list(sessions());
+    heap.setLocal(heap.thread(), "app.Worker.run", list);
+    heap.setStatic("app.Audit", "INSTANCE", heap.set(heap.object("app.Audit"), "recent", list));
+
+    Group.Place place = onlyGroup().place();
+    assertThat(place.holder()).isEqualTo("app.Audit.recent");
+    assertThat(place.localOf()).isNull();
+  }
+
+  @Test
+  void aLocalVariableCanBeTheRoot() {
+    heap.setLocal(
+        heap.thread(),
+        "app.Consumer.poll",
+        heap.set(heap.object("app.Handler"), "retries", heap.list(sessions())));
+
+    Group.Place place = onlyGroup().place();
+    assertThat(place.holder()).isEqualTo("app.Handler.retries");
+    assertThat(place.localOf()).isNotNull();
+  }
+
+  @Test
+  void runningThreadsHaveNoFieldToBlame() {
+    heap.setStatic("app.Pool", "all", heap.list(each(i -> sample(heap.thread(), i))));
+
+    assertThat(onlyGroup().place().holder()).isEqualTo(Holding.THREADS);
+  }
+
+  @Test
+  void whereTheJdkAloneHoldsThemTheHolderIsTheFieldThatGrows() {
+    heap.type("app.Main");
+    heap.set(
+        heap.applicationLoader, "packages", heap.list(each(i -> sampled("java.lang.Package", i))));
+    heap.set(
+        heap.applicationLoader, "package2certs", heap.list(sampled("java.security.CodeSigner", 0)));
+
+    assertThat(groups())
+        .filteredOn(group -> group.births().areSteady())
+        .extracting(group -> group.place().holder())
+        .containsExactly("java.lang.ClassLoader.packages");
+  }
+
+  @Test
+  void whatAHolderHadBeforeSamplingBeganIsNoPartOfItsLeak() {
+    IntStream preloaded = IntStream.range(0, 3 * RUN).map(i -> heap.object(SESSION));
+    heap.setStatic(
+        "app.Audit",
+        "all",
+        heap.list(IntStream.concat(preloaded, IntStream.of(sessions())).toArray()));
+
+    Group group = onlyGroup();
+    assertThat(group.size().leaked()).isEqualTo(RUN);
+    assertThat(group.births().share()).isEqualTo(0.25);
+  }
+
+  @Test
+  void whatAnEscapedObjectDragsAlongIsTheSameEscape() {
+    claim = Suspect.Claim.CHECKED;
+    heap.setStatic(
+        "app.Audit", "last", heap.set(sampled(SESSION, 1), "cart", sampled("app.Cart", 1)));
+
+    assertThat(groups(Question.Subject.VIOLATIONS))
+        .extracting(Group::kind, group -> group.place().holder(), Group::className)
+        .containsExactly(tuple(Finding.ESCAPE, "app.Audit.last", SESSION));
+  }
+
+  static IntStream seeds() {
+    return IntStream.range(0, 50);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void holderAndCountDependNeitherOnTheSampleNorOnTheContainers(int seed) {
+    Random random = new Random(seed);
+    int oneIn = 1 + random.nextInt(6);
+    int[] sessions =
+        each(
+            i -> {
+              int cart = heap.object("app.Cart");
+              int session = heap.set(heap.object(SESSION), "cart", cart);
+              if (random.nextInt(oneIn) == 0) {
+                sample(random.nextBoolean() ? session : cart, i);
+              }
+              return session;
+            });
+    int container = heap.list(sessions);
+    for (int depth = random.nextInt(4); depth > 0; depth--) {
+      container =
+          random.nextBoolean()
+              ? heap.array(container)
+              : heap.set(heap.object("java.util.Optional"), "value", container);
+    }
+    int owner = heap.set(heap.object("app.Audit"), "recent", container);
+    for (int depth = random.nextInt(4); depth > 0; depth--) {
+      owner = heap.set(heap.object("app.Layer" + depth), "inner", owner);
+    }
+    heap.setStatic("app.Main", "root", owner);
+
+    Group group = onlyGroup();
+    assertThat(group.place().holder()).isEqualTo("app.Audit.recent");
+    assertThat(group.className()).isEqualTo(SESSION);
+    assertThat(group.size().count()).isEqualTo(RUN);
+  }
+
+  private int[] sessions() {
+    return each(i -> sampled(SESSION, i));
+  }
+
+  /** One object from each transaction of the run. */
+  private static int[] each(IntUnaryOperator maker) {
+    return IntStream.range(0, RUN).map(maker).toArray();
+  }
+
+  private int sampled(String className, int transaction) {
+    return sample(heap.object(className), transaction);
+  }
+
+  private int sample(int object, int transaction) {
+    suspects.add(
+        new Suspect(
+            claim,
+            momentOf(transaction),
+            0,
+            transaction,
+            1,
+            SmallGraph.OBJECT_BYTES,
+            0,
+            0,
+            transaction,
+            1,
+            0,
+            false,
+            true,
+            List.of()));
+    suspectObjects.add(object);
+    return object;
+  }
+
+  private static Moment momentOf(int transaction) {
+    return new Moment(transaction, transaction, transaction);
+  }
+
+  private Group onlyGroup() {
+    List<Group> groups = groups();
+    assertThat(groups).hasSize(1);
+    return groups.get(0);
+  }
+
+  private List<Group> groups() {
+    return groups(Question.Subject.GROWTH);
+  }
+
+  private List<Group> groups(Question.Subject subject) {
+    Question question =
+        new Question(
+            subject,
+            new Progress(Moment.START, momentOf(RUN), List.of((long) RUN), List.of()),
+            Set.of("java.util.ArrayList", "java.util.concurrent.LinkedBlockingQueue"),
+            new Layout(12, 4),
+            Set.of(),
+            Set.of(),
+            List.of(),
+            false);
+    int[] objects = suspectObjects.stream().mapToInt(Integer::intValue).toArray();
+    int[] noDeadlines = IntStream.of(objects).map(object -> HeapGraph.NONE).toArray();
+    return Analysis.of(
+        heap, question, suspects, new Analysis.Located(objects, noDeadlines, true), step -> {});
+  }
+}
