@@ -44,7 +44,7 @@ static const JNINativeMethod METHODS[] = {
     {"stopSampling", "()Z", (void *)sampler_stop},
     {"hasSampledThisThread", "()Z", (void *)sampler_has_met_thread},
     {"add", "(Ljava/lang/Object;F)V", (void *)sampler_add},
-    {"steer", "(Z)V", (void *)sampler_steer},
+    {"steer", "()V", (void *)sampler_steer},
     {"age", "()V", (void *)sampler_age},
     {"next", "(I[Ljava/lang/Object;[D[J)I", (void *)sampler_next},
     {"frame", "(I)Ljava/lang/String;", (void *)sampler_frame},
@@ -64,7 +64,8 @@ static bool listen(void) {
                               .can_get_line_numbers = 1,
                               .can_get_source_file_name = 1,
                               .can_tag_objects = 1};
-  jvmtiEventCallbacks callbacks = {.GarbageCollectionFinish = on_pause_end,
+  jvmtiEventCallbacks callbacks = {.ClassPrepare = sampler_on_class,
+                                   .GarbageCollectionFinish = on_pause_end,
                                    .SampledObjectAlloc = sampler_on_allocation,
                                    .ThreadStart = sampler_on_thread_start};
   return (*jvmti)->AddCapabilities(jvmti, &wanted) == JVMTI_ERROR_NONE &&

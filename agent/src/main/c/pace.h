@@ -13,7 +13,10 @@ void pace_start(void);
 jint pace_interval(void);
 
 // Accounts for an event. One that was not kept costs much less.
-void pace_count(bool kept);
+void pace_count_event(bool kept);
 
-// Corrects the interval, also when no events come. While saving, the first credit is not spent.
-void pace_steer(bool saving);
+// Accounts for a class that the application has loaded.
+void pace_count_class(void);
+
+// Corrects the interval. Events do that too, but none may come if it is far too long.
+void pace_correct(void);

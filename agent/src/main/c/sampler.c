@@ -32,6 +32,9 @@ static _Thread_local jint drawn_with;
 
 static _Thread_local bool ignored;
 
+// Whether the thread's last event came from the agent's own code.
+static _Thread_local bool was_in_agent;
+
 void sampler_ignore_this_thread(bool ignore) { ignored = ignore; }
 
 static bool enter(void) {
@@ -76,7 +79,8 @@ static bool take(JNIEnv *jni, jthread thread, jobject object, jclass type, jlong
                  jint interval) {
   jobject owner;
   Place place = tracker_place(jni, thread, &owner);
-  if (place == PLACE_AGENT) return false;
+  was_in_agent = place == PLACE_AGENT;
+  if (was_in_agent) return false;
   double chance = -expm1(-(double)size / interval);
   tracker_add_work(jni, (double)size / chance);
   // The hook reports threads and classes, one by one.
@@ -104,13 +108,17 @@ void JNICALL sampler_on_allocation(jvmtiEnv *env, JNIEnv *jni, jthread thread, j
   jint interval = drawn_with == 0 ? DEFAULT_INTERVAL : drawn_with;
   drawn_with = pace_interval();
   bool wanted = !ignored && !(*jni)->ExceptionCheck(jni);
-  pace_count(wanted && take(jni, thread, object, type, size, interval));
+  pace_count_event(wanted && take(jni, thread, object, type, size, interval));
   leave();
 }
 
 void JNICALL sampler_on_thread_start(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
   // The JVM announces the main thread after premain, when it has long had its first sample.
   if (drawn_with == 0) drawn_with = pace_interval();
+}
+
+void JNICALL sampler_on_class(jvmtiEnv *env, JNIEnv *jni, jthread thread, jclass type) {
+  if (!was_in_agent) pace_count_class();
 }
 
 jboolean JNICALL sampler_has_met_thread(JNIEnv *jni, jobject self) { return drawn_with != 0; }
@@ -131,9 +139,9 @@ void JNICALL sampler_add(JNIEnv *jni, jobject self, jobject object, jfloat weigh
   leave();
 }
 
-void JNICALL sampler_steer(JNIEnv *jni, jobject self, jboolean saving) {
+void JNICALL sampler_steer(JNIEnv *jni, jobject self) {
   if (!enter()) return;
-  pace_steer(saving);
+  pace_correct();
   leave();
 }
 
@@ -196,11 +204,13 @@ jstring JNICALL sampler_frame(JNIEnv *jni, jobject self, jint index) {
 }
 
 static jvmtiError set_events(jvmtiEventMode mode) {
-  jvmtiError error =
-      (*jvmti)->SetEventNotificationMode(jvmti, mode, JVMTI_EVENT_THREAD_START, NULL);
-  return error != JVMTI_ERROR_NONE ? error
-                                   : (*jvmti)->SetEventNotificationMode(
-                                         jvmti, mode, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, NULL);
+  static const jvmtiEvent EVENTS[] = {JVMTI_EVENT_THREAD_START, JVMTI_EVENT_CLASS_PREPARE,
+                                      JVMTI_EVENT_SAMPLED_OBJECT_ALLOC};
+  jvmtiError error = JVMTI_ERROR_NONE;
+  for (size_t i = 0; i < COUNT(EVENTS) && error == JVMTI_ERROR_NONE; i++) {
+    error = (*jvmti)->SetEventNotificationMode(jvmti, mode, EVENTS[i], NULL);
+  }
+  return error;
 }
 
 jboolean JNICALL sampler_stop(JNIEnv *jni, jobject self) {

@@ -6,6 +6,7 @@
 void JNICALL sampler_on_allocation(jvmtiEnv *env, JNIEnv *jni, jthread thread, jobject object,
                                    jclass type, jlong size);
 void JNICALL sampler_on_thread_start(jvmtiEnv *env, JNIEnv *jni, jthread thread);
+void JNICALL sampler_on_class(jvmtiEnv *env, JNIEnv *jni, jthread thread, jclass type);
 
 // While set, what the calling thread allocates leads to no call of JNI.
 void sampler_ignore_this_thread(bool ignore);
@@ -13,7 +14,7 @@ void sampler_ignore_this_thread(bool ignore);
 // Any thread may call these at any time.
 void JNICALL sampler_add(JNIEnv *jni, jobject self, jobject object, jfloat weight);
 jboolean JNICALL sampler_has_met_thread(JNIEnv *jni, jobject self);
-void JNICALL sampler_steer(JNIEnv *jni, jobject self, jboolean saving);
+void JNICALL sampler_steer(JNIEnv *jni, jobject self);
 void JNICALL sampler_age(JNIEnv *jni, jobject self);
 
 // One thread at a time may call these.

@@ -111,9 +111,7 @@ final class RunningAgent implements TrackingListener.Requests {
 
       LeakChaserHook.listener = listener;
       checking.start(monitoring, lasting);
-      Housekeeper housekeeper =
-          new Housekeeper(
-              tracker, room, sampling, rewriting.instrumenter()::classesLoaded, log, this::chores);
+      Housekeeper housekeeper = new Housekeeper(tracker, room, sampling, log, this::chores);
       lasting.add(tracker.threads().start("LeakChaser housekeeper", housekeeper));
       log.debug("Started");
       rewriting.instrumenter().catchUp();

@@ -64,11 +64,8 @@ public final class LeakChaserLibrary {
   /** Makes a sample of a new thread or class, with the stack below the hook. */
   public native void add(Object object, float weight);
 
-  /**
-   * Adjusts the sampling interval. While {@code saving}, the extra samples for a short run are held
-   * back.
-   */
-  public native void steer(boolean saving);
+  /** Adjusts the sampling interval. */
+  public native void steer();
 
   /**
    * Halves the longest array length that is known for each site, and empties the cache of frames.

@@ -18,7 +18,6 @@ import io.leakchaser.hook.LeakChaserLibrary;
 import io.leakchaser.tracker.live.Owner;
 import io.leakchaser.tracker.live.SampleSource;
 import io.leakchaser.tracker.report.Origin;
-import java.sql.Connection;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +40,7 @@ public final class JvmSampler implements SampleSource {
     stacks = new SharedStacks(library);
   }
 
-  public static JvmSampler start(LeakChaserLibrary library, Connection tracker)
+  public static JvmSampler start(LeakChaserLibrary library, SampleSource.Connection tracker)
       throws LibraryUnavailableException {
     JvmSampler sampler = new JvmSampler(library);
     int error =
@@ -71,11 +70,9 @@ public final class JvmSampler implements SampleSource {
     }
   }
 
-  /**
-   * To be called a few times a second. While saving, the dense first samples are kept for later.
-   */
-  public void steer(boolean saving) {
-    library.steer(saving);
+  /** Corrects the sampling interval. To be called a few times a second. */
+  public void steer() {
+    library.steer();
   }
 
   public void age() {

@@ -3,7 +3,6 @@ package io.leakchaser.agent.tracking;
 import io.leakchaser.agent.jvm.Log;
 import io.leakchaser.tracker.live.Tracker;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntSupplier;
 
 /** The agent's background thread: it sweeps the ledger after collections and steers the sampler. */
 public final class Housekeeper implements Runnable {
@@ -17,7 +16,6 @@ public final class Housekeeper implements Runnable {
   private final Tracker tracker;
   private final LedgerLimiter room;
   private final SamplerControl sampling;
-  private final IntSupplier loadedClasses;
   private final CollectionWatch collections;
   private final Log log;
 
@@ -29,16 +27,10 @@ public final class Housekeeper implements Runnable {
   private float lastAgeing;
 
   public Housekeeper(
-      Tracker tracker,
-      LedgerLimiter room,
-      SamplerControl sampling,
-      IntSupplier loadedClasses,
-      Log log,
-      Runnable chores) {
+      Tracker tracker, LedgerLimiter room, SamplerControl sampling, Log log, Runnable chores) {
     this.tracker = tracker;
     this.room = room;
     this.sampling = sampling;
-    this.loadedClasses = loadedClasses;
     collections = sampling.newCollectionWatch();
     this.log = log;
     this.chores = chores;
@@ -85,7 +77,7 @@ public final class Housekeeper implements Runnable {
 
   private void tick(boolean collected) {
     float now = tracker.clock().now().seconds();
-    sampling.steer(loadedClasses.getAsInt());
+    sampling.steer();
     if (collected) {
       lastCollection = now;
       tracker.ledger().sweepYoung();

@@ -13,21 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses who samples for INFER, the JVM or the hooks, and runs the JVM's sampler. */
 public final class SamplerControl {
-  /** A program that has loaded this many classes has a long start-up, as a framework does. */
-  private static final int CLASSES_OF_A_LONG_START = 1_500;
-
-  private static final float CLASSES_PER_SECOND_WHILE_STARTING = 100;
-  private static final float SECONDS_BETWEEN_LOOKS_AT_CLASSES = 0.5f;
-
   private final Sampler wanted;
   private final Tracker tracker;
   private @Nullable LeakChaserLibrary library;
   private @Nullable NativeView view;
   private @Nullable LibraryUnavailableException unavailable;
   private volatile @Nullable JvmSampler sampler;
-  private int classesAtLastLook;
-  private float lastLook;
-  private boolean starting;
 
   /** Loads the library whoever samples, since a walk of the heap needs it too. */
   public SamplerControl(Sampler wanted, Tracker tracker) {
@@ -94,18 +85,11 @@ public final class SamplerControl {
     }
   }
 
-  /** To be called a few times a second, with the number of classes loaded since the start. */
-  void steer(int classes) {
-    float now = tracker.clock().now().seconds();
-    if (now - lastLook >= SECONDS_BETWEEN_LOOKS_AT_CLASSES) {
-      float rate = (classes - classesAtLastLook) / (now - lastLook);
-      starting = classes > CLASSES_OF_A_LONG_START && rate > CLASSES_PER_SECOND_WHILE_STARTING;
-      classesAtLastLook = classes;
-      lastLook = now;
-    }
+  /** To be called a few times a second. */
+  void steer() {
     JvmSampler running = sampler;
     if (running != null) {
-      running.steer(starting);
+      running.steer();
     }
   }
 
