@@ -105,6 +105,8 @@ class CheckModeIT {
         .flags(
             // With tiers, a busy machine may never get to the last.
             "-XX:-TieredCompilation",
+            // By default, thresholds rise while the compiler's queue is long.
+            "-XX:Tier4LoadFeedback=1000000",
             "-XX:CompileCommand=quiet",
             "-XX:CompileCommand=dontinline," + methods,
             "-XX:CompileCommand=BackgroundCompilation," + methods + ",false",

@@ -144,7 +144,7 @@ final class RunningAgent implements TrackingListener.Requests {
     try {
       ThreadCleanup.removeFromAllThreads();
     } catch (ReflectiveOperationException e) {
-      log.debug("The threads keep their state", e);
+      System.err.println("LeakChaser: has stopped, but its classes cannot be unloaded: " + e);
     }
   }
 

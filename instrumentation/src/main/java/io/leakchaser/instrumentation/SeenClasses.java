@@ -78,7 +78,7 @@ final class SeenClasses {
     return taken;
   }
 
-  private static long key(@Nullable ClassLoader loader, String name) {
+  static long key(@Nullable ClassLoader loader, String name) {
     return ((long) System.identityHashCode(loader) << 32) + name.hashCode();
   }
 }

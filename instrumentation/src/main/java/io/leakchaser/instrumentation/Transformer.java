@@ -38,6 +38,7 @@ import org.objectweb.asm.Type;
 final class Transformer implements ClassFileTransformer {
   private static final String THREAD = "java/lang/Thread";
   private static final int NAME_BITS = 1 << 16;
+  private static final int MOST_HOOKED_AT_LOAD = 1_000;
 
   private final RegionFinder regions;
   private final UseProbes probes;
@@ -50,6 +51,13 @@ final class Transformer implements ClassFileTransformer {
   private final BitSet rewritten = new BitSet(NAME_BITS);
 
   private final Set<String> constructed = ConcurrentHashMap.newKeySet();
+
+  /**
+   * The classes that got allocation hooks as they loaded, before all others. They are not rewritten
+   * again, since stack traces then lose the file name of their running methods.
+   */
+  private final Set<Long> hookedAtLoad = ConcurrentHashMap.newKeySet();
+
   private volatile boolean hooksAllocations;
   private volatile boolean warnedOfVersion;
 
@@ -94,6 +102,7 @@ final class Transformer implements ClassFileTransformer {
     hooksAllocations = false;
     rewritten.clear();
     constructed.clear();
+    hookedAtLoad.clear();
   }
 
   /** Told by name alone, so that the JDK's other classes load without being read. */
@@ -108,6 +117,9 @@ final class Transformer implements ClassFileTransformer {
   /** Whether a loaded class would be changed. That is far cheaper to ask than to retransform it. */
   boolean wouldRewrite(Class<?> type) {
     String name = Type.getInternalName(type);
+    if (hookedAtLoad.contains(SeenClasses.key(type.getClassLoader(), type.getName()))) {
+      return false;
+    }
     if (hooksAllocations || Scope.isJdk(type)) {
       return concernsJdkClass(name);
     }
@@ -119,6 +131,7 @@ final class Transformer implements ClassFileTransformer {
       ClassFile file = new ClassFile(in.readAllBytes(), false);
       return new ClassRewriter(file, edits(file, loader, false, false), monitor).hasEdits();
     } catch (IOException | RuntimeException | LinkageError e) {
+      // Retransforming it will either succeed or give the warning.
       return true;
     }
   }
@@ -199,6 +212,9 @@ final class Transformer implements ClassFileTransformer {
     if (hooked == hooksAllocations) {
       seen.add(loader, file.name);
     }
+    if (loading && !hooked && usesApi(file) && hookedAtLoad.size() < MOST_HOOKED_AT_LOAD) {
+      hookedAtLoad.add(SeenClasses.key(loader, file.name.replace('/', '.')));
+    }
     if (result != null) {
       synchronized (rewritten) {
         rewritten.set(bitOf(file.name));
@@ -242,7 +258,7 @@ final class Transformer implements ClassFileTransformer {
       probes.addEdit(file, edits);
     }
     // A running method keeps its old code, so one that may open a CHECK transaction is hooked now.
-    boolean usesApi = !file.jdk && mentionsApi(file);
+    boolean usesApi = usesApi(file);
     boolean hooked = hookedEverywhere || usesApi;
     if (hooked) {
       // The application's classes are retransformed for probes, and their sites must stay the same.
@@ -272,7 +288,10 @@ final class Transformer implements ClassFileTransformer {
   }
 
   /** An annotation names the mode only if it is not INFER. */
-  private static boolean mentionsApi(ClassFile file) {
+  private static boolean usesApi(ClassFile file) {
+    if (file.jdk) {
+      return false;
+    }
     return (file.mentions("io/leakchaser/")
             && (file.mentions(TransactionNameEdit.API) || file.mentions("io/leakchaser/Region")))
         || file.mentions("Lio/leakchaser/Mode;");

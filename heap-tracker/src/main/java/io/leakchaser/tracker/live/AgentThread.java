@@ -10,8 +10,15 @@ final class AgentThread extends Thread {
     super(rootGroup(), work, name, 0, false);
     setContextClassLoader(AgentThread.class.getClassLoader());
     // The application's default handler may end the JVM.
-    setUncaughtExceptionHandler((failed, e) -> {});
+    setUncaughtExceptionHandler(AgentThread::report);
     setDaemon(true);
+  }
+
+  private static void report(Thread failed, Throwable cause) {
+    // Printing needs memory, and the application has an error of its own to show for that.
+    if (!(cause instanceof OutOfMemoryError)) {
+      System.err.println("LeakChaser: its thread '" + failed.getName() + "' has failed: " + cause);
+    }
   }
 
   /** In the application's group it would change activeCount(), and be interrupted with the rest. */
