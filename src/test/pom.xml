@@ -31,6 +31,14 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Only so that it is built first, as LayersIT reads its classes. -->
+      <groupId>io.leakchaser</groupId>
+      <artifactId>leakchaser-junit</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
       <version>${gson.version}</version>
