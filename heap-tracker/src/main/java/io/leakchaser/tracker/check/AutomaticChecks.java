@@ -62,7 +62,7 @@ public final class AutomaticChecks {
       }
     }
     boolean measured = watches.measureDue(heap.isFilling(), pace(cancelled));
-    if (heap.isNearlyFull() && (measured || collected) && hasNews()) {
+    if (heap.isNearlyFull() && (measured || collected || hasLooked) && hasNews()) {
       // The JVM may not live through another walk.
       return report();
     }

@@ -126,7 +126,9 @@ final class HeapWalks {
               + records.size()
               + " samples in "
               + Math.round(1000 * pace.secondsWorked())
-              + " ms of work, with "
+              + " ms of work since "
+              + Math.round(1000 * suspects.now().seconds())
+              + " ms, with "
               + (level.bytes() >> 20)
               + " MB in use, and found "
               + sightings.size()

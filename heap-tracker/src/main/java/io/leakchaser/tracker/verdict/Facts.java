@@ -119,19 +119,27 @@ final class Facts {
   }
 
   boolean fillsTheHeap() {
-    if (rise == null || !circumstances.isHeapNearlyFull()) {
+    if (!circumstances.isHeapNearlyFull()) {
       return false;
     }
-    // If the heap was nearly full before the first measurement, births tell the rest.
-    double gained = Math.max(bytesOf(rise.gain()), births.areSteady() ? bytesByBirths() : 0);
-    long heapBefore =
-        circumstances.heap().stream()
-            .filter(level -> level.at().seconds() >= rise.from().at().seconds())
+    // A fast leak leaves no time for a history, so its births must do.
+    double gained = hasSteadyBirths() ? bytesByBirths() : 0;
+    Moment since = births.since();
+    if (rise != null) {
+      gained = Math.max(gained, bytesOf(rise.gain()));
+      since = rise.from().at();
+    }
+    return gained >= LEAST_SHARE_OF_HEAP * circumstances.maxHeap()
+        && gained >= LARGE_SHARE * heapGainSince(since);
+  }
+
+  private long heapGainSince(Moment since) {
+    return circumstances.heapInUse()
+        - circumstances.heap().stream()
+            .filter(level -> level.at().seconds() >= since.seconds())
             .mapToLong(Measurement::count)
             .min()
             .orElse(0);
-    return gained >= LEAST_SHARE_OF_HEAP * circumstances.maxHeap()
-        && gained >= LARGE_SHARE * (circumstances.heapInUse() - heapBefore);
   }
 
   boolean grewByATenthOfTheHeap() {

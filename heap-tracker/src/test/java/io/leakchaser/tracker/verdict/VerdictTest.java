@@ -28,6 +28,7 @@ class VerdictTest {
     long bytesEach = 100;
     long otherHeap = 50 << 20;
     Bound bound;
+    Births births = Births.only(Births.Pattern.TOO_FEW, Moment.START);
     Anchorage anchorage = Anchorage.LASTING;
     Occasion occasion = Occasion.UNASKED;
     int transactionsPerSecond = 100;
@@ -56,9 +57,7 @@ class VerdictTest {
               (long) (transactionsPerSecond * seconds), (float) (1e6 * seconds), (float) seconds);
       history.add(new Measurement(now, count));
       heap.add(new Measurement(now, otherHeap + count * bytesEach));
-      Evidence.Growth growth =
-          Evidence.Growth.of(
-              Births.only(Births.Pattern.TOO_FEW, Moment.START), history, false, reportedSince);
+      Evidence.Growth growth = Evidence.Growth.of(births, history, false, reportedSince);
       verdict =
           Verdict.of(
               new Evidence(
@@ -77,7 +76,9 @@ class VerdictTest {
       reportedSince =
           !verdict.isFinding()
               ? null
-              : reportedSince == null ? growth.rise().from() : reportedSince;
+              : reportedSince != null
+                  ? reportedSince
+                  : growth.rise() == null ? history.get(0) : growth.rise().from();
     }
   }
 
@@ -163,6 +164,19 @@ class VerdictTest {
     service.run(60, t -> 300_000 * t);
     assertThat(service.verdict.rule()).isEqualTo(Rule.FILLS_THE_HEAP);
     assertThat(service.heap.get(service.heap.size() - 1).count()).isLessThan(MAX_HEAP);
+  }
+
+  @Test
+  void aHeapThatIsNearlyFullAtTheFirstLookIsBlamedOnSteadyBirths() {
+    for (Births.Pattern pattern : Births.Pattern.values()) {
+      Service service = new Service(1);
+      service.births = Births.only(pattern, Moment.START);
+      service.heap.add(new Measurement(Moment.START, 0));
+      service.measure(9_000_000);
+      assertThat(service.verdict.isFinding())
+          .as("%s", pattern)
+          .isEqualTo(pattern == Births.Pattern.STEADY);
+    }
   }
 
   @Test
