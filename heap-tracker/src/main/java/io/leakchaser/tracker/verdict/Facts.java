@@ -110,7 +110,9 @@ final class Facts {
   boolean hasStopped() {
     Measurement since = Objects.requireNonNull(growth.reportedSince());
     long highest = history.stream().mapToLong(Measurement::count).max().orElse(0);
+    // A program that has run out of memory stands still, and so does its leak.
     return rise == null
+        && !circumstances.isHeapNearlyFull()
         && Trend.hasStopped(
             history,
             since.at(),

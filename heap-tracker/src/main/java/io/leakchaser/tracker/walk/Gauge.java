@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,10 @@ public final class Gauge {
 
   /** A route that needs more open objects than this has gone astray. */
   private static final int DEEPEST = 1 << 14;
+
+  private static final int LEAST_FALL = 100;
+  private static final long NANOS_TO_RESIZE_EACH = 500;
+  private static final long LONGEST_WAIT_NANOS = 200_000_000;
 
   private record Start(WeakReference<Object> object, long offset) {}
 
@@ -56,8 +61,21 @@ public final class Gauge {
     }
   }
 
-  /** Null if the route has led in a circle, or is no longer a tree. */
-  public @Nullable Reading read(Pace pace) {
+  /**
+   * Null if the route has led in a circle, or is no longer a tree. A map has only some of its
+   * entries in reach while it resizes, so a count far below the last one is taken again.
+   */
+  public @Nullable Reading read(long lastCount, Pace pace) {
+    Reading reading = readOnce(pace);
+    if (reading == null || lastCount - reading.count() < Math.max(LEAST_FALL, lastCount / 10)) {
+      return reading;
+    }
+    LockSupport.parkNanos(Math.min(LONGEST_WAIT_NANOS, NANOS_TO_RESIZE_EACH * lastCount));
+    Reading again = readOnce(pace);
+    return again == null || again.count() > reading.count() ? again : reading;
+  }
+
+  private @Nullable Reading readOnce(Pace pace) {
     Count count = new Count(pace);
     for (Start start : starts) {
       Object object = start.object().get();

@@ -38,6 +38,11 @@ final class Walk {
   /** The fields of a class object through which the application's objects can be kept. */
   private static final Set<String> CLASS_FIELDS = Set.of("classValueMap", "classData");
 
+  /** A shorter array is copied before much can happen to it. */
+  private static final int SHORTEST_TABLE = 1 << 10;
+
+  private record Table(int owner, int field, int array, int width) {}
+
   private final LiveGraph graph;
   private final LiveClasses classes;
   private final Predicate<Object> isOurs;
@@ -48,6 +53,7 @@ final class Walk {
   private final ArrayCursors cursors;
   private final NativeInts depths = new NativeInts();
   private final NativeInts elementsTaken = new NativeInts();
+  private final List<Table> tables = new ArrayList<>();
   private int classesLinked;
   private int turns;
   private double seconds;
@@ -95,6 +101,8 @@ final class Walk {
 
   /** Copies what the roots lead to, as far as the limits allow. */
   void run(@Nullable NativeView view) {
+    copy(COPIED_SHARE);
+    followReplacedTables();
     copy(COPIED_SHARE);
     List<Thread> virtual = addVirtualThreads();
     if (view != null && !virtual.isEmpty()) {
@@ -161,6 +169,24 @@ final class Walk {
       if (target != null && !isFolded(field, target)) {
         boolean inTree = ofOwnClass > 1 && target.getClass() == type.type;
         follow(field, target, inTree ? below + 1 : below, depth);
+        if (target instanceof Object[] table && table.length >= SHORTEST_TABLE) {
+          tables.add(new Table(number, field, graph.objects.find(table), below));
+        }
+      }
+    }
+  }
+
+  /**
+   * A map that grows during the walk empties its old table, and would seem to have lost its
+   * entries.
+   */
+  private void followReplacedTables() {
+    for (Table table : tables) {
+      Object present =
+          RawAccess.reference(graph.object(table.owner()), classes.offset(table.field()));
+      if (present != null && graph.objects.find(present) != table.array()) {
+        follow(table.field(), present, table.width(), depths.get(table.owner()) + 1);
+        graph.endRun(table.owner());
       }
     }
   }

@@ -47,7 +47,7 @@ public final class Watch {
     long before = history.latest();
     Gauge offered =
         gauged && sameClass && gaugeSeconds > DEAR_SECONDS && before > 0 ? null : next.gauge();
-    Gauge.Reading reading = offered == null ? null : offered.read(pace);
+    Gauge.Reading reading = offered == null ? null : offered.read(before, pace);
     Group.Size size = next.group().size();
     double least = size.count() * (size.estimated() ? LEAST_OF_AN_ESTIMATE : LEAST_OF_A_COUNT);
     if (offered != null && reading != null && reading.count() >= least) {
@@ -89,7 +89,7 @@ public final class Watch {
   /** Returns whether there is a gauge that still works. */
   boolean measure(Clock clock, Pace pace) {
     double began = pace.secondsWorked();
-    Gauge.Reading reading = gauge == null ? null : gauge.read(pace);
+    Gauge.Reading reading = gauge == null ? null : gauge.read(history.latest(), pace);
     if (reading == null) {
       gauge = null;
       return false;

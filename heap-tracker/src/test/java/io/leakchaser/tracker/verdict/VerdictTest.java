@@ -204,6 +204,13 @@ class VerdictTest {
   }
 
   @Test
+  void aFindingStaysWhileTheHeapIsNearlyFull() {
+    Service service = new Service(1).run(200, t -> 100_000 * t);
+    assertThat(service.run(2_000, t -> Math.min(9_000_000, 100_000 * t)).verdict.rule())
+        .isEqualTo(Rule.REPORTED);
+  }
+
+  @Test
   void aFindingStaysWhileTheServiceIsIdle() {
     Service service = new Service(1).run(900, t -> 10 * t);
     Measurement last = service.history.get(service.history.size() - 1);
