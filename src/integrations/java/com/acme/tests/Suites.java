@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
@@ -232,6 +233,19 @@ public final class Suites {
       meet();
       pool.close(session);
     }
+  }
+
+  /** The agent that was given options is gone before the first test. */
+  public static class Stopped {
+    @BeforeAll
+    static void stopTheAgent() throws IOException, InterruptedException {
+      String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+      String pid = Long.toString(ProcessHandle.current().pid());
+      new ProcessBuilder(java, "-jar", System.getProperty("agent"), "stop", pid).start().waitFor();
+    }
+
+    @LeakTest
+    void isClean() {}
   }
 
   public static class Existing {

@@ -94,6 +94,14 @@ class JunitIT {
   }
 
   @Test
+  void anAgentThatIsGoneIsNotReplacedByOneWithoutItsOptions() {
+    Jvm jvm = junit(Suites.Stopped.class).classPath(List.of(Project.AGENT_JAR));
+
+    assertThat(failures(jvm.flags("-Dagent=" + Project.AGENT_JAR).run()))
+        .satisfiesExactly(line -> assertThat(line).contains("has failed or was stopped"));
+  }
+
+  @Test
   void theWatcherReportsWhatPilesUpOverASuite() {
     Run run = junit(Suites.Existing.class).flags(WATCH, "-Dleak=true").run();
 

@@ -29,11 +29,11 @@ public final class EditorCache {
       if (layouts.size() == CAPACITY) {
         layouts.removeFirst();
       }
-      layouts.addLast(new Layout(editor.file()));
+      layouts.addLast(new Layout(editor.file(), "a line of text\n".repeat(500)));
     }
   }
 
   record Editor(int file) {}
 
-  record Layout(int file) {}
+  record Layout(int file, String text) {}
 }

@@ -11,15 +11,10 @@ interface Agent {
 
   /** The running agent, or else why there is none. */
   record Search(@Nullable Agent agent, String obstacle) {
-    /** Fails, with the lines to add, if there is no agent. */
+    /** Fails with the obstacle if there is no agent. */
     Agent require(String user) {
       if (agent == null) {
-        throw new AssertionError(
-            user
-                + " needs the LeakChaser agent, which could not be attached: "
-                + obstacle
-                + "\n\n"
-                + BuildLines.text());
+        throw new AssertionError(user + " needs the LeakChaser agent, which " + obstacle);
       }
       return agent;
     }

@@ -32,6 +32,16 @@ final class HookAgent implements Agent {
     }
   }
 
+  /** Whether an agent has ever begun to start in this JVM. */
+  static boolean hasStarted() {
+    try {
+      Class.forName(HOOK, false, null);
+      return true;
+    } catch (ClassNotFoundException e) {
+      return false;
+    }
+  }
+
   static boolean isRunning() {
     try {
       return (Boolean) Class.forName(HOOK, true, null).getMethod("isActive").invoke(null);

@@ -93,8 +93,7 @@ public final class LeakWatcher implements InvocationInterceptor {
       Agent agent = fails ? search.require(FAIL_ON_FINDINGS) : search.agent();
       if (agent == null) {
         System.err.println(
-            "LeakChaser: the tests were not watched, as the agent could not be attached: "
-                + search.obstacle());
+            "LeakChaser: the tests were not watched, as the agent " + search.obstacle());
         return;
       }
       // The agent prints the report.

@@ -21,7 +21,11 @@ final class SelfAttach {
   private SelfAttach() {}
 
   static Agent.Search search() {
-    String obstacle = HookAgent.isRunning() ? "" : attach();
+    // A second agent would lack the first one's options, and could pass a test that should fail.
+    String obstacle =
+        HookAgent.hasStarted()
+            ? "has failed or was stopped. Standard error has the cause of a failure."
+            : "could not be attached: " + attach() + "\n\n" + BuildLines.text();
     return new Agent.Search(HookAgent.isRunning() ? new HookAgent() : null, obstacle);
   }
 
