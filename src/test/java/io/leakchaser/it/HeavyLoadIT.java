@@ -8,6 +8,7 @@ import io.leakchaser.it.programs.Item;
 import io.leakchaser.it.programs.LateLeak;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** What keeps the agent cheap must not cost a finding. */
 class HeavyLoadIT {
@@ -17,6 +18,7 @@ class HeavyLoadIT {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "slow", matches = ".*")
   void withSamplingOffTheAgentThinsItsRecordsAndSaysSo() {
     JsonReport report = assertCountsTheFlood(Jvm.running(Flood.class).options("sampling=off"));
 
