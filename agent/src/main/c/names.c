@@ -14,7 +14,7 @@ static bool starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-// JNI must not be given half a character.
+// Text that was cut off must not end inside a multi-byte character, which JNI forbids.
 static void end_at_whole_character(char *text, int wanted_length) {
   if (wanted_length < LONGEST_NAME) return;
   size_t end = LONGEST_NAME - 1;

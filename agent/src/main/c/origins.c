@@ -8,13 +8,13 @@
 // A static initialiser that lies deeper than this goes unnoticed.
 #define DEEPEST 128
 
-// Most classes are told from these few frames, which spares a walk of the rest.
+// The top few frames usually show why a class is defined, so the rest need not be read.
 #define NEAREST 12
 
 static const char *const HOOKS[] = {"threadCreated", "classDefined"};
 static const char *const CONSTRUCTOR[] = {"<init>"};
 
-// Where a class is loaded or spun once, on behalf of whoever comes first.
+// The methods that load or generate a class only once, for their first caller.
 static const char *const LINKAGE[] = {"loadClass",
                                       "loadClassOrNull",
                                       "<clinit>",

@@ -12,8 +12,8 @@
 
 #define SAMPLES_PER_SECOND 1000.0
 
-// So many samples too many lengthen the steady interval by a factor of e, and as many too few
-// shorten it.
+// A surplus of this many samples lengthens the steady interval by a factor of e, and a shortfall
+// shortens it likewise.
 #define SAMPLES_PER_E_FOLD 500.0
 
 #define FIRST_CREDIT 200000.0
@@ -33,7 +33,7 @@
 #define SHORTEST_INTERVAL 64.0
 #define LONGEST_INTERVAL (16.0 * 1024 * 1024)
 
-// Costs are counted in events that are not kept.
+// The unit of cost is an event that is not kept, such as one for the agent's own allocation.
 #define COST_OF_SAMPLE 16
 #define COST_BETWEEN_CORRECTIONS (64 * COST_OF_SAMPLE)
 

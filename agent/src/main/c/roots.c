@@ -14,7 +14,7 @@
 #define TAG_IGNORED_CLASS (-1)
 #define TAG_THREAD_ARRAY (-2)
 
-// As the constants of LeakChaserLibrary.
+// These must equal the constants of LeakChaserLibrary.
 #define NO_THREAD 0
 #define IS_THREAD (-1)
 
@@ -94,7 +94,7 @@ static jint JNICALL on_way_to_threads(jvmtiHeapReferenceKind kind,
   return wanted ? add_local(search, tag, kind, info) : 0;
 }
 
-// Takes the tags off, and puts each object at its number less one, if there is an array.
+// Removes the tags. If an array is given, the object with tag n is stored at index n - 1.
 static void collect_objects(JNIEnv *jni, jsize tags, jobjectArray objects) {
   for (jsize done = 0; done < tags; done += TAGS_AT_ONCE) {
     jlong wanted[TAGS_AT_ONCE];
@@ -125,7 +125,7 @@ static bool is_constant_of_code(const Root *root) {
          !is_native;
 }
 
-// The methods' classes must be held.
+// The caller must keep the methods' classes from being unloaded.
 static void name_methods(JNIEnv *jni, Search *search, jobjectArray methods) {
   jmethodID named = NULL;
   jstring name = NULL;
@@ -151,7 +151,8 @@ static bool name_methods_safely(JNIEnv *jni, Search *search, jobjectArray method
   jclass *classes = NULL;
   bool safe = (*jvmti)->GetLoadedClasses(jvmti, &count, &classes) == JVMTI_ERROR_NONE &&
               library_pauses() == search->pauses;
-  // Only -Xcheck:jni minds that the references were made before their room was asked for.
+  // The local references exist already. Asking for their capacity now only keeps -Xcheck:jni from
+  // warning.
   if (safe && (*jni)->EnsureLocalCapacity(jni, count) != JNI_OK) (*jni)->ExceptionClear(jni);
   if (safe) name_methods(jni, search, methods);
   library_free(classes);

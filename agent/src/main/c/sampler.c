@@ -8,10 +8,10 @@
 #include "samples.h"
 #include "tracker.h"
 
-// As LeakChaserHook.LONG_ARRAY.
+// Must equal LeakChaserHook.LONG_ARRAY.
 #define LONG_ARRAY 256
 
-// As the constants of LeakChaserLibrary.
+// These must equal the constants of LeakChaserLibrary.
 #define NO_SAMPLE (-1)
 #define SURVIVORS (-1)
 
@@ -59,7 +59,7 @@ static void keep(JNIEnv *jni, Sample *sample, jobject object, jobject owner,
   stacks_keep(jni, frames, depth, &sample->stack);
   sample->owner = owner == NULL ? NULL : (*jni)->NewGlobalRef(jni, owner);
   sample->object = (*jni)->NewWeakGlobalRef(jni, object);
-  // It throws if the JVM has no native memory, which the application must not get from us.
+  // NewWeakGlobalRef throws if native memory has run out. The application must not see that error.
   if (sample->object == NULL) (*jni)->ExceptionClear(jni);
   if (sample->object == NULL || !samples_add(sample)) release(jni, sample);
 }
@@ -187,7 +187,8 @@ jint JNICALL sampler_next(JNIEnv *jni, jobject self, jint most_left, jobjectArra
   int count;
   for (const Sample *sample; (sample = samples_oldest(&count)) != NULL;) {
     if (most_left == SURVIVORS ? sample->pauses == library_pauses() : count <= most_left) break;
-    // A dead array may be one step of another that keeps growing.
+    // A dead array is still passed on if it was its site's longest, as it may have been replaced by
+    // a longer copy.
     if (sample->longest_of_site || !(*jni)->IsSameObject(jni, sample->object, NULL)) {
       lent = sample;
       describe(jni, sample, objects, numbers, frames);
@@ -233,7 +234,7 @@ jboolean JNICALL sampler_stop(JNIEnv *jni, jobject self) {
 
 jint JNICALL sampler_start(JNIEnv *jni, jobject self, jobject states, jclass state_class,
                            jclass frame_class, jlongArray clock) {
-  // An earlier agent may have given up waiting for its visitors.
+  // An earlier agent may have stopped while threads were still in the callback.
   if (!sampler_stop(jni, self)) return JVMTI_ERROR_INTERNAL;
   jvmtiError error = (*jvmti)->AddCapabilities(jvmti, &SAMPLING);
   if (error != JVMTI_ERROR_NONE) return error;

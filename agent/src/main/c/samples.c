@@ -7,7 +7,7 @@
 #define SITES 16384
 #define PROBES 8
 
-// Most samples die here, so only this side can count what a site has made.
+// Most samples die before Java sees them, so what each site has allocated is counted here.
 typedef struct {
   uint32_t key;
   jint longest;

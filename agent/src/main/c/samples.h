@@ -16,7 +16,7 @@ typedef struct {
   Moment birth;
   // How many objects it stands for.
   float weight;
-  // That of a long array, else 0.
+  // The length if the object is a long array, and otherwise 0.
   jint length;
   bool by_bytes;
   bool shared;
@@ -37,7 +37,7 @@ bool samples_add(Sample *sample);
 const Sample *samples_oldest(int *count);
 void samples_remove_oldest(void);
 
-// Lets the sites' longest arrays fade.
+// Halves each site's longest array length, so that one huge array does not hide later growth.
 void samples_age(void);
 
 // Forgets the sites, for a new start.

@@ -86,7 +86,7 @@ void stacks_keep(JNIEnv *jni, const jvmtiFrameInfo *frames, int count, Stack *st
       slot = use_new(jni, frames[i]);
       lock_acquire(&lock);
     }
-    // A stack that ends early is still true, and one with a gap is not.
+    // If the table is full, the stack is cut off here. Skipping a frame would make it misleading.
     if (slot == NONE) break;
     if (table[slot].text[0] == '\0') {
       table[slot].users--;

@@ -69,7 +69,8 @@ static jobject follow(JNIEnv *jni, jobject object, jfieldID field) {
   return value;
 }
 
-// Probes as ThreadLocal.get does. It goes by the value, as reading a key would keep that alive.
+// Probes as ThreadLocal.get does. It recognises the entry by its value, since reading a weak key
+// would keep that key alive.
 static jobject find_state(JNIEnv *jni, jthread thread) {
   jobject map = thread == NULL ? NULL : (*jni)->GetObjectField(jni, thread, thread_locals);
   jobjectArray table = follow(jni, map, map_table);

@@ -70,7 +70,7 @@ public final class Instrumenter {
 
   /**
    * Makes a class of the application report its own instances. A method that was running when the
-   * hooks went in keeps its old code, and would make them unheard.
+   * hooks went in keeps its old code, and would create them without calling a hook.
    */
   public synchronized void hookConstructors(Class<?> type) {
     if (installed && !Scope.isJdk(type) && isRewritable(type)) {
@@ -180,7 +180,7 @@ public final class Instrumenter {
     }
   }
 
-  /** The JVM takes a batch whole or not at all, so one that fails is halved. */
+  /** One bad class makes the JVM reject the whole batch, so a batch that fails is split in two. */
   private void retransform(List<Class<?>> classes) {
     if (classes.isEmpty()) {
       return;

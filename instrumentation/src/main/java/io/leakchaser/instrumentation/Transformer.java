@@ -97,7 +97,7 @@ final class Transformer implements ClassFileTransformer {
     return hooksAllocations;
   }
 
-  /** Back to the few edits that are always needed. */
+  /** Forgets the allocation hooks, so that only the edits that are always needed remain. */
   void reset() {
     hooksAllocations = false;
     rewritten.clear();
@@ -105,7 +105,7 @@ final class Transformer implements ClassFileTransformer {
     hookedAtLoad.clear();
   }
 
-  /** Told by name alone, so that the JDK's other classes load without being read. */
+  /** Decides by the name alone, so that the JDK's other classes load without being read. */
   boolean concernsJdkClass(String name) {
     return hooksAllocations
         || name.equals(ExitEdit.SHUTDOWN_HOOKS)
@@ -136,7 +136,7 @@ final class Transformer implements ClassFileTransformer {
     }
   }
 
-  /** It may err towards yes. */
+  /** May be true for a class that was not rewritten, since only hashes are kept. */
   boolean hasRewritten(Class<?> type) {
     return hooksAllocations || rewritten.get(bitOf(Type.getInternalName(type)));
   }
@@ -246,7 +246,7 @@ final class Transformer implements ClassFileTransformer {
     }
   }
 
-  /** The edits in the order of giving them up. */
+  /** Returns the edits. If a method becomes too large, they are dropped in this order. */
   private List<MethodEdit> edits(
       ClassFile file, @Nullable ClassLoader loader, boolean loading, boolean hookedEverywhere) {
     List<MethodEdit> edits = new ArrayList<>();

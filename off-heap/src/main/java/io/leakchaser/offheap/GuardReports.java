@@ -39,7 +39,7 @@ final class GuardReports {
             tracker.warnings());
   }
 
-  /** A damaged process may not live to see the next check. */
+  /** Prints new faults at once, since a corrupted process may crash before the next check. */
   void announce() {
     for (Finding finding : faults.takeUnannounced()) {
       if (finding.reason() == null) {

@@ -11,7 +11,7 @@ final class NativeListener extends LeakChaserNativeHook {
   /** Anything larger is left to Unsafe to refuse, as adding zones to it might overflow. */
   private static final long LARGEST = 1L << 60;
 
-  /** The listener of an agent that was stopped may still have guarded blocks out. */
+  /** The listener of an agent that was stopped. Blocks that it guarded may still be in use. */
   private final LeakChaserNativeHook earlier;
 
   private final UnsafeMemory memory;
@@ -22,7 +22,7 @@ final class NativeListener extends LeakChaserNativeHook {
   private final Peers peers;
   private volatile boolean stopped;
 
-  /** Kept for the agent's thread, since a hook is no place to build a message. */
+  /** The agent's thread turns this into a warning, since a hook must not build a message. */
   volatile @Nullable Throwable failure;
 
   NativeListener(

@@ -24,7 +24,7 @@ final class Peers {
   /** One loader of peers for each real loader, so that peers can share their state. */
   private final Map<ClassLoader, WeakReference<ClassLoader>> loaders = new WeakHashMap<>();
 
-  /** The real class alone keeps its peers, so that its loader can still be unloaded. */
+  /** Only the real class refers to its peers, so that its loader can still be unloaded. */
   private final ClassValue<Map<String, Method>> linked =
       new ClassValue<>() {
         @Override

@@ -20,7 +20,7 @@ import org.objectweb.asm.MethodVisitor;
 
 /** Finds the methods that have sites, for {@link SiteHooker} to hook. */
 public final class AllocationEdit implements MethodEdit {
-  /** Its strings are reported where the caller gets them. */
+  /** The strings that this class makes are reported by a hook in its callers. */
   private static final String CONCATENATION = "java/lang/StringConcatHelper";
 
   private final ClassFile file;

@@ -9,7 +9,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class ShortKeys {
   static final int NONE = 0;
 
-  /** Odd, so no key comes twice. It spreads a class's sites over the table of sites. */
+  /**
+   * The step is odd, so that no key comes twice. It spreads a class's sites over the table of
+   * sites.
+   */
   private static final int STEP = 40_503;
 
   private final AtomicInteger issued = new AtomicInteger();

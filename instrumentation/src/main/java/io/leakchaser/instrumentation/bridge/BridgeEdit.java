@@ -16,7 +16,10 @@ import java.util.Set;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 
-/** Connects a copy of the API to the agent: each method of its Bridge calls the hook's namesake. */
+/**
+ * Connects a copy of the API to the agent: each method of its Bridge calls the hook's method of the
+ * same name.
+ */
 public final class BridgeEdit implements MethodEdit {
   private final Set<String> hookMethods = new HashSet<>();
 
@@ -35,7 +38,7 @@ public final class BridgeEdit implements MethodEdit {
 
   @Override
   public MethodVisitor apply(ClassFile.Method method, MethodVisitor next) {
-    // With no delegate, the old body goes nowhere.
+    // This visitor has no delegate, so the old body is dropped.
     return new MethodVisitor(ASM9) {
       @Override
       public void visitEnd() {

@@ -11,8 +11,9 @@ import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.MethodVisitor;
 
 /**
- * Applies edits to one class, and gives them up in a method that they would make too large. Frames
- * are never computed: that would load classes, and guess wrong after other agents.
+ * Applies edits to one class, and leaves them out of a method that they would make too large. Stack
+ * map frames are never recomputed: that would load classes, and can go wrong on code that another
+ * agent has changed.
  */
 public final class ClassRewriter {
   /** HotSpot compiles no method that is longer. */

@@ -2,7 +2,10 @@ package io.leakchaser.instrumentation.core;
 
 /** The agent's view of the rewriting. None of these methods may throw. */
 public interface Monitor {
-  /** The thread enters the agent's code. False if it was there already; no exit follows then. */
+  /**
+   * The thread enters the agent's code. Returns false if it was there already, and the caller must
+   * then not call exit.
+   */
   boolean enter();
 
   void exit();

@@ -19,7 +19,7 @@ public final class Scope {
     "io/leakchaser/agent/Premain",
     "io/leakchaser/agent/AgentLoader",
     "sun/instrument/",
-    // The listener is built on these.
+    // The hook's listener uses these classes, so a hook in them would call itself.
     "java/lang/ThreadLocal",
     "java/lang/ref/",
     // These run while a virtual thread is half mounted.

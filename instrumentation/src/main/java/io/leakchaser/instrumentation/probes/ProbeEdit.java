@@ -61,7 +61,7 @@ final class ProbeEdit implements MethodEdit {
 
   @Override
   public @Nullable String loss(ClassFile.Method method) {
-    return null; // The coverage says so.
+    return null; // No warning is needed, as the Coverage records the loss.
   }
 
   private final class FieldProbes extends MethodVisitor {

@@ -21,7 +21,7 @@ public final class Blocks {
 
   /** The acquirer is the method that returned a handle; null for a block. */
   public void allocated(long address, long size, @Nullable String acquirer) {
-    // An address that comes again was freed where we could not see it.
+    // If the address is known already, its earlier block was freed by code that has no hook.
     freed(address);
     Site site = allocations.siteOf(size, acquirer);
     float weight = allocations.sample(site);

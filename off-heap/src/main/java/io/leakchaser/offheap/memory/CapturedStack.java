@@ -4,7 +4,10 @@ import io.leakchaser.tracker.live.NativeAllocations;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The stack at which it was created. Until it is read it is large, and keeps classes alive. */
+/**
+ * The stack at the point where this object was created. Until it is turned into text, it is large
+ * and keeps classes alive.
+ */
 final class CapturedStack {
   private @Nullable Throwable taken = new Throwable();
   private List<String> frames = List.of();

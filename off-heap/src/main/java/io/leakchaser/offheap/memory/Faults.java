@@ -78,7 +78,7 @@ public final class Faults {
 
   private static Corruption describe(
       Kind kind, GuardedBlock block, Canaries.@Nullable Damage damage, Checkpoint now) {
-    // A free that the rate limit denied a stack can still get one, as it is under way.
+    // If the rate limit gave this free no stack, it can still be taken now, as the free is running.
     boolean freeing = now.event().equals(Corruption.FREE);
     Corruption.Point found =
         freeing && now.trace() == null
@@ -123,7 +123,7 @@ public final class Faults {
     return recent;
   }
 
-  /** Each finding once. */
+  /** Returns each finding only once. */
   public synchronized List<Finding> takeUnannounced() {
     List<Finding> news = new ArrayList<>();
     for (Fault fault : byId.values()) {

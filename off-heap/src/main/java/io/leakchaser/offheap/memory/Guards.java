@@ -143,7 +143,8 @@ public final class Guards {
   /** To be called about once a second. */
   public void tidy() {
     stacks.secondPassed();
-    // A block larger than the whole quarantine was let in, to catch a prompt second free.
+    // A block larger than the whole quarantine is held only until now, to catch an immediate second
+    // free.
     for (GuardedBlock leaving; (leaving = quarantine.takeExcess(0)) != null; ) {
       release(leaving);
     }

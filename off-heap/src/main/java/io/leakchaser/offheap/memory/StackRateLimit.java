@@ -34,7 +34,7 @@ final class StackRateLimit {
     credit = Math.min(MOST_CREDIT, credit + CREDIT_PER_SECOND);
   }
 
-  /** A fault that came without its stacks will have them the next time. */
+  /** Gives every block a stack from now on, so that the next fault has them. */
   void lift() {
     unlimited = true;
   }

@@ -40,7 +40,8 @@ final class BodyEdit {
                 && !plan.modelled().containsKey(method.key())) {
               return super.visitMethod(access, name, descriptor, signature, thrown);
             }
-            // Of all modifiers, native alone may change in a class that is already loaded.
+            // The modifier native is the only one that may change in a class that is already
+            // loaded.
             return replacing(
                 method,
                 super.visitMethod(access & ~ACC_NATIVE, name, descriptor, signature, thrown));

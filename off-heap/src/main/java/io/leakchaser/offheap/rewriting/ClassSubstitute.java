@@ -138,7 +138,7 @@ final class ClassSubstitute {
     }
   }
 
-  /** Loosely, Object stands for any class, since a peer may be unable to name it. */
+  /** In a loose match, Object stands for any class, since a peer may be unable to name it. */
   private boolean fits(Member peer, Member real, boolean loosely) {
     List<Type> wanted = new ArrayList<>(List.of(Type.getArgumentTypes(real.descriptor)));
     if (!real.is(ACC_STATIC)) {
@@ -158,7 +158,7 @@ final class ClassSubstitute {
     return fits;
   }
 
-  /** Lists the namesakes or, where there are none, everything. */
+  /** Lists the members of the same name or, if there are none, all members. */
   private static String noMatch(String name, List<Member> real) {
     StringJoiner namesakes = new StringJoiner("; ");
     StringJoiner all = new StringJoiner("; ").setEmptyValue("none");
