@@ -25,7 +25,7 @@
 #define INTERVAL_PER_ROOT_OF_BYTES 0.25
 
 // A program that loads a class for every so many bytes is still starting. What it creates then says
-// little about leaks, so it is sampled more thinly, until some samples after its last class.
+// little about leaks, so both rules sample it more thinly, until some samples after its last class.
 #define STARTING_BYTES_PER_CLASS (128.0 * 1024)
 #define THINNER_WHILE_STARTING 8
 #define MOST_SAMPLES_AFTER_LAST_CLASS 64
@@ -70,7 +70,8 @@ void pace_correct(void) {
   lock_acquire(&lock);
   double seconds = now > corrected_at ? (double)(now - corrected_at) / 1e9 : 0;
   if (now > corrected_at) corrected_at = now;
-  double excess = (double)atomic_exchange(&cost, 0) / COST_OF_SAMPLE - seconds * SAMPLES_PER_SECOND;
+  double rate = SAMPLES_PER_SECOND / (starting_bytes_left > 0 ? THINNER_WHILE_STARTING : 1);
+  double excess = (double)atomic_exchange(&cost, 0) / COST_OF_SAMPLE - seconds * rate;
   // A huge array counts as one interval, since it costs one sample.
   double bytes = (double)atomic_exchange(&samples, 0) * interval;
   allocated_bytes += bytes;

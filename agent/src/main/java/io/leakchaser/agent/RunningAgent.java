@@ -158,7 +158,7 @@ final class RunningAgent implements TrackingListener.Requests {
     // Both list every loaded class, which would keep dead loaders through a check's collection.
     checking.runBetweenChecks(
         () -> {
-          rewriting.instrumenter().catchUp();
+          rewriting.catchUpWhenDue();
           checking.useWatch().stopWhenSettled();
         });
     monitoring.poll();

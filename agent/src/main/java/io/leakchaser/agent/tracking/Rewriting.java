@@ -19,9 +19,13 @@ import java.util.Set;
 
 /** Connects the instrumenter to the tracker. */
 public final class Rewriting implements Monitor, UseWatch.Probes {
+  /** Catching up lists every loaded class, so a program with many classes does it less often. */
+  private static final int CLASSES_LISTED_PER_SECOND = 2_000;
+
   private final ThreadStates threads;
   private final Warnings warnings;
   private final Instrumenter instrumenter;
+  private int secondsSinceCatchUp;
 
   public Rewriting(
       Options options, Instrumentation instrumentation, ThreadStates threads, Warnings warnings) {
@@ -38,6 +42,14 @@ public final class Rewriting implements Monitor, UseWatch.Probes {
 
   public Instrumenter instrumenter() {
     return instrumenter;
+  }
+
+  /** To be called about once a second, by one thread. */
+  public void catchUpWhenDue() {
+    if (++secondsSinceCatchUp >= instrumenter.classesLoaded() / CLASSES_LISTED_PER_SECOND) {
+      secondsSinceCatchUp = 0;
+      instrumenter.catchUp();
+    }
   }
 
   private static List<MethodPattern> patterns(String option, List<String> texts) {
