@@ -10,6 +10,11 @@ static const char *const JDK_PREFIXES[] = {"java.", "javax.", "jdk.", "sun.", "c
 static const char HANDLE_PACKAGE[] = "java.lang.invoke.";
 static const char HANDLE_HOLDER[] = "$Holder.";
 
+// A method handle creates objects here, such as a lambda. The code that called it is what matters.
+static const char *const HANDLE_ALLOCATORS[] = {
+    "jdk.internal.misc.Unsafe.allocateInstance",
+    "java.lang.invoke.DirectMethodHandle.allocateInstance"};
+
 static bool starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
 }
@@ -88,6 +93,9 @@ static void append_place(jclass type, jvmtiFrameInfo frame, char *text) {
 }
 
 static bool is_hidden(const char *method) {
+  for (size_t i = 0; i < COUNT(HANDLE_ALLOCATORS); i++) {
+    if (strcmp(method, HANDLE_ALLOCATORS[i]) == 0) return true;
+  }
   return strchr(method, '/') != NULL ||
          (starts_with(method, HANDLE_PACKAGE) && strstr(method, HANDLE_HOLDER) != NULL);
 }

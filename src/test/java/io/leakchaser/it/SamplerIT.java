@@ -36,6 +36,7 @@ class SamplerIT {
             "Unowned,main,outside",
             "Worker,main,outside",
             "Class,spinLambda,outside",
+            "lambda,capture",
             "steps")
         .containsEntry("Worker,main,outside", 30)
         .containsEntry("Class,spinLambda,outside", 30);

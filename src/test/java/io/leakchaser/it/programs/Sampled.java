@@ -27,6 +27,10 @@ public final class Sampled {
 
   private record Unowned(long a, long b) {}
 
+  private interface Captured {
+    int number();
+  }
+
   private static final class Worker extends Thread {
     Worker() {
       super("worker");
@@ -39,6 +43,9 @@ public final class Sampled {
     for (int i = 0; i < 200_000; i++) {
       request(i);
       kept.add(new Unowned(i, i));
+      if (i % 20 == 0) {
+        kept.add(capture(i));
+      }
     }
     for (int i = 0; i < 30; i++) {
       kept.add(new Worker());
@@ -53,6 +60,9 @@ public final class Sampled {
       Object object = ((Reference<?>) record).get();
       if (record.getClass().getSimpleName().equals("GrowingArray")) {
         steps = object == growing ? list(record, "steps").size() : steps;
+      } else if (object instanceof Captured && !list(record, "stack").isEmpty()) {
+        String top = list(record, "stack").get(0).toString();
+        estimates.put("lambda," + top.replaceAll(".*\\.(.*)\\(.*", "$1"), 1.0);
       } else if (isOurs(object)) {
         estimates.merge(
             describe(record, object), (double) (float) call(record, "weight"), Double::sum);
@@ -85,6 +95,10 @@ public final class Sampled {
         object.getClass().getSimpleName(),
         creator,
         (boolean) call(record, "isShared") ? "shared" : place);
+  }
+
+  private static Captured capture(int number) {
+    return () -> number;
   }
 
   @Transaction
