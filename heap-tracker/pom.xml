@@ -13,6 +13,8 @@
   <properties>
     <!-- Linking an invokedynamic is slow at start, and needs stack and heap that may have run out. -->
     <string.concatenation>inline</string.concatenation>
+    <!-- What the agent opens to the walk, for the walk's own tests. -->
+    <argLine>--add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/jdk.internal.misc=ALL-UNNAMED</argLine>
   </properties>
 
   <dependencies>
