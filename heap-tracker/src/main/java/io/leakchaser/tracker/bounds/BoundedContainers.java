@@ -64,11 +64,14 @@ final class BoundedContainers {
           unstated(".buffer.PoolThreadCache"),
           unstated(".Recycler$LocalPool"),
           unstated(".Recycler$Stack"),
-          // Sessions: Tomcat, Jetty, Undertow, Spring WebFlux and TLS
+          // Sessions: Tomcat, Jetty, Undertow, Spring WebFlux, Vert.x and TLS
           expiring(".session.ManagerBase"),
           expiring(".session.AbstractSessionCache"),
           expiring(".session.InMemorySessionManager"),
           expiring(".session.InMemoryWebSessionStore"),
+          new Row(
+              ".LocalMapImpl",
+              map -> expiringIf("vertx-web.sessions".equals(map.at("name").text()))),
           limitedBy("sun.security.util.MemoryCache", "maxSize"));
 
   /** The fields in which the JDK's, Tomcat's and Jetty's pools keep their most threads. */

@@ -24,6 +24,10 @@ record Fields(HeapGraph graph, int object) {
     }
   }
 
+  @Nullable String text() {
+    return graph.string(object);
+  }
+
   long length() {
     return object != HeapGraph.NONE && graph.classOf(object).isArray()
         ? graph.length(object)

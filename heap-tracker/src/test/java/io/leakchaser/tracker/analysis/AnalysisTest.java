@@ -19,6 +19,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The holder rule, the counts and the merging, on heaps of a few hundred objects. */
@@ -113,6 +114,20 @@ class AnalysisTest {
     heap.setStatic("app.Inbox", "waiting", heap.setNumber(queue, "capacity", 5_000));
 
     assertThat(onlyGroup().bound()).isEqualTo(new Bound(Bound.Kind.ENTRIES, 5_000));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"vertx-web.sessions, true", "prices, false"})
+  void aGeneralMapExpiresOnlyIfItIsTheSessionStore(String name, boolean expires) {
+    int map =
+        heap.set(
+            heap.object("io.vertx.core.shareddata.impl.LocalMapImpl"),
+            "map",
+            heap.list(sessions()));
+    heap.setStatic("app.Server", "shared", heap.set(map, "name", heap.text(name)));
+
+    assertThat(onlyGroup().bound())
+        .isEqualTo(expires ? new Bound(Bound.Kind.EXPIRY, Bound.NO_LIMIT) : null);
   }
 
   @Test

@@ -23,6 +23,7 @@ final class SmallGraph implements HeapGraph {
   private static final class Node {
     HeapClass type;
     HeapClass standsFor;
+    String text;
     int[] elements = {};
     final Map<HeapField, Integer> references = new LinkedHashMap<>();
     final Map<String, Long> numbers = new HashMap<>();
@@ -65,6 +66,12 @@ final class SmallGraph implements HeapGraph {
     node.type = type;
     nodes.add(node);
     return nodes.size() - 1;
+  }
+
+  int text(String text) {
+    int string = object("java.lang.String");
+    nodes.get(string).text = text;
+    return string;
   }
 
   int array(int... elements) {
@@ -205,7 +212,7 @@ final class SmallGraph implements HeapGraph {
 
   @Override
   public String string(int object) {
-    return null;
+    return object == NONE ? null : nodes.get(object).text;
   }
 
   @Override
