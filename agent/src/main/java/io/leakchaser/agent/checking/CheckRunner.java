@@ -25,7 +25,9 @@ final class CheckRunner {
   private static final Duration GRACE = Duration.ofSeconds(2);
 
   /** The application's shutdown hooks wait two seconds at most after a signal. */
-  private static final Duration AFTER_A_SIGNAL = Duration.ofMillis(1_700);
+  private static final Duration CHECK_AFTER_A_SIGNAL = Duration.ofMillis(1_400);
+
+  private static final Duration REPORT_AFTER_A_SIGNAL = Duration.ofMillis(1_850);
 
   private static final long LEAST_MEMORY = 2 << 20;
   private static final long MILLIS_BETWEEN_STEPS = 250;
@@ -72,17 +74,20 @@ final class CheckRunner {
    * Always gives a report, if only one that says why it failed. One with a scope is not published.
    */
   Report run(Trigger trigger, @Nullable Object scope) {
+    long began = System.nanoTime();
     Check check = new Check(() -> checker.check(trigger, scope), trigger, scope == null);
     try {
       Thread thread = start("LeakChaser check", check);
       if (trigger == Trigger.SIGNAL
-          && !awaitEnd(thread, AFTER_A_SIGNAL)
+          && !awaitEnd(thread, CHECK_AFTER_A_SIGNAL.minusNanos(System.nanoTime() - began))
           && !checker.hasExactSuspects()) {
         Report late = checker.failed(CUT_SHORT, true);
+        Thread writer = thread;
         if (check.result.compareAndSet(null, late)) {
-          publisher.writeIfFirst(late);
+          thread.interrupt();
+          writer = start("LeakChaser report", () -> publisher.writeIfFirst(late));
         }
-        thread.interrupt();
+        awaitEnd(writer, REPORT_AFTER_A_SIGNAL.minusNanos(System.nanoTime() - began));
       } else if (!awaitEnd(thread, timeout)) {
         Report late = checker.failed(timedOut(), scope == null);
         boolean givenUp = check.result.compareAndSet(null, late);
@@ -162,6 +167,11 @@ final class CheckRunner {
         oneAtATime.unlock();
       }
     }
+  }
+
+  /** Does not wait. The next check still starts only when these have ended. */
+  void interruptAll() {
+    running.forEach(Thread::interrupt);
   }
 
   /** Ends the checks that are under way, and waits until they have deleted their dumps. */

@@ -100,11 +100,16 @@ public final class Checking {
   }
 
   public void checkAtExit() throws ReflectiveOperationException {
-    checks.abandonAll();
+    Thread exiting = Thread.currentThread();
+    boolean signalled = isSignalHandler(exiting);
+    if (signalled) {
+      checks.interruptAll();
+    } else {
+      checks.abandonAll();
+    }
     if (options.exitCheck()) {
-      Thread exiting = Thread.currentThread();
       checker.exitsOn(exiting);
-      Report report = checks.run(isSignalHandler(exiting) ? Trigger.SIGNAL : Trigger.EXIT, null);
+      Report report = checks.run(signalled ? Trigger.SIGNAL : Trigger.EXIT, null);
       if (options.exitCode() != 0 && !report.findings().isEmpty()) {
         jdk.runLastAtExit(() -> Runtime.getRuntime().halt(options.exitCode()));
       }

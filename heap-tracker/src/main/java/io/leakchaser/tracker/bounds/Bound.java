@@ -41,7 +41,12 @@ public record Bound(Kind kind, long limit, @Nullable String className, @Nullable
   /** The reason for a note. */
   public String describe(long count) {
     String holds = String.format(Locale.ROOT, "it holds %,d", count);
-    String most = limit == NO_LIMIT ? "" : String.format(Locale.ROOT, " of at most %,d", limit);
+    // Some caches evict only after a while.
+    String most =
+        limit == NO_LIMIT
+            ? ""
+            : String.format(
+                Locale.ROOT, count > limit ? " with a limit of %,d" : " of at most %,d", limit);
     return switch (kind) {
       case ENTRIES -> holds + most;
       case OTHER -> holds + ", and limits its own size";

@@ -6,13 +6,14 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks for tracked objects in the parts of wide arrays that a walk had no room to copy. It marks
- * nothing, since what hangs from an element is mostly a small tree, and it copies only the elements
- * that lead to a tracked object.
+ * Looks for tracked objects in the parts of wide arrays and long chains that a walk had no room to
+ * copy. It marks nothing, since what hangs from an element is mostly a small tree, and it copies
+ * only the elements that lead to a tracked object.
  */
 final class SampleSearch {
   private static final int MOST_OBJECTS_OF_AN_ELEMENT = 48;
@@ -49,15 +50,26 @@ final class SampleSearch {
     return visits;
   }
 
-  /** Copies the element and what hangs from it, if that has a tracked object or is copied. */
-  void copyIfTracked(int array, Object element) {
+  /**
+   * Copies the element and what hangs from it, if that has a tracked object or is copied.
+   *
+   * @param edge how the copy is to refer to it: as an element, or by a chain's field
+   * @return its number, or NONE if it was left out
+   */
+  int copyIfTracked(int parent, int edge, Object element) {
     foundCount = 0;
     note(element);
     boolean hit = false;
     for (int i = 0; i < foundCount; i++) {
       Object object = Objects.requireNonNull(found[i]);
       hit |= mayBeTracked(object);
-      forEachChild(object, (field, child) -> noteUnlessSibling(object, field, child));
+      forEachChild(
+          object,
+          (field, child) -> {
+            if (!isSibling(object, field, child, edge)) {
+              note(child);
+            }
+          });
     }
     visits += 1 + foundCount;
     if (hit) {
@@ -65,21 +77,44 @@ final class SampleSearch {
     }
     int number = graph.objects.find(element);
     if (number != HeapGraph.NONE) {
-      graph.addEdge(HeapGraph.ELEMENT, number);
-      graph.endRun(array);
+      graph.addEdge(edge, number);
+      graph.endRun(parent);
     }
     Arrays.fill(found, 0, foundCount, null);
+    return number;
+  }
+
+  /**
+   * Goes on along a chain from its last copied link. In the copy, each link that leads to a tracked
+   * object follows the one before directly.
+   */
+  void searchChain(int lastCopied, BooleanSupplier mayGoOn) {
+    Object link = graph.object(lastCopied);
+    for (int field : graph.liveClassOf(lastCopied).references) {
+      Class<?> links = ((LiveClass) graph.field(field).declarer()).type;
+      long offset = graph.classes.offset(field);
+      int parent = lastCopied;
+      for (Object next = RawAccess.reference(link, offset);
+          next != null
+              && links.isInstance(next)
+              && graph.objects.find(next) == HeapGraph.NONE
+              && mayGoOn.getAsBoolean();
+          next = RawAccess.reference(next, offset)) {
+        int copied = copyIfTracked(parent, field, next);
+        parent = copied == HeapGraph.NONE ? parent : copied;
+      }
+    }
   }
 
   /**
    * A cache's entries link to their neighbours, which are elements themselves. A bucket's are not.
    */
-  private void noteUnlessSibling(Object parent, int field, Object child) {
-    if (field < 0
-        || child.getClass() != parent.getClass()
-        || graph.field(field).name().equals("next")) {
-      note(child);
+  private boolean isSibling(Object parent, int field, Object child, int edge) {
+    if (field == HeapGraph.ELEMENT) {
+      return false;
     }
+    boolean inBucket = edge == HeapGraph.ELEMENT && graph.field(field).name().equals("next");
+    return field == edge || (child.getClass() == parent.getClass() && !inBucket);
   }
 
   private void note(Object object) {

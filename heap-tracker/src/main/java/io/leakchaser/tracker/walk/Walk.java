@@ -30,6 +30,13 @@ final class Walk {
   /** From this depth on, each doubling of the depth makes an object wider: it is in a chain. */
   private static final int CHAIN_DEPTH = 16;
 
+  private static final int LONG_CHAIN = 1 << 10;
+
+  /**
+   * A part of a chain is no even sample of it, as a part of an array is, so it gets more visits.
+   */
+  private static final int VISITS_FOR_CHAINS = 8;
+
   /** At this width, some thousand objects like the next one have been copied. */
   private static final int WIDE = 14;
 
@@ -289,6 +296,14 @@ final class Walk {
       int width = frontier.width();
       int number = frontier.remove();
       if (!(graph.object(number) instanceof Object[] array)) {
+        if (depths.get(number) >= LONG_CHAIN) {
+          search.searchChain(
+              number,
+              () -> {
+                pace.step();
+                return search.visits() < VISITS_FOR_CHAINS * mostVisits && isWithin(1);
+              });
+        }
         continue;
       }
       if (graph.partsLeftOut.get(number) == 0) {
@@ -309,7 +324,7 @@ final class Walk {
       if (element == null) {
         return false;
       }
-      search.copyIfTracked(number, element);
+      search.copyIfTracked(number, HeapGraph.ELEMENT, element);
     }
     elementsTaken.set(number, end);
     return true;

@@ -22,8 +22,8 @@ public final class WalkSchedule {
   private static final double ALARMING_RISE = 0.2;
   private static final double ALARMING_NOMINATION = 0.02;
 
-  /** A program that loads classes this fast is starting up, and its heap says little yet. */
-  private static final int CLASSES_PER_SECOND_WHILE_STARTING = 50;
+  /** A program that loads a class for so little allocation is starting up. Its heap says little. */
+  private static final int BYTES_FOR_EACH_CLASS_WHILE_STARTING = 256 << 10;
 
   private static final double LONGEST_START_SECONDS = 120;
 
@@ -46,6 +46,7 @@ public final class WalkSchedule {
   private boolean collectedSinceLastLook;
   private float lastLook;
   private int classesAtLastLook;
+  private float workAtLastLook;
   private boolean starting = true;
 
   public WalkSchedule(
@@ -61,7 +62,7 @@ public final class WalkSchedule {
   public boolean isDue(Moment now, boolean collected) {
     collectedSinceLastLook |= collected;
     if (now.seconds() - lastLook >= (heap.isFilling() ? 0 : Math.min(2, interval / 3))) {
-      look(now.seconds());
+      look(now);
     }
     // What the known holders were measured to gain needs no walk to explain it.
     double explained = watches.heapGainedSince(lastWalk.seconds());
@@ -92,13 +93,15 @@ public final class WalkSchedule {
         >= Math.max(Math.max(interval, routine), lastCost / (SHARE_FOR_ROUTINE * generosity));
   }
 
-  private void look(float seconds) {
+  private void look(Moment now) {
+    float seconds = now.seconds();
     int classes = loadedClasses.getAsInt();
     if (seconds - lastLook >= 1 || interval < 3) {
       starting &=
           seconds < Math.min(LONGEST_START_SECONDS, 4 * interval)
-              && classes - classesAtLastLook
-                  > CLASSES_PER_SECOND_WHILE_STARTING * (seconds - lastLook);
+              && (double) (classes - classesAtLastLook) * BYTES_FOR_EACH_CLASS_WHILE_STARTING
+                  > now.work() - workAtLastLook;
+      workAtLastLook = now.work();
       classesAtLastLook = classes;
       lastLook = seconds;
     }
