@@ -32,11 +32,6 @@ final class Walk {
 
   private static final int LONG_CHAIN = 1 << 10;
 
-  /**
-   * A part of a chain is no even sample of it, as a part of an array is, so it gets more visits.
-   */
-  private static final int VISITS_FOR_CHAINS = 8;
-
   /** At this width, some thousand objects like the next one have been copied. */
   private static final int WIDE = 14;
 
@@ -56,6 +51,7 @@ final class Walk {
   private final LiveHeap.Limits limits;
   private final Pace pace;
   private final SampleSearch search;
+  private final int sampleCount;
   private final Frontier frontier = new Frontier();
   private final ArrayCursors cursors;
   private final NativeInts depths = new NativeInts();
@@ -78,6 +74,7 @@ final class Walk {
     classes = graph.classes;
     cursors = new ArrayCursors(pace);
     search = new SampleSearch(graph, samples, isOurs);
+    sampleCount = samples.size();
   }
 
   void addClass(Class<?> type) {
@@ -297,23 +294,28 @@ final class Walk {
       int number = frontier.remove();
       if (!(graph.object(number) instanceof Object[] array)) {
         if (depths.get(number) >= LONG_CHAIN) {
-          search.searchChain(
-              number,
-              () -> {
-                pace.step();
-                return search.visits() < VISITS_FOR_CHAINS * mostVisits && isWithin(1);
-              });
+          // A part of a chain is no even sample of it, as a part of an array is, so it is read to
+          // the end.
+          search.searchChain(number, () -> IdentityHashes.canPeek() && maySearchOn());
         }
         continue;
       }
       if (graph.partsLeftOut.get(number) == 0) {
         graph.partsLeftOut.set(number, cursors.partsLeft(number, array));
       }
-      if (search.visits() < mostVisits && isWithin(1) && searchBatch(number, array)) {
+      if (search.visits() < mostVisits && maySearchOn() && searchBatch(number, array)) {
 
         frontier.add(number, width + (Integer.bitCount(elementsTaken.get(number)) == 1 ? 1 : 0));
       }
     }
+  }
+
+  /**
+   * Each tracked object has room beyond the limit, or the last ones to be searched would be lost.
+   */
+  private boolean maySearchOn() {
+    pace.step();
+    return graph.size() < limits.objects() + sampleCount && seconds() < limits.seconds();
   }
 
   /** Returns whether the array has more elements. */

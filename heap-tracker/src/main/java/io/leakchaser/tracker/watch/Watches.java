@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 
 /** The holders that are being watched, and when each is measured. One thread at a time uses it. */
 public final class Watches {
-  private static final double SHARE_OF_A_CORE = 0.005;
+  private static final double SHARE_OF_A_CORE = 0.003;
   private static final double SHARE_WHILE_THE_HEAP_FILLS = 0.25;
 
   /** How much more of that share a holder gets if it may be a leak. */
