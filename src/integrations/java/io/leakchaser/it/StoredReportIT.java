@@ -49,7 +49,7 @@ class StoredReportIT {
     Run light = chromium(profile, "--dump-dom", "--blink-settings=preferredColorScheme=1");
     Run dark = chromium(profile, "--blink-settings=preferredColorScheme=0");
 
-    assertThat(light.stdout())
+    assertThat(light.stdout().replace("<wbr>", ""))
         .contains(Shop.HOLDER, "<svg", "<details", "JdkShop.handle")
         .doesNotContain("<script", "src=", "href=\"http");
     assertThat(brightness(light)).isGreaterThan(180);

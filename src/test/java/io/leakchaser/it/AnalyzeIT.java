@@ -176,7 +176,8 @@ class AnalyzeIT {
             "OutOfMemoryError in thread \"main\"",
             "Dumped.fill(",
             "ACCUMULATION",
-            "Session accumulates in " + SESSIONS);
+            "Session accumulates in " + SESSIONS,
+            "add --ignore=" + SESSIONS);
   }
 
   @Test

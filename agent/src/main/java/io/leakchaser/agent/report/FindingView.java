@@ -24,6 +24,8 @@ record FindingView(
     List<String> advice,
     @Nullable String ignore) {
 
+  private static final int FEWEST_FOR_A_TREND = 10;
+
   record Figure(String value, String caption) {}
 
   /** Frames in view or, with a summary, folded under it. */
@@ -39,12 +41,17 @@ record FindingView(
         Wording.size(finding),
         figures(finding),
         Wording.noPath(finding),
-        GrowthChart.of(finding),
+        hasTrend(finding) ? GrowthChart.of(finding) : null,
         Wording.stackLabel(finding),
         runs.stream().map(run -> part(run, runs.size() == 1)).toList(),
         finding.corruption() == null ? List.of() : NativeWording.history(finding.corruption()),
         finding.reason() == null ? advice(finding, !report.dumps().isEmpty()) : List.of(),
         finding.reason() == null ? ignore(finding, !report.dumps().isEmpty()) : null);
+  }
+
+  /** A few objects that escaped are no sign that more will. */
+  private static boolean hasTrend(Finding finding) {
+    return finding.kind().equals(Finding.LEAK) || finding.count() >= FEWEST_FOR_A_TREND;
   }
 
   /** The page has the option that ends the advice on a line of its own, where it can be copied. */
@@ -55,8 +62,9 @@ record FindingView(
   }
 
   private static String ignore(Finding finding, boolean ofDumps) {
-    String option = ofDumps ? "--ignore=" : "-Dleakchaser.ignore=";
-    return option + Words.shellWord(Wording.ignorable(finding));
+    return ofDumps
+        ? DumpWording.ignore(finding)
+        : "-Dleakchaser.ignore=" + Words.shellWord(Wording.ignorable(finding));
   }
 
   private static StackPart part(Frames.Run run, boolean wholeStack) {
@@ -92,7 +100,7 @@ record FindingView(
             Words.number(finding.count()),
             (finding.count() == 1 ? "object" : "objects")
                 + (finding.estimated() ? ", estimated" : "")));
-    Finding.Rate rate = Wording.rate(finding);
+    Finding.Rate rate = hasTrend(finding) ? Wording.rate(finding) : null;
     if (rate != null) {
       if (rate.bytesPerTransaction() != null) {
         figures.add(new Figure(Words.bytes(rate.bytesPerTransaction()), "for each transaction"));

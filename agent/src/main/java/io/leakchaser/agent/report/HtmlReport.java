@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A report as one page, with no script and nothing to fetch. */
 public final class HtmlReport {
   private record Page(
+      Mustache.Lambda wrap,
       Masthead masthead,
       String status,
       boolean complete,
@@ -44,10 +45,11 @@ public final class HtmlReport {
     HeapPicture picture = HeapPicture.of(report);
     Page page =
         new Page(
+            (text, out) -> out.write(LongNames.withBreaks(text.execute())),
             Masthead.of(report),
             Wording.status(report),
             complete,
-            complete && report.findings().isEmpty() && !oneDump,
+            complete && report.findings().isEmpty() && Masthead.watched(report) == 0 && !oneDump,
             report.findings().size() > 1 && !oneDump,
             !report.dumps().isEmpty(),
             report.dumps().stream()

@@ -21,7 +21,7 @@ record Masthead(String verdict, List<Fact> facts) {
   /** "No leak found" stands alone only for a check that could look at everything. */
   private static String verdict(Report report) {
     boolean none = report.findings().isEmpty();
-    String found = none ? "No leak found" : found(report.findings()) + " found";
+    String found = none ? noLeak(report) : found(report.findings()) + " found";
     return switch (report.status()) {
       case COMPLETE -> report.dumps().size() == 1 ? largest(report) : found;
       case PARTIAL ->
@@ -31,6 +31,23 @@ record Masthead(String verdict, List<Fact> facts) {
       case FAILED -> none ? "The check failed" : found + ", and then the check failed";
       case INACTIVE -> "Nothing was checked: the agent was not running";
     };
+  }
+
+  private static String noLeak(Report report) {
+    long watched = watched(report);
+    return watched == 0
+        ? "No leak found"
+        : "No leak found yet, but "
+            + Words.count(watched, "growing holder")
+            + (watched == 1 ? " is" : " are")
+            + " being watched";
+  }
+
+  /** How many notes may yet become findings. */
+  static long watched(Report report) {
+    return report.notes().stream()
+        .filter(note -> Finding.BEING_WATCHED.equals(note.reason()))
+        .count();
   }
 
   /** One dump can neither find a leak nor rule one out. */

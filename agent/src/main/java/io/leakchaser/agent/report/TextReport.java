@@ -20,7 +20,7 @@ public final class TextReport {
   /** Each finding in full, a line for each note and warning, and the summary. */
   public static String render(Report report) {
     List<String> blocks = new ArrayList<>(DumpWording.preface(report));
-    report.findings().forEach(finding -> blocks.add(render(finding)));
+    report.findings().forEach(finding -> blocks.add(render(finding, !report.dumps().isEmpty())));
     if (!report.notes().isEmpty()) {
       blocks.add(notes(report.notes()));
     }
@@ -32,6 +32,10 @@ public final class TextReport {
   }
 
   public static String render(Finding finding) {
+    return render(finding, false);
+  }
+
+  private static String render(Finding finding, boolean ofDumps) {
     List<String> lines = new ArrayList<>();
     lines.add(title(finding));
     lines.add("  " + measures(finding));
@@ -61,7 +65,8 @@ public final class TextReport {
           .forEach(event -> section(event.label(), event.rows(), lines));
     }
     if (finding.reason() == null) {
-      section("if intended", List.of(Wording.ifIntended(finding)), lines);
+      String remedy = ofDumps ? "add " + DumpWording.ignore(finding) : Wording.ifIntended(finding);
+      section("if intended", List.of(remedy), lines);
     } else {
       section("excused", List.of(finding.reason()), lines);
     }

@@ -93,6 +93,33 @@ class HtmlReportTest {
   }
 
   @Test
+  void aLongNameWrapsBetweenItsPartsButIsCopiedWhole() {
+    String holder = "com.acme.billing.Ledger$Page.entries";
+
+    assertThat(
+            pageOf(leakWith("holder", holder, "stack", List.of("com.acme.Api.login(Api.java:4)"))))
+        .contains(
+            "com.<wbr>acme.<wbr>billing.<wbr>Ledger<wbr>$Page.<wbr>entries</h2>",
+            "login<wbr>(Api.java:4)",
+            "&#39;" + holder + "&#39;");
+  }
+
+  @Test
+  void aHolderThatIsBeingWatchedIsNoAllClear() {
+    List<Finding> notes = List.of(leakWith("reason", Finding.BEING_WATCHED));
+    Report report = new Report(1, Status.COMPLETE, List.of(), List.of(), notes, List.of());
+
+    assertThat(HtmlReport.render(report))
+        .contains("<h1>No leak found yet, but 1 growing holder is being watched");
+  }
+
+  @Test
+  void aFewEscapesGetNoPaceAndNoChart() {
+    assertThat(pageOf(leakWith("kind", "escape", "count", 3))).doesNotContain("an hour", "<svg");
+    assertThat(pageOf(leakWith("kind", "escape"))).contains("an hour", "<svg");
+  }
+
+  @Test
   void aNoteCanBeLinkedTo() {
     String anchor = "note-" + Samples.report().notes().get(0).id();
 

@@ -53,6 +53,9 @@ public record Finding(
   public static final String NATIVE_LEAK = "native-leak";
   public static final String CORRUPTION = "corruption";
 
+  /** The reason of a note that becomes a finding if its holder goes on growing. */
+  public static final String BEING_WATCHED = "it is growing, and is being watched";
+
   public static final String STALE = "stale";
   public static final String IN_USE = "in-use";
   public static final String UNKNOWN = "unknown";

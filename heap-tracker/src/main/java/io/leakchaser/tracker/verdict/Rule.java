@@ -50,9 +50,7 @@ public enum Rule {
   SMALL(
       f -> (f.hasSteadyBirths() || f.growth.rise() != null) && f.isSmall(),
       f -> "it has grown, but by too little so far to be told from a warm-up"),
-  WATCHED(
-      f -> f.growth.rise() != null || f.hasSteadyBirths(),
-      f -> "it is growing, and is being watched"),
+  WATCHED(f -> f.growth.rise() != null || f.hasSteadyBirths(), f -> Finding.BEING_WATCHED),
   TURNS_OVER(
       f -> f.growth.oldOnesLeft(),
       f -> "they turn over, as in a pool or a bounded cache: the old ones have left"),
