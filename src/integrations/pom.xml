@@ -126,22 +126,6 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- Installs this build's artifacts for the example project, in a repository of its own. -->
-        <artifactId>maven-invoker-plugin</artifactId>
-        <version>3.10.1</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>install</goal>
-            </goals>
-            <configuration>
-              <localRepositoryPath>${example.repository}</localRepositoryPath>
-              <scope>test</scope>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
@@ -162,4 +146,35 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>slow</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <!-- Installs this build's artifacts for the example project, in a repository of its own. -->
+            <artifactId>maven-invoker-plugin</artifactId>
+            <version>3.10.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>install</goal>
+                </goals>
+                <configuration>
+                  <localRepositoryPath>${example.repository}</localRepositoryPath>
+                  <scope>test</scope>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -15,12 +15,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Other agents in the same JVM, before and after ours. Each must still do its job. */
 class AgentsCompatibilityIT {
   static Stream<String> orders() {
+    if (!Launch.SLOW) {
+      return Stream.of("jacoco mockito ours", "ours jacoco mockito");
+    }
     Stream<String> together =
         Stream.of("jacoco mockito opentelemetry ours", "ours jacoco mockito opentelemetry");
     Stream<String> pairs =
         Stream.of("jacoco", "mockito", "opentelemetry")
             .flatMap(other -> Stream.of(other + " ours", "ours " + other));
-    return Launch.SLOW ? Stream.concat(together, pairs) : together;
+    return Stream.concat(together, pairs);
   }
 
   @ParameterizedTest

@@ -18,6 +18,7 @@ import java.util.spi.ToolProvider;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Class loaders that hide the agent from the application, and that come and go. */
@@ -75,6 +76,7 @@ class ContainersCompatibilityIT {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "slow", matches = ".*")
   void aSpringBootFatJarServesAndItsLeakIsFound() throws IOException {
     Run run = Launch.java().with(Launch.agent("exitCheck=off"), "-jar", fatJar()).run();
     assertThat(run.stdout()).as("%s", run).contains("2000 orders, complete");

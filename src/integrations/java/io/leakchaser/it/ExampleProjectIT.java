@@ -11,6 +11,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Builds a copy of the example project, outside the checkout, on the installed artifacts. */
+@EnabledIfSystemProperty(named = "slow", matches = ".*")
 class ExampleProjectIT {
   /** What the usual local repository has need not be downloaded again. It is only read. */
   private static final String SETTINGS =
@@ -52,7 +53,6 @@ class ExampleProjectIT {
   }
 
   @Test
-  @EnabledIfSystemProperty(named = "slow", matches = ".*")
   void theGuidesLinesWorkWhereTheJvmForbidsAnAttach() throws IOException {
     copy(Guide.EXAMPLE);
     Path pom = project.resolve("pom.xml");
@@ -72,7 +72,6 @@ class ExampleProjectIT {
   }
 
   @Test
-  @EnabledIfSystemProperty(named = "slow", matches = ".*")
   void aSuspendingKotlinTestIsRepeated() throws IOException {
     copy(Project.ROOT.resolve("src/integrations/kotlin-project"));
 

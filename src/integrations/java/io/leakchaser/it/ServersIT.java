@@ -11,6 +11,7 @@ import com.acme.shop.TomcatShop;
 import io.leakchaser.it.JsonReport.TransactionCount;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -81,6 +82,7 @@ class ServersIT {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "slow", matches = ".*")
   void aHealthySpringBootApplicationUnderLoadHasNoFinding() {
     try (Shop shop = Shop.open(Shop.jvm(SpringShop.class).withoutReport())) {
       for (int round = 0; round < 2; round++) {

@@ -18,6 +18,7 @@ import io.leakchaser.it.JsonReport.Finding;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -47,9 +48,15 @@ class ExamplesIT {
   }
 
   static Stream<Example> examples() {
+    Stream<Example> first =
+        Stream.of(
+            new Example(Logins.class, "leak", ".sessions"),
+            new Example(Screens.class, "assertion", "$Theme.followers"));
+    return Launch.SLOW ? Stream.concat(first, furtherExamples()) : first;
+  }
+
+  private static Stream<Example> furtherExamples() {
     return Stream.of(
-        new Example(Logins.class, "leak", ".sessions"),
-        new Example(Screens.class, "assertion", "$Theme.followers"),
         new Example(ThreeTiers.class, "leak", "$Catalog.watchers", "H"),
         new Example(ThreeTiers.class, "escape", "$Catalog.watchers", "M"),
         new Example(ThreeTiers.class, "assertion", "$Catalog.watchers", "L"),
@@ -79,6 +86,7 @@ class ExamplesIT {
     "M, escape, EventDispatcher.m_svcListeners",
     "L, assertion, util.ListenerInfo.m_listener"
   })
+  @EnabledIfSystemProperty(named = "slow", matches = ".*")
   void eachTierSinglesOutTheGuiltyBundle(String tier, String kind, String holder) {
     Example workbench = new Example(Workbench.class, List.of(tier), kind, FELIX + holder);
 
