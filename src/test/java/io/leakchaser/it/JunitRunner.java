@@ -15,6 +15,8 @@ public final class JunitRunner implements TestExecutionListener {
         .execute(
             LauncherDiscoveryRequestBuilder.request().selectors(selectClass(args[0])).build(),
             new JunitRunner());
+    // As build tools do, since a test's server may have threads that never end.
+    System.exit(0);
   }
 
   @Override

@@ -15,6 +15,10 @@ final class Libraries {
 
   /** The file name of the class's jar, or empty for a class of the project. */
   Optional<String> of(String className) {
+    if (className.startsWith("$Proxy")) {
+      // The name in reports of every class that java.lang.reflect.Proxy generates.
+      return Optional.of(JDK);
+    }
     // Arrays, lambdas and proxies go by the class that they are made from.
     String origin = origin(className.replaceFirst("(\\[]|\\$\\$|\\$\\w*Proxy).*", ""));
     return origin.isEmpty() || origin.equals(origin(test.getName()))
