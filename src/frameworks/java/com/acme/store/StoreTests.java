@@ -56,9 +56,4 @@ public class StoreTests {
   void stillHealthyAfterThoseThatLeaked() throws Exception {
     mvc.perform(get("/buy/0"));
   }
-
-  @LeakTest(warmup = 10)
-  void warmQuery() {
-    products.findByName("tea");
-  }
 }

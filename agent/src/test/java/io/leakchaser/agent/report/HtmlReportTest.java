@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Origin;
+import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Report.Status;
 import java.util.List;
 import org.junit.jupiter.api.Test;

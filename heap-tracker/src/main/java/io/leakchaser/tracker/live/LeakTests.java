@@ -20,7 +20,7 @@ final class LeakTests {
   synchronized RunningTest begin(ThreadState thread, boolean check, boolean alone) {
     if (!check) {
       // Sites that an earlier test made hot would be sampled too thinly to show a rare leak.
-      sites.forgetHeat();
+      sites.startAfreshForTest();
     }
     RunningTest test = new RunningTest(this, thread, check, alone, clock.now());
     List<RunningTest> all = new ArrayList<>(List.of(running));

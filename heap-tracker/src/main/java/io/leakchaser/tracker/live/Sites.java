@@ -18,6 +18,9 @@ final class Sites {
   /** The same at the start, as a short run has no time to wait for its samples. */
   private static final int FIRST_SAMPLES = 400_000;
 
+  /** A leak test must see one call in twenty leak, among a framework's thousands of hot sites. */
+  private static final int SAMPLES_IN_TESTS = 1_500_000;
+
   private static final int STACKS = 2_000;
 
   private final MemoryBudget budget;
@@ -25,6 +28,7 @@ final class Sites {
   private final Site[] overflow = new Site[256];
   private int hot;
   private int samples = FIRST_SAMPLES;
+  private int fewestSamples = SAMPLES;
 
   Sites(MemoryBudget budget) {
     this.budget = budget;
@@ -88,7 +92,7 @@ final class Sites {
     }
     hot = stillHot;
 
-    samples = Math.max(SAMPLES, samples / 2);
+    samples = Math.max(fewestSamples, samples / 2);
   }
 
   /** The ledger counts no record that is cleared, so no site may keep one. */
@@ -101,6 +105,13 @@ final class Sites {
     for (Site site : overflow) {
       ArrayHistories.forgetDead(site);
     }
+  }
+
+  /** Gives each leak test the same dense sample, whatever ran before it. */
+  void startAfreshForTest() {
+    samples = SAMPLES_IN_TESTS;
+    fewestSamples = SAMPLES_IN_TESTS;
+    forgetHeat();
   }
 
   void forgetHeat() {
