@@ -109,8 +109,7 @@ record FindingView(
     }
     Double secondsUntilFull = finding.secondsUntilFull();
     if (secondsUntilFull != null) {
-      figures.add(
-          new Figure(Words.duration(secondsUntilFull), "until the heap is full at this pace"));
+      figures.add(new Figure(Words.duration(secondsUntilFull), "until the heap is full"));
     }
     String usage = Wording.usage(finding);
     if (usage != null) {
