@@ -9,6 +9,7 @@ import io.leakchaser.agent.options.Sampler;
 import io.leakchaser.agent.tracking.HookSwitch;
 import io.leakchaser.agent.tracking.Housekeeper;
 import io.leakchaser.agent.tracking.LedgerLimiter;
+import io.leakchaser.agent.tracking.RecordCacheCleanup;
 import io.leakchaser.agent.tracking.Rewriting;
 import io.leakchaser.agent.tracking.SamplerControl;
 import io.leakchaser.agent.tracking.SelfTest;
@@ -143,6 +144,7 @@ final class RunningAgent implements TrackingListener.Requests {
     rewriting.instrumenter().uninstall();
     try {
       ThreadCleanup.removeFromAllThreads();
+      RecordCacheCleanup.replaceOurTypes();
     } catch (ReflectiveOperationException e) {
       System.err.println("LeakChaser: has stopped, but its classes cannot be unloaded: " + e);
     }
