@@ -28,7 +28,10 @@ public final class EndlessWork {
         LockSupport.parkNanos(1_000_000);
       }
     }
-    Checks.last();
-    Reference.reachabilityFence(handler);
+    try {
+      Checks.last();
+    } finally {
+      Reference.reachabilityFence(handler);
+    }
   }
 }

@@ -10,8 +10,11 @@ public final class LongMethod {
     Item local = new Item();
     LeakChaser.assertDies(local);
     System.gc();
-    System.in.read();
-    Reference.reachabilityFence(local);
+    try {
+      System.in.read();
+    } finally {
+      Reference.reachabilityFence(local);
+    }
     Runtime.getRuntime().halt(0);
   }
 }

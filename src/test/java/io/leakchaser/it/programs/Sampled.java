@@ -27,7 +27,7 @@ public final class Sampled {
 
   private record Unowned(long a, long b) {}
 
-  private interface Captured {
+  interface Captured {
     int number();
   }
 

@@ -116,6 +116,7 @@ public final class Turmoil {
   }
 
   /** The heap is filled while the other threads rest: a JDK class could not be initialised then. */
+  @SuppressWarnings("ModifiedButNotUsed") // The ballast only has to take room.
   private static synchronized void fillHeap() {
     List<Object> ballast = new ArrayList<>();
     try {
