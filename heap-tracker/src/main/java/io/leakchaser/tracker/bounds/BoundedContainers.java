@@ -74,6 +74,10 @@ final class BoundedContainers {
               map -> expiringIf("vertx-web.sessions".equals(map.at("name").text()))),
           limitedBy("sun.security.util.MemoryCache", "maxSize"));
 
+  /** The beginnings of the holders that the JDK fills as it loads and links classes. */
+  static final List<String> IN_STEP_WITH_CLASSES =
+      List.of("java.lang.ClassLoader.parallelLockMap", "java.lang.invoke.");
+
   /** The fields in which the JDK's, Tomcat's and Jetty's pools keep their most threads. */
   static final List<String> POOL_LIMITS = List.of("maximumPoolSize", "_maxThreads");
 

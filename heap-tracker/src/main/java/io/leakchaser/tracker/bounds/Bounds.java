@@ -25,7 +25,7 @@ public final class Bounds {
   private static final int MOST_STEPS_TO_POOL = 4;
 
   /** A loader locks each name that it is asked for, and frameworks try some that do not exist. */
-  private static final int LOCKS_FOR_EACH_CLASS = 4;
+  private static final int ENTRIES_FOR_EACH_CLASS = 4;
 
   private static final Pattern LIMIT_NAME = Pattern.compile("(?i).*(max|limit|capacity|size).*");
 
@@ -68,9 +68,9 @@ public final class Bounds {
 
   /** The member is one of the objects that the holding piles up. */
   public @Nullable Bound of(Holding holding, int member) {
-    if (holding.holder().equals("java.lang.ClassLoader.parallelLockMap")) {
+    if (BoundedContainers.IN_STEP_WITH_CLASSES.stream().anyMatch(holding.holder()::startsWith)) {
       return new Bound(
-          Bound.Kind.LOADED_CLASSES, (long) LOCKS_FOR_EACH_CLASS * graph.classes().size());
+          Bound.Kind.LOADED_CLASSES, (long) ENTRIES_FOR_EACH_CLASS * graph.classes().size());
     }
     Container container = containerOf(member);
     return container == null

@@ -76,6 +76,7 @@ public final class Checker {
   /** The walk comes first, as a collection of ours would clear references that it should see. */
   private void look(Survey into, Trigger trigger) {
     Suspects suspects = into.suspects();
+    walks.spare(suspects);
     Moment began = suspects.now();
     Look walk =
         trigger == Trigger.SIGNAL ? walkAfterSignal(suspects) : walkWhenAsked(into, suspects);
@@ -156,6 +157,7 @@ public final class Checker {
   /** Does nothing where the heap has no room for it. */
   void walkUnasked(boolean thorough, Pace pace) {
     Suspects suspects = survey.suspects();
+    walks.spare(suspects);
     if (walks.hasRoomFor(suspects)) {
       Look walk =
           walk(survey, suspects, options.maxPause(), MOST_SECONDS_OF_A_WALK, thorough, pace);

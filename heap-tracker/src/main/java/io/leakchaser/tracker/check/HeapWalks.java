@@ -33,12 +33,21 @@ final class HeapWalks {
   /** The JVM's own classes and their statics take about this many objects. */
   private static final int FEWEST_USEFUL_OBJECTS = 100_000;
 
+  private static final int SAMPLES_OF_A_SITE_WHEN_SHORT = 1_000;
+
   private final Heap heap;
   private final HeapLevel level;
 
   HeapWalks(Heap heap, HeapLevel level) {
     this.heap = heap;
     this.level = level;
+  }
+
+  /** Where memory or time is short, a large leak is what matters, and a few samples show it. */
+  void spare(Suspects suspects) {
+    if (level.isFilling() || objectsThatFit(suspects) < 4 * FEWEST_OBJECTS) {
+      suspects.thinEachSiteTo(SAMPLES_OF_A_SITE_WHEN_SHORT);
+    }
   }
 
   /** An automatic walk must never be what exhausts the heap. */

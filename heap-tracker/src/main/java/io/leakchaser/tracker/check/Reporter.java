@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.check;
 
 import io.leakchaser.tracker.analysis.Group;
+import io.leakchaser.tracker.bounds.Bound;
 import io.leakchaser.tracker.live.Inspection;
 import io.leakchaser.tracker.live.TestScope;
 import io.leakchaser.tracker.live.Tracker;
@@ -121,11 +122,14 @@ final class Reporter {
   private static boolean isJdkTrivia(Watch watch) {
     Group group = watch.sighting().group();
     String holder = group.place().holder();
+    Bound bound = group.bound();
+    if (bound != null) {
+      return bound.kind() == Bound.Kind.LOADED_CLASSES && !bound.isExceededBy(watch.count());
+    }
     return group.isGrowth()
         && holder != null
         && FrameStrings.isJdk(holder)
         && watch.sighting().transaction() == null
-        && group.bound() == null
         && !watch.isActive()
         && watch.bytes() < TRIVIAL_BYTES;
   }

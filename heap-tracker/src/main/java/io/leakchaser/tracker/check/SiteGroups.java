@@ -64,7 +64,11 @@ final class SiteGroups {
         kind.equals(Finding.ESCAPE)
             && !births.areSteady()
             && suspects.stackOf(last).stream().limit(1).anyMatch(FrameStrings::isJdk);
-    long count = Math.round(records.stream().mapToDouble(Tracked::weight).sum());
+    long count =
+        Math.round(
+            records.stream()
+                .mapToDouble(record -> suspects.stride(record) * record.weight())
+                .sum());
     List<Integer> examples =
         numbers.stream()
             .sorted(Comparator.comparing(n -> !suspects.records().get(n).hasOwnStack()))

@@ -6,6 +6,7 @@ import io.leakchaser.tracker.live.Asserted;
 import io.leakchaser.tracker.live.GrowingArray;
 import io.leakchaser.tracker.live.NativeAllocations;
 import io.leakchaser.tracker.live.Owner;
+import io.leakchaser.tracker.live.Site;
 import io.leakchaser.tracker.live.TestScope;
 import io.leakchaser.tracker.live.Tracked;
 import io.leakchaser.tracker.live.Tracker;
@@ -33,6 +34,7 @@ final class Suspects {
   private final List<Long> typeCounts;
   private final Map<TransactionType, Integer> typeNumbers = new HashMap<>();
   private final List<Tracked> records;
+  private final Map<Site, Integer> strides = new HashMap<>();
   private final boolean beyondHeap;
 
   /** The transactions that had not ended. Their objects are judged like those of no transaction. */
@@ -90,6 +92,34 @@ final class Suspects {
 
   void keepOnlyExact() {
     records.removeIf(record -> !record.isExact() || record.isCleared());
+  }
+
+  /** Keeps an even part of the samples of each site that has more than so many. */
+  void thinEachSiteTo(int most) {
+    Map<Site, Integer> counts = new HashMap<>();
+    records.stream()
+        .filter(this::mayBeThinned)
+        .forEach(record -> counts.merge(record.site(), 1, Integer::sum));
+    counts.values().removeIf(count -> count <= most);
+    counts.replaceAll((site, count) -> 1 + count / most);
+    Map<Site, Integer> seen = new HashMap<>();
+    records.removeIf(
+        record ->
+            mayBeThinned(record)
+                && seen.merge(record.site(), 1, Integer::sum)
+                        % counts.getOrDefault(record.site(), 1)
+                    != 0);
+    counts.forEach(
+        (site, stride) -> strides.merge(site, stride, (earlier, later) -> earlier * later));
+  }
+
+  private boolean mayBeThinned(Tracked record) {
+    return claim(record) == Suspect.Claim.INFERRED && !isBlock(record);
+  }
+
+  /** How many of the ledger's records this one stands for. */
+  int stride(Tracked record) {
+    return strides.isEmpty() || !mayBeThinned(record) ? 1 : strides.getOrDefault(record.site(), 1);
   }
 
   void dropCleared() {
@@ -155,6 +185,7 @@ final class Suspects {
 
   private Suspect describe(Tracked record) {
     Owner owner = open.contains(record.owner()) ? null : record.owner();
+    int stride = stride(record);
     boolean block = isBlock(record);
     List<String> site = block ? stackOf(record) : record.site().asStack();
     return new Suspect(
@@ -162,13 +193,13 @@ final class Suspects {
         record.birth(),
         owner == null ? Survivor.UNOWNED : typeNumbers.getOrDefault(owner.type(), Survivor.UNOWNED),
         owner == null ? 0 : owner.ordinal(),
-        record.weight(),
-        record.bytes(),
+        stride * record.weight(),
+        stride * record.bytes(),
         record.site().key(),
         record.site().firstWork(),
         record.siteBirths(),
         record.isSampledByBytes()
-            ? record.bytes()
+            ? stride * record.bytes()
             : record.weight() / record.site().typicalWeight(),
         block ? Origins.of(site).hashCode() : origin(record),
         !site.isEmpty() && FrameStrings.isJdk(site.get(0)),

@@ -210,6 +210,17 @@ class AnalysisTest {
   }
 
   @Test
+  void whatLinkingLeavesInTheJdkIsBoundedByTheLoadedClasses() {
+    heap.setStatic(
+        "java.lang.invoke.MethodType",
+        "internTable",
+        heap.list(each(i -> sampled("java.lang.invoke.MethodType", i))));
+
+    assertThat(onlyGroup().bound())
+        .isEqualTo(new Bound(Bound.Kind.LOADED_CLASSES, 4L * heap.classes().size()));
+  }
+
+  @Test
   void whatAHolderHadBeforeSamplingBeganIsNoPartOfItsLeak() {
     IntStream preloaded = IntStream.range(0, 3 * RUN).map(i -> heap.object(SESSION));
     heap.setStatic(
