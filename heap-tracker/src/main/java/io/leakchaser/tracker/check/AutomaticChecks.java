@@ -98,7 +98,7 @@ public final class AutomaticChecks {
     BooleanSupplier overtaken = () -> givesWay && heap.isNearlyFull();
     Pace pace = pace(() -> cancelled.getAsBoolean() || overtaken.getAsBoolean());
     try {
-      checker.walkUnasked(schedule.wantsThoroughWalk(), pace);
+      checker.walkUnasked(schedule.effort(), pace);
       hasLooked = true;
     } finally {
       if (!overtaken.getAsBoolean()) {

@@ -8,6 +8,7 @@ import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Warning;
 import io.leakchaser.tracker.verdict.Moment;
 import io.leakchaser.tracker.walk.Pace;
+import io.leakchaser.tracker.watch.Effort;
 import io.leakchaser.tracker.watch.HeapLevel;
 import java.time.Duration;
 import java.util.List;
@@ -111,10 +112,10 @@ public final class Checker {
   private Look walkWhenAsked(Survey into, Suspects suspects) {
     double seconds = Math.min(MOST_SECONDS_OF_A_WALK, options.timeout().toMillis() / 4000.0);
     try {
-      return walk(into, suspects, options.timeout(), seconds, true, Pace.full());
+      return walk(into, suspects, options.timeout(), seconds, Effort.THOROUGH, Pace.full());
     } catch (OutOfMemoryError tookBack) {
       // The walk's tables are soft references, which the JVM clears when it runs short.
-      return walk(into, suspects, options.timeout(), seconds, true, Pace.full());
+      return walk(into, suspects, options.timeout(), seconds, Effort.THOROUGH, Pace.full());
     }
   }
 
@@ -126,7 +127,7 @@ public final class Checker {
           suspects,
           options.maxPause(),
           NANOS_AFTER_A_SIGNAL / 2e9,
-          false,
+          Effort.QUICK,
           new Pace(() -> true, () -> System.nanoTime() - deadline > 0));
     } catch (CancellationException late) {
       return Look.failed(
@@ -141,7 +142,7 @@ public final class Checker {
       Suspects suspects,
       Duration longestPause,
       double seconds,
-      boolean thorough,
+      Effort effort,
       Pace pace) {
     return suspects.mayGrow()
         ? walks.walk(
@@ -149,18 +150,17 @@ public final class Checker {
             into.question(Question.Subject.GROWTH, suspects),
             longestPause,
             seconds,
-            thorough,
+            effort,
             pace)
         : Look.NOTHING;
   }
 
   /** Does nothing where the heap has no room for it. */
-  void walkUnasked(boolean thorough, Pace pace) {
+  void walkUnasked(Effort effort, Pace pace) {
     Suspects suspects = survey.suspects();
     walks.spare(suspects);
     if (walks.hasRoomFor(suspects)) {
-      Look walk =
-          walk(survey, suspects, options.maxPause(), MOST_SECONDS_OF_A_WALK, thorough, pace);
+      Look walk = walk(survey, suspects, options.maxPause(), MOST_SECONDS_OF_A_WALK, effort, pace);
       survey.sawGrowth(walk, suspects.now(), pace);
       noteUnexplainedGrowth(survey, walk);
     }

@@ -10,6 +10,7 @@ import io.leakchaser.tracker.walk.Gauge;
 import io.leakchaser.tracker.walk.LiveGraph;
 import io.leakchaser.tracker.walk.LiveHeap;
 import io.leakchaser.tracker.walk.Pace;
+import io.leakchaser.tracker.watch.Effort;
 import io.leakchaser.tracker.watch.HeapLevel;
 import io.leakchaser.tracker.watch.Sighting;
 import java.time.Duration;
@@ -23,8 +24,6 @@ final class HeapWalks {
   private static final int HEAP_BYTES_FOR_EACH_OBJECT = 512;
   private static final int FEWEST_OBJECTS = 1 << 20;
   private static final int MOST_OBJECTS = 4 << 20;
-
-  private static final int OBJECTS_OF_A_QUICK_WALK = 1 << 18;
 
   // What a walk takes of the Java heap, doubled to leave the application room.
   private static final int BYTES_FOR_EACH_OBJECT = 16;
@@ -64,18 +63,18 @@ final class HeapWalks {
   /**
    * @param longestPause for reading the threads' local variables
    * @param seconds of work, after which the walk makes do with what it has
-   * @param thorough false to take only a sample of large structures
    */
   Look walk(
       Suspects suspects,
       Question question,
       Duration longestPause,
       double seconds,
-      boolean thorough,
+      Effort effort,
       Pace pace) {
     long wanted =
         Math.max(FEWEST_OBJECTS, Math.min(MOST_OBJECTS, level.max() / HEAP_BYTES_FOR_EACH_OBJECT));
     int objects = (int) Math.max(FEWEST_USEFUL_OBJECTS, Math.min(wanted, objectsThatFit(suspects)));
+
     List<Tracked> records = suspects.records();
     List<Object> blocks =
         records.stream()
@@ -89,10 +88,7 @@ final class HeapWalks {
                 records,
                 blocks,
                 new LiveHeap.Limits(
-                    objects,
-                    thorough ? objects : Math.min(objects, OBJECTS_OF_A_QUICK_WALK),
-                    seconds,
-                    longestPause),
+                    objects, Math.min(objects, effort.objects), seconds, longestPause),
                 pace)) {
       // In a part of the heap, a block that seems to have no owner may have one.
       int[] found =

@@ -44,7 +44,7 @@ final class Survey {
   }
 
   Suspects suspects() {
-    return new Suspects(tracker, tracker.ledger().all(), scope, options.strict());
+    return new Suspects(tracker, scope, options.strict());
   }
 
   Question question(Question.Subject subject, Suspects suspects) {

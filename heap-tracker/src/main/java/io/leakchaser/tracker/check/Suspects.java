@@ -45,7 +45,7 @@ final class Suspects {
   /**
    * Takes what might be past its deadline now. A collection that comes later then covers it all.
    */
-  Suspects(Tracker tracker, List<Tracked> all, @Nullable TestScope scope, boolean strict) {
+  Suspects(Tracker tracker, @Nullable TestScope scope, boolean strict) {
     now = tracker.clock().now();
     start = scope == null ? Moment.START : scope.start();
     beyondHeap = tracker.inspection() != null;
@@ -53,6 +53,8 @@ final class Suspects {
     typeCounts = types.stream().map(TransactionType::count).toList();
     types.forEach(type -> typeNumbers.put(type, typeNumbers.size()));
     boolean inferring = types.isEmpty() || types.stream().anyMatch(type -> !type.isCheck());
+    // After the clocks, since the time that this takes would look like a time with no births.
+    List<Tracked> all = tracker.ledger().all();
     all.removeIf(
         record ->
             (scope != null && !scope.includes(record)) || !isSuspect(record, inferring, strict));

@@ -23,6 +23,7 @@ final class Walk {
 
   private static final int MOST_EDGES_FOR_EACH_OBJECT = 4;
   private static final int SEARCHED_FOR_EACH_COPIED = 8;
+  private static final int FEWEST_SEARCHED = 1 << 20;
   private static final int TURNS_BETWEEN_TIMINGS = 1 << 10;
   private static final int FIRST_BATCH = 4;
   private static final int LARGEST_BATCH = 64;
@@ -288,7 +289,9 @@ final class Walk {
 
   private void searchTheRest() {
     long mostVisits =
-        IdentityHashes.canPeek() ? SEARCHED_FOR_EACH_COPIED * (long) limits.wideObjects() : 0;
+        IdentityHashes.canPeek()
+            ? Math.max(FEWEST_SEARCHED, SEARCHED_FOR_EACH_COPIED * (long) limits.wideObjects())
+            : 0;
     while (!frontier.isEmpty()) {
       int width = frontier.width();
       int number = frontier.remove();

@@ -115,8 +115,19 @@ public final class WalkSchedule {
     return Math.min(MOST_CREDIT_SECONDS, credit + waited * SHARE_FOR_SUSPICION * generosity);
   }
 
+  /** For the walk that is due. */
+  public Effort effort() {
+    if (wantsThoroughWalk()) {
+      return Effort.THOROUGH;
+    }
+    return heap.isFilling()
+            || (nominated >= ALARMING_NOMINATION * heap.max() && watches.all().isEmpty())
+        ? Effort.GLANCE
+        : Effort.QUICK;
+  }
+
   /** A quick walk can miss what lies deep in one element of a large structure. */
-  public boolean wantsThoroughWalk() {
+  private boolean wantsThoroughWalk() {
     return walksInVain >= QUICK_WALKS_IN_VAIN && !watches.anyIsRising();
   }
 
