@@ -12,8 +12,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -46,6 +46,7 @@ public final class Analysis {
    * @param deadlines the objects whose deaths are the deadlines
    * @param complete whether the graph has all of the heap
    */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   public record Located(int[] objects, int[] deadlines, boolean complete) {}
 
   private Analysis(
@@ -208,7 +209,7 @@ public final class Analysis {
   }
 
   private static Comparator<Pile> largestFirst(List<Pile> piles, ToDoubleFunction<Pile> size) {
-    Map<Pile, Double> sizes = new IdentityHashMap<>();
+    Map<Pile, Double> sizes = new HashMap<>();
     piles.forEach(pile -> sizes.put(pile, size.applyAsDouble(pile)));
     return Comparator.comparing(pile -> -sizes.getOrDefault(pile, 0.0));
   }

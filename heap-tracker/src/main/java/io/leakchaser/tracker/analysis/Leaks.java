@@ -11,7 +11,6 @@ import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.verdict.Births;
 import io.leakchaser.tracker.verdict.Moment;
 import io.leakchaser.tracker.verdict.Progress;
-import io.leakchaser.tracker.verdict.Survivor;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;

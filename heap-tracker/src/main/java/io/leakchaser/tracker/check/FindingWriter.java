@@ -114,7 +114,7 @@ final class FindingWriter {
       // Only the total is recorded over time, so the type is taken to have kept its share.
       double share =
           rise == null ? 1 : Math.min(1, (double) type.count() / Math.max(1, to.transactions()));
-      transactions = Math.min(share * transactions, type.count());
+      transactions = Math.min(share * transactions, (double) type.count());
     } else if (group.births().byTheClock()) {
       transactions = 0;
     }
