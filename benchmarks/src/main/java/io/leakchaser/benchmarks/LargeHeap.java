@@ -30,10 +30,8 @@ public final class LargeHeap {
 
   private record Row(long key, long price, long stock) {}
 
-  private record Upload(byte[] content) {}
-
   private static final List<Row[]> table = new ArrayList<>();
-  private static final Map<Integer, Upload> uploads = new HashMap<>();
+  private static final Map<Integer, byte[]> uploads = new HashMap<>();
 
   private LargeHeap() {}
 
@@ -91,7 +89,7 @@ public final class LargeHeap {
 
   @Transaction
   private static void upload() {
-    uploads.put(uploads.size(), new Upload(Arrays.copyOf(new byte[30_000], 6_000)));
+    uploads.put(uploads.size(), Arrays.copyOf(new byte[30_000], 6_000));
   }
 
   private static long collectorMillis() {
