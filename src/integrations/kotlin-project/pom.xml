@@ -7,6 +7,8 @@
   <version>1.0</version>
 
   <properties>
+    <!-- A daemon would outlive the test. -->
+    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kotlin.version>2.2.21</kotlin.version>
   </properties>
