@@ -191,7 +191,7 @@ final class RunningAgent implements TrackingListener.Requests {
   @Override
   public Report check(@Nullable Object test) {
     Report report = check(Trigger.CALL, test);
-    if (test != null) {
+    if (test != null && !new TestScope(tracker, test).isRunning()) {
       checking.runAfterChecks(new TestScope(tracker, test)::forgetJudged);
     }
     return report;

@@ -36,7 +36,13 @@ interface Agent {
    *
    * @param alone whether no other test runs meanwhile, so that other threads work for this one
    */
-  TestOutcome judge(Mode mode, boolean alone, Executable calls) throws Throwable;
+  TestOutcome judge(Mode mode, boolean alone, Calls calls) throws Throwable;
+
+  /** A test's calls. */
+  interface Calls {
+    /** Between calls, they can have the agent measure what the test has left so far. */
+    void make(Runnable measure) throws Throwable;
+  }
 
   /** Judges the whole program. */
   TestOutcome check();

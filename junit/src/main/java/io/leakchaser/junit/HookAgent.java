@@ -71,13 +71,13 @@ final class HookAgent implements Agent {
   }
 
   @Override
-  public TestOutcome judge(Mode mode, boolean alone, Executable calls) throws Throwable {
+  public TestOutcome judge(Mode mode, boolean alone, Calls calls) throws Throwable {
     Runnable test = (Runnable) beginTest.invokeExact(mode == Mode.CHECK, alone);
     if (test == null) {
       throw new AssertionError("Nothing was checked: the LeakChaser agent has stopped or failed.");
     }
     try {
-      calls.execute();
+      calls.make(() -> check(test));
     } finally {
       test.run();
     }

@@ -16,6 +16,7 @@ import org.junit.platform.commons.support.ReflectionSupport;
 
 /** Runs a {@link LeakTest}. */
 final class LeakTestExtension implements InvocationInterceptor {
+  private static final int FEWEST_CALLS_TO_MEASURE = 24;
   private static final String PARALLEL = "junit.jupiter.execution.parallel.enabled";
 
   /** Attaches before a framework starts the application, whose classes then load rewritten. */
@@ -52,13 +53,22 @@ final class LeakTestExtension implements InvocationInterceptor {
         agent.judge(
             mode,
             runsAlone(context),
-            () -> {
+            measure -> {
               for (int i = 1; i < test.repeat(); i++) {
                 agent.run(name, mode, extraCall);
+                if (isTimeToMeasure(i, test.repeat())) {
+                  measure.run();
+                }
               }
               agent.run(name, mode, invocation::proceed);
             });
     verdict.assertNoLeaks(testClasses(context), new Libraries(context.getRequiredTestClass()));
+  }
+
+  /** After half of the calls, and after each further eighth. */
+  private static boolean isTimeToMeasure(long calls, int repeat) {
+    long eighths = 8 * calls / repeat;
+    return repeat >= FEWEST_CALLS_TO_MEASURE && eighths >= 4 && eighths > 8 * (calls - 1) / repeat;
   }
 
   private static void requireAtLeast(int least, String name, int value) {

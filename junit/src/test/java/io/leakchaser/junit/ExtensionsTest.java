@@ -7,6 +7,7 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -50,6 +51,11 @@ class ExtensionsTest {
     void test(TestInfo info) {
       agent.calls.add(info.getDisplayName() + " " + ++count);
     }
+  }
+
+  static class OftenRepeated extends WithAgent {
+    @LeakTest(repeat = 80)
+    void test() {}
   }
 
   static class FailsLater extends WithAgent {
@@ -129,6 +135,15 @@ class ExtensionsTest {
     agent.report = reportOf("escape", "field", WithAgent.class.getName() + ".kept");
 
     assertThat(failures(Once.class, Map.of())).isEmpty();
+  }
+
+  @Test
+  void manyRepeatsAreMeasuredAfterHalfOfThemAndAfterEachFurtherEighth() {
+    assertThat(failures(OftenRepeated.class, Map.of())).isEmpty();
+
+    List<String> calls = agent.calls;
+    assertThat(IntStream.range(0, calls.size()).filter(i -> calls.get(i).equals("measure")))
+        .containsExactly(40, 50 + 1, 60 + 2, 70 + 3);
   }
 
   @Test

@@ -25,8 +25,8 @@ final class ScriptedAgent implements Agent, BeforeAllCallback {
   }
 
   @Override
-  public TestOutcome judge(Mode mode, boolean alone, Executable work) throws Throwable {
-    work.execute();
+  public TestOutcome judge(Mode mode, boolean alone, Calls work) throws Throwable {
+    work.make(() -> calls.add("measure"));
     calls.add(alone ? "judge all threads" : "judge one thread");
     return TestOutcome.of(report);
   }

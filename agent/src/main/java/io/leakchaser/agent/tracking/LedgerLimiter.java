@@ -4,9 +4,8 @@ import io.leakchaser.tracker.live.Ledger;
 import java.util.function.BooleanSupplier;
 
 /**
- * Keeps the ledger within its memory limit. Outside a leak test, samples are simply thinned.
- * Assertions and the objects of CHECK transactions must not be, so a flood of those may force a
- * collection to clear the dead.
+ * Keeps the ledger within its memory limit. Samples are simply thinned. Assertions and the objects
+ * of CHECK transactions must not be, so a flood of those may force a collection to clear the dead.
  */
 public final class LedgerLimiter implements Ledger.Collector {
   // Once forced collections have taken this long, losing exact records is the lesser harm.

@@ -27,6 +27,9 @@ final class Describer {
   private static final int MOST_NUMBERS = 64;
   private static final int CHART_POINTS = 20;
 
+  /** One sample can stand for ten thousand objects, or be the only one of its kind. */
+  private static final int FEWEST_FOR_AN_ESTIMATE = 10;
+
   private final PathTree tree;
   private final HeapGraph graph;
   private final Roles roles;
@@ -91,7 +94,10 @@ final class Describer {
     }
     long copied = Math.max(1, tally.memberCount());
     // A graph that lacks part of the holder still tells what one member retains.
-    long held = complete ? copied : Math.max(copied, Math.round(weightOf(members)));
+    long held =
+        complete || members.size() < FEWEST_FOR_AN_ESTIMATE
+            ? copied
+            : Math.max(copied, Math.round(weightOf(members)));
     long leaked = leaked(pile, members, held);
     return new Group.Size(
         held, leaked, (long) ((double) bytes / copied * held), !complete || leaked != held);
@@ -162,7 +168,8 @@ final class Describer {
                 .mapToDouble(a -> a.suspect().weight() * (a.suspect().weight() - 1.0))
                 .sum());
     // Fewer were made while we watched than are there, so the rest came with start-up.
-    boolean preloaded = members.size() >= 10 && 1.2 * sampled + 3 * error < held;
+    boolean preloaded =
+        members.size() >= FEWEST_FOR_AN_ESTIMATE && 1.2 * sampled + 3 * error < held;
     double share = pile.births.share() < 0.8 ? pile.births.share() : 1;
     return Math.max(1, Math.round(share * (preloaded ? sampled : held)));
   }

@@ -12,6 +12,8 @@ import io.leakchaser.tracker.watch.Effort;
 import io.leakchaser.tracker.watch.HeapLevel;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,9 @@ public final class Checker {
   final ExactLooks exactLooks;
   private final HeapWalks walks;
 
+  /** By their tokens. A test whose call throws never comes back for its verdict. */
+  private final Map<Object, Survey> ofRunningTests = new WeakHashMap<>();
+
   public Checker(
       Tracker tracker,
       Heap heap,
@@ -47,7 +52,7 @@ public final class Checker {
     this.tracker = tracker;
     this.heap = heap;
     this.options = options;
-    survey = new Survey(tracker, heap, options, null);
+    survey = new Survey(tracker, heap, options);
     level = new HeapLevel(tracker.clock(), survey.watches);
     reporter = new Reporter(tracker, options, heap, level, useWatch, unmatchedPatterns);
     exactLooks = new ExactLooks(tracker, heap);
@@ -58,10 +63,7 @@ public final class Checker {
   public Report check(Trigger trigger, @Nullable Object scope) {
     level.update();
     if (scope != null) {
-      TestScope test = new TestScope(tracker, scope);
-      Survey own = new Survey(tracker, heap, options, test);
-      look(own, trigger);
-      return reporter.ofLeakTest(own, test);
+      return checkTest(scope, trigger);
     }
     if (trigger.endsTheRun()
         && level.isNearlyFull()
@@ -70,13 +72,30 @@ public final class Checker {
       // A JVM that is dying of a known leak must not linger for another walk.
       return reporter.ofProgram(survey, trigger);
     }
-    look(survey, trigger);
+    look(survey, survey.suspects(), trigger);
     return reporter.ofProgram(survey, trigger);
   }
 
+  private Report checkTest(Object token, Trigger trigger) {
+    TestScope test = new TestScope(tracker, token);
+    Survey earlier = ofRunningTests.remove(token);
+    Survey own = earlier == null ? new Survey(tracker, heap, options) : earlier;
+    if (!test.isRunning()) {
+      look(own, own.suspects(test), trigger);
+      return reporter.ofLeakTest(own, test);
+    }
+    if (earlier == null) {
+      Suspects suspects = own.suspects(test);
+      own.sawGrowth(walkWhenAsked(own, suspects), suspects.now(), Pace.full());
+    } else {
+      own.watches.measureAll(Pace.full());
+    }
+    ofRunningTests.put(token, own);
+    return reporter.withNoVerdict();
+  }
+
   /** The walk comes first, as a collection of ours would clear references that it should see. */
-  private void look(Survey into, Trigger trigger) {
-    Suspects suspects = into.suspects();
+  private void look(Survey into, Suspects suspects, Trigger trigger) {
     walks.spare(suspects);
     Moment began = suspects.now();
     Look walk =

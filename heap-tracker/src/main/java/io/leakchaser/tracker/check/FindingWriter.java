@@ -112,8 +112,7 @@ final class FindingWriter {
     TransactionType type = sighting.transaction();
     if (type != null) {
       // Only the total is recorded over time, so the type is taken to have kept its share.
-      double share =
-          rise == null ? 1 : Math.min(1, (double) type.count() / Math.max(1, to.transactions()));
+      double share = rise == null ? 1 : watch.shareOf(type, evidence.circumstances().now());
       transactions = Math.min(share * transactions, (double) type.count());
     } else if (group.births().byTheClock()) {
       transactions = 0;
@@ -151,7 +150,10 @@ final class FindingWriter {
   }
 
   private @Nullable Double secondsUntilFull() {
-    if (rise == null || !verdict.isFinding() || watch.heapBytesEach() == 0) {
+    if (rise == null
+        || !verdict.isFinding()
+        || watch.heapBytesEach() == 0
+        || evidence.circumstances().occasion() == Evidence.Occasion.LEAK_TEST) {
       return null;
     }
     Evidence.Circumstances jvm = evidence.circumstances();

@@ -118,6 +118,10 @@ final class Reporter {
     return report;
   }
 
+  Report withNoVerdict() {
+    return assemble(Report.Status.PARTIAL, List.of(), List.of());
+  }
+
   /** Every program leaves such things in the JDK. They stay watched, but a note would be noise. */
   private static boolean isJdkTrivia(Watch watch) {
     Group group = watch.sighting().group();

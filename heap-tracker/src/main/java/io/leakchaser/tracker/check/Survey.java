@@ -29,21 +29,25 @@ final class Survey {
   private final Tracker tracker;
   private final Heap heap;
   private final CheckOptions options;
-  private final @Nullable TestScope scope;
+
   private final List<Moment> looks = new ArrayList<>();
   private int looksDropped;
   private Look growth = Look.NOTHING;
   private Look exact = Look.NOTHING;
 
-  Survey(Tracker tracker, Heap heap, CheckOptions options, @Nullable TestScope scope) {
+  Survey(Tracker tracker, Heap heap, CheckOptions options) {
     this.tracker = tracker;
     this.heap = heap;
     this.options = options;
-    this.scope = scope;
+
     watches = new Watches(tracker.clock(), Math.min(1, options.patience() / 20));
   }
 
   Suspects suspects() {
+    return suspects(null);
+  }
+
+  Suspects suspects(@Nullable TestScope scope) {
     return new Suspects(tracker, scope, options.strict());
   }
 

@@ -33,7 +33,6 @@ final class LeakTests {
     List<RunningTest> rest = new ArrayList<>(List.of(running));
     rest.remove(test);
     running = rest.toArray(new RunningTest[0]);
-    sites.inTest = rest.stream().anyMatch(other -> !other.check);
   }
 
   /** Whether a transaction that opens now is caused by a test for which every object counts. */

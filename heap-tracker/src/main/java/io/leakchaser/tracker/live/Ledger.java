@@ -159,21 +159,14 @@ public final class Ledger {
     return lastLoss;
   }
 
-  /**
-   * Keeps the records within the limit. Samples give way first, and force a collection only in a
-   * leak test.
-   */
+  /** Keeps the records within the limit. Samples give way first, and never force a collection. */
   public synchronized void makeRoom(Collector collector) {
     receive();
     // Dates a loss now, so that a later leak test is not blamed for it.
     lastLossOfExactRecords();
     budget.setUsage(
         size(), samples.records.estimateBytes(random) + exact.records.estimateBytes(random));
-    if (!sites.inTest) {
-      samples.thinNeedlessSurvivors();
-    } else if (size() > budget.crowded()) {
-      sortOutForTest(collector);
-    }
+    samples.thinNeedlessSurvivors();
     count();
     if (size() > budget.crowded()) {
       shrinkTo(budget.crowded(), collector);
@@ -181,23 +174,6 @@ public final class Ledger {
     if (inbox.refusedUnsampled) {
       warnOfLimit();
     }
-  }
-
-  /**
-   * A framework has thousands of busy sites, and thinning would leave too few records of each to
-   * show that one call in twenty leaks. So a leak test collects the garbage instead, and then
-   * samples densely where something has survived.
-   */
-  private void sortOutForTest(Collector collector) {
-    if (!collector.collect()) {
-      return;
-    }
-    sweepAll();
-    for (Tracked record : samples.records.survivors) {
-      record.site().suspect |= record.owner() != null && record.looksOverdue();
-    }
-    // Without room to spare, the next collection would follow at once.
-    samples.records.thinTo(budget.crowded() / 2, random);
   }
 
   private void shrinkTo(int room, Collector collector) {

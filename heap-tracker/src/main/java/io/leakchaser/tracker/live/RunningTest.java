@@ -32,6 +32,8 @@ final class RunningTest implements Runnable {
   /** Whether every object counts, as in a CHECK transaction, and not just growth. */
   final boolean check;
 
+  volatile boolean ended;
+
   /** The last loss of exact records before the test. */
   @Nullable Moment earlierLoss;
 
@@ -99,6 +101,7 @@ final class RunningTest implements Runnable {
         LockSupport.parkNanos(1_000_000);
       }
     }
+    ended = true;
     tests.end(this);
     elsewhere.clear();
   }

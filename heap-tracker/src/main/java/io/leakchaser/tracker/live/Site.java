@@ -44,9 +44,6 @@ public final class Site {
   /** Whether the next object that is tracked here gets a stack. */
   boolean owesStack;
 
-  /** Whether one of its objects is known to have outlived a call of the running leak test. */
-  boolean suspect;
-
   float firstWork = -1;
 
   int longestArray;

@@ -18,8 +18,8 @@ final class Sites {
   /** The same at the start, as a short run has no time to wait for its samples. */
   private static final int FIRST_SAMPLES = 400_000;
 
-  /** The least quota of a site whose objects outlive a leak test's calls. */
-  private static final int QUOTA_OF_A_SUSPECT = 1_024;
+  /** A leak test must see one call in twenty leak, among a framework's thousands of hot sites. */
+  private static final int SAMPLES_IN_TESTS = 1_500_000;
 
   private static final int STACKS = 2_000;
 
@@ -28,9 +28,7 @@ final class Sites {
   private final Site[] overflow = new Site[256];
   private int hot;
   private int samples = FIRST_SAMPLES;
-
-  /** Whether a leak test with repeated calls is running. */
-  volatile boolean inTest;
+  private int fewestSamples = SAMPLES;
 
   Sites(MemoryBudget budget) {
     this.budget = budget;
@@ -70,7 +68,7 @@ final class Sites {
       site.heat += site.stride;
     }
     int quota = Math.max(HOT, Math.min(16_384, samples / Math.max(1, hot)));
-    site.restart(thread, site.suspect && inTest ? Math.max(quota, QUOTA_OF_A_SUSPECT) : quota);
+    site.restart(thread, quota);
   }
 
   /** Whether the site's next tracked object should get a stack. */
@@ -94,7 +92,7 @@ final class Sites {
     }
     hot = stillHot;
 
-    samples = Math.max(inTest ? FIRST_SAMPLES : SAMPLES, samples / 2);
+    samples = Math.max(fewestSamples, samples / 2);
   }
 
   /** The ledger counts no record that is cleared, so no site may keep one. */
@@ -111,8 +109,8 @@ final class Sites {
 
   /** Gives each leak test the same dense sample, whatever ran before it. */
   void startAfreshForTest() {
-    samples = FIRST_SAMPLES;
-    inTest = true;
+    samples = SAMPLES_IN_TESTS;
+    fewestSamples = SAMPLES_IN_TESTS;
     forgetHeat();
   }
 
@@ -122,7 +120,6 @@ final class Sites {
       site.countdown = 0;
       site.stride = 1;
       site.samples = 0;
-      site.suspect = false;
       site.longestArray = 0;
       site.firstWork = -1;
       site.forgetWeights();

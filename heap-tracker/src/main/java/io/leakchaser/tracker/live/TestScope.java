@@ -39,6 +39,11 @@ public final class TestScope {
         : Regions.isInScope(record.owner(), token);
   }
 
+  /** A check that comes while the calls go on only measures. */
+  public boolean isRunning() {
+    return token instanceof RunningTest test && !test.ended;
+  }
+
   /** When the judged calls began. */
   public Moment start() {
     return token instanceof RunningTest test ? test.start : Moment.START;

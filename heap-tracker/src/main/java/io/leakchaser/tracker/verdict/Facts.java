@@ -39,6 +39,9 @@ final class Facts {
   /** Against births that thin out, a rise must add this share, or last half of the run. */
   private static final double MARKED_SHARE = 0.2;
 
+  /** A steady leak gains half of its objects in the second half of a test. */
+  private static final double LEAKING_SHARE_OF_A_TEST = 0.4;
+
   /** Below this share of a holder's objects, a change would be lost in their fluctuation. */
   private static final double NOTICEABLE_SHARE = 0.05;
 
@@ -145,9 +148,12 @@ final class Facts {
   }
 
   boolean grewByATenthOfTheHeap() {
-    return rise != null
-        && rise.seconds() >= MINUTE
-        && bytesOf(rise.gain()) >= TENTH * circumstances.maxHeap();
+    if (rise == null || rise.seconds() < MINUTE) {
+      return false;
+    }
+    // A walk of a large heap can come late. Births tell what the holder had gained by then.
+    double gained = Math.max(bytesOf(rise.gain()), hasSteadyBirths() ? bytesByBirths() : 0);
+    return gained >= TENTH * circumstances.maxHeap();
   }
 
   boolean grewForLong() {
@@ -159,12 +165,22 @@ final class Facts {
     if (rise == null || isSlight(rise.gain())) {
       return false;
     }
-    boolean slowing =
-        births.pattern() == Births.Pattern.THINNING_OUT
-            || births.pattern() == Births.Pattern.MOSTLY_FROM_WARM_UP;
-    return !slowing
+    return !isSlowing()
         || rise.gain() >= MARKED_SHARE * rise.to().count()
         || partSince(Moment.START, rise.from().at()) >= 0.5;
+  }
+
+  /** A leak test is measured from its middle to its end, and no gain is too small for it. */
+  boolean roseThroughALeakTest() {
+    return circumstances.occasion() == Occasion.LEAK_TEST
+        && rise != null
+        && rise.gain() >= FEWEST_GAINED
+        && (!isSlowing() || rise.gain() >= LEAKING_SHARE_OF_A_TEST * rise.to().count());
+  }
+
+  private boolean isSlowing() {
+    return births.pattern() == Births.Pattern.THINNING_OUT
+        || births.pattern() == Births.Pattern.MOSTLY_FROM_WARM_UP;
   }
 
   boolean isRiseTelling() {
@@ -254,11 +270,12 @@ final class Facts {
     return objects * holder.bytesEach();
   }
 
-  /** How much of the run from the start until now came after the point. */
+  /** How much of the run from the start until the latest measurement came after the point. */
   private double partSince(Moment start, Moment point) {
-    return now.transactions() - start.transactions() >= FEWEST_GAINED
-        ? (double) (now.transactions() - point.transactions())
-            / (now.transactions() - start.transactions())
-        : (now.work() - point.work()) / Math.max(1, now.work() - start.work());
+    Moment end = history.get(history.size() - 1).at();
+    return end.transactions() - start.transactions() >= FEWEST_GAINED
+        ? (double) (end.transactions() - point.transactions())
+            / (end.transactions() - start.transactions())
+        : (end.work() - point.work()) / Math.max(1, end.work() - start.work());
   }
 }

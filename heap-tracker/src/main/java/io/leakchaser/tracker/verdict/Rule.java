@@ -43,6 +43,7 @@ public enum Rule {
 
   // A check that was asked for judges at once: by measurements if they tell, or else by births.
   MEASURED_RISE(f -> f.isAsked() && f.isRiseTelling() && f.isRiseMarked()),
+  ROSE_THROUGH_A_LEAK_TEST(Facts::roseThroughALeakTest),
   ROSE_SINCE_AN_EARLIER_LOOK(f -> f.isAsked() && f.roseSinceAnEarlierLook()),
   STEADY_BIRTHS(f -> f.isAsked() && f.hasSteadyBirths() && !f.isSmall()),
 

@@ -2,6 +2,7 @@ package io.leakchaser.tracker.watch;
 
 import io.leakchaser.tracker.analysis.Group;
 import io.leakchaser.tracker.live.Clock;
+import io.leakchaser.tracker.live.TransactionType;
 import io.leakchaser.tracker.report.OffHeap;
 import io.leakchaser.tracker.verdict.Births;
 import io.leakchaser.tracker.verdict.Evidence;
@@ -24,11 +25,15 @@ public final class Watch {
   /** A gauge that takes longer than this is not compared with a new one at every walk. */
   private static final double DEAR_SECONDS = 0.05;
 
+  /** How many transactions had ended, of one type and in all, when that type was first blamed. */
+  private record Counted(TransactionType type, long ofType, long all) {}
+
   private final History history = new History();
   private Sighting sighting;
   private @Nullable Gauge gauge;
   private @Nullable Rise rise;
   private @Nullable Measurement reportedSince;
+  private @Nullable Counted counted;
   private boolean oldOnesLeft;
   private boolean roseWhenSeen;
   private double gaugeSeconds;
@@ -62,6 +67,10 @@ public final class Watch {
           gauged && before > 0,
           sameClass,
           new Measurement(gauged ? clock.now() : next.at(), size.count()));
+    }
+    TransactionType type = next.transaction();
+    if (type != null && (counted == null || counted.type() != type)) {
+      counted = new Counted(type, type.count(), clock.now().transactions());
     }
     sighting = next.withGauge(null);
     rightful = Math.round(count() * (1 - (double) size.leaked() / Math.max(1, size.count())));
@@ -130,6 +139,19 @@ public final class Watch {
         sighting.group().births(), history.points(), rise, oldOnesLeft, reportedSince);
   }
 
+  /**
+   * The type's share of all transactions: while the holder was watched, or else in the whole run.
+   */
+  public double shareOf(TransactionType type, Moment now) {
+    Counted since =
+        counted != null && counted.type() == type && type.count() > counted.ofType()
+            ? counted
+            : new Counted(type, 0, 0);
+    return Math.min(
+        1,
+        (double) (type.count() - since.ofType()) / Math.max(1, now.transactions() - since.all()));
+  }
+
   public long count() {
     return history.latest();
   }
@@ -167,6 +189,17 @@ public final class Watch {
   /** The heap that it has gained since then; all that it has, if it was first seen later. */
   double heapGainSince(double seconds) {
     return (count() - history.countAt(seconds)) * heapBytesEach();
+  }
+
+  /** At the pace of its last two counts; infinite if it has not grown. */
+  double secondsToGain(double heapBytes) {
+    List<Measurement> points = history.points();
+    Measurement last = points.get(points.size() - 1);
+    Measurement before = points.get(Math.max(0, points.size() - 2));
+    double gained = (last.count() - before.count()) * heapBytesEach();
+    return gained <= 0
+        ? Double.POSITIVE_INFINITY
+        : heapBytes / gained * (last.at().seconds() - before.at().seconds());
   }
 
   boolean wasWatchedAt(double seconds) {

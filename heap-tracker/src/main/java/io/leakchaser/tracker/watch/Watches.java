@@ -16,6 +16,10 @@ public final class Watches {
   private static final double SHARE_OF_A_CORE = 0.003;
   private static final double SHARE_WHILE_THE_HEAP_FILLS = 0.25;
 
+  // Until it is a finding, a holder that grows fast is counted for each hundredth of the heap.
+  private static final double MOST_UNSEEN_BYTES = Runtime.getRuntime().maxMemory() / 100.0;
+  private static final double SHARE_FOR_FAST_GROWTH = 0.02;
+
   /** How much more of that share a holder gets if it may be a leak. */
   private static final int WEIGHT_OF_THE_ACTIVE = 10;
 
@@ -105,6 +109,14 @@ public final class Watches {
                   Math.min(LONGEST_PERIOD_SECONDS, age / MEASUREMENTS_OF_A_YOUNG_WATCH));
       double affordable =
           watch.gaugeSeconds() > CHEAP_SECONDS ? watch.gaugeSeconds() / (share * weight(watch)) : 0;
+      if (!watch.isReported()) {
+        affordable =
+            Math.min(
+                affordable,
+                Math.max(
+                    watch.secondsToGain(MOST_UNSEEN_BYTES),
+                    watch.gaugeSeconds() / SHARE_FOR_FAST_GROWTH));
+      }
       if (now - history.get(history.size() - 1).at().seconds() >= Math.max(period, affordable)) {
         any |= watch.measure(clock, pace);
       }

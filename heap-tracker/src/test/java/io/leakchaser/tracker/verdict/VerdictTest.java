@@ -192,6 +192,32 @@ class VerdictTest {
   }
 
   @Test
+  void aLeakTestGoesByItsMeasurementsWhateverTheBirthsSuggest() {
+    for (Births.Pattern pattern : Births.Pattern.values()) {
+      assertThat(leakTest(pattern, eighths -> 12 * eighths).isFinding()).as("%s", pattern).isTrue();
+      assertThat(leakTest(pattern, eighths -> 96).isFinding()).as("%s", pattern).isFalse();
+    }
+    assertThat(
+            leakTest(Births.Pattern.THINNING_OUT, eighths -> 50 * Math.sqrt(eighths)).isFinding())
+        .isFalse();
+  }
+
+  /** A test that comes late in a long run, and is measured from its middle on. */
+  private static Verdict leakTest(Births.Pattern pattern, DoubleUnaryOperator countAfterEighths) {
+    Service service = new Service(1);
+    service.bytesEach = 16;
+    for (int eighths = 4; eighths <= 8; eighths++) {
+      service.seconds = 1_000 + eighths;
+      if (eighths == 8) {
+        service.occasion = Occasion.LEAK_TEST;
+        service.births = Births.only(pattern, new Moment(100_000, 1e9f, 1_000));
+      }
+      service.measure(Math.round(countAfterEighths.applyAsDouble(eighths)));
+    }
+    return service.verdict;
+  }
+
+  @Test
   void aFindingIsWithdrawnOnlyWhenItsHolderHasStopped() {
     for (int seed = 0; seed < SEEDS; seed++) {
       Service service = new Service(seed).run(900, t -> 10 * t);
