@@ -2,9 +2,8 @@
 //
 // - The steady rule aims at SAMPLES_PER_SECOND, which a program can afford for ever.
 // - A short run has no time to wait for those, so the early rule begins densely and thins out as
-// the
-//   program allocates. It goes by bytes and not by time, so a program gets the same sample on any
-//   machine. At a constant rate of allocation, the steady rule takes over within a minute.
+//   the program allocates. It goes by bytes and not by time, so a program gets the same sample on
+//   any machine. At a constant rate of allocation, the steady rule takes over within a minute.
 #include "pace.h"
 
 #include <math.h>
@@ -31,6 +30,9 @@
 #define MOST_EARLY_THINNING 32.0
 #define MOST_STEADY_THINNING 8.0
 
+// A small program has no start-up to speak of, and needs all of its samples.
+#define CLASSES_OF_A_SMALL_PROGRAM 200
+
 #define SHORTEST_INTERVAL 64.0
 #define LONGEST_INTERVAL (16.0 * 1024 * 1024)
 
@@ -42,6 +44,8 @@ static _Atomic jint interval = DEFAULT_INTERVAL;
 
 // These three are counted since the last correction.
 static _Atomic int cost, samples, classes;
+
+static _Atomic long all_classes;
 
 static Lock lock = UNLOCKED;
 static jlong corrected_at;
@@ -58,6 +62,7 @@ void pace_start(void) {
   allocated_bytes = starting_bytes_left = 0;
   steady_interval = SHORTEST_INTERVAL * MOST_EARLY_THINNING;
   cost = samples = classes = 0;
+  all_classes = 0;
   interval = (jint)SHORTEST_INTERVAL;
   lock_release(&lock);
   (*jvmti)->SetHeapSamplingInterval(jvmti, interval);
@@ -104,4 +109,6 @@ void pace_count_event(bool kept) {
     pace_correct();
 }
 
-void pace_count_class(void) { classes++; }
+void pace_count_class(void) {
+  if (++all_classes > CLASSES_OF_A_SMALL_PROGRAM) classes++;
+}

@@ -38,8 +38,9 @@ class SamplerIT {
             "Class,spinLambda,outside",
             "lambda,capture",
             "steps")
-        .containsEntry("Worker,main,outside", 30)
-        .containsEntry("Class,spinLambda,outside", 30);
+        .containsEntry("Worker,main,outside", 30);
+    // Each class is added to the sample, and the JVM may have picked it as well.
+    assertThat(counts.get("Class,spinLambda,outside")).isGreaterThanOrEqualTo(30);
     assertThat(counts.get("Owned,request,owned")).isBetween(150_000, 250_000);
     assertThat(counts.get("Shared,cache,shared")).isBetween(150_000, 250_000);
     assertThat(counts.get("Unowned,main,outside")).isBetween(150_000, 250_000);
