@@ -78,9 +78,16 @@ public record Options(
         given.isOn(Option.JMX, false),
         given.isOn(Option.DEBUG, false),
         given.goesBeyondHeap() ? NativeOptions.of(given) : null,
-        Sampler.valueOf(
-            given.choice(Option.SAMPLER, List.of("auto", "jvm", "hooks")).toUpperCase(Locale.ROOT)),
+        chooseSampler(given),
         given.duration(Option.MAX_PAUSE, /* zeroAllowed= */ false, Duration.ofMillis(200)));
+  }
+
+  /** With strict, one stale object is a finding, and the JVM's sample would seldom have it. */
+  private static Sampler chooseSampler(Settings given) {
+    Sampler chosen =
+        Sampler.valueOf(
+            given.choice(Option.SAMPLER, List.of("auto", "jvm", "hooks")).toUpperCase(Locale.ROOT));
+    return chosen == Sampler.AUTO && given.isOn(Option.STRICT, false) ? Sampler.HOOKS : chosen;
   }
 
   /**

@@ -190,4 +190,11 @@ class OptionsTest {
     }
     return Options.parse(agentString, system);
   }
+
+  @Test
+  void strictSamplesByHooksUnlessTheJvmIsAskedFor() {
+    assertThat(Options.parse("strict=true", new Properties()).sampler()).isEqualTo(Sampler.HOOKS);
+    assertThat(Options.parse("strict=true,sampler=jvm", new Properties()).sampler())
+        .isEqualTo(Sampler.JVM);
+  }
 }
