@@ -8,10 +8,14 @@
 
 #include <math.h>
 #include <stdatomic.h>
+#include <time.h>
 
 #include "lock.h"
 
 #define SAMPLES_PER_SECOND 1000.0
+
+// A program that uses less than one core gets that share of the samples, down to this one.
+#define LEAST_BUSY 0.25
 
 // A surplus of this many samples lengthens the steady interval by a factor of e, and a shortfall
 // shortens it likewise.
@@ -49,6 +53,7 @@ static _Atomic long all_classes;
 
 static Lock lock = UNLOCKED;
 static jlong corrected_at;
+static clock_t processor_time;
 static double allocated_bytes, starting_bytes_left, steady_interval;
 
 static double within_limits(double bytes) {
@@ -59,6 +64,7 @@ void pace_start(void) {
   jlong now = library_nanos();
   lock_acquire(&lock);
   corrected_at = now;
+  processor_time = clock();
   allocated_bytes = starting_bytes_left = 0;
   steady_interval = SHORTEST_INTERVAL * MOST_EARLY_THINNING;
   cost = samples = classes = 0;
@@ -76,11 +82,20 @@ static double early_interval(void) {
                             allocated_bytes / SAMPLES_PER_E_FOLD_OF_BYTES));
 }
 
-void pace_correct(void) {
+// Returns the seconds since the last call that earn samples. The caller holds the lock.
+static double busy_seconds(void) {
   jlong now = library_nanos();
+  clock_t used = clock();
+  double elapsed = fmax(0, (double)(now - corrected_at) / 1e9);
+  double busy = (double)(used - processor_time) / CLOCKS_PER_SEC;
+  corrected_at = now;
+  processor_time = used;
+  return fmin(elapsed, fmax(LEAST_BUSY * elapsed, busy));
+}
+
+void pace_correct(void) {
   lock_acquire(&lock);
-  double seconds = now > corrected_at ? (double)(now - corrected_at) / 1e9 : 0;
-  if (now > corrected_at) corrected_at = now;
+  double seconds = busy_seconds();
   // A huge array counts as one interval, since it costs one sample.
   double bytes = (double)atomic_exchange(&samples, 0) * interval;
   allocated_bytes += bytes;
