@@ -173,12 +173,16 @@ final class BirthDates {
     // The objects of one transaction are still one piece of evidence.
     Map<Long, Float> firstWork = new HashMap<>();
     survivors.forEach(s -> firstWork.merge(s.birth().transactions(), s.birth().work(), Math::min));
+    Interruption pause = inTransactions ? Interruption.NONE : Interruption.among(survivors);
     ToDoubleFunction<Survivor> clock =
         s ->
             inTransactions
                 ? firstWork.getOrDefault(s.birth().transactions(), 0f)
-                : s.birth().work();
-    return read(new Periods(survivors, clock, from, now.work()), survivors, since);
+                : pause.leftOutOf(s.birth().work());
+    return read(
+        new Periods(survivors, clock, pause.leftOutOf(from), pause.leftOutOf(now.work())),
+        survivors,
+        since);
   }
 
   private Reading read(Periods periods, List<Survivor> survivors, Moment since) {

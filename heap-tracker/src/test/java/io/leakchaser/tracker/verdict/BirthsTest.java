@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -221,6 +222,28 @@ class BirthsTest {
                     new Progress(Moment.START, new Moment(1, 1_000, 1_000), List.of(1L), List.of()))
                 .areSteady())
         .isTrue();
+  }
+
+  @Test
+  void oneBurstOfOtherWorkHidesNothingButTwoPhasesAreNoLeak() {
+    IntFunction<Births> withBurstOf =
+        burst ->
+            Births.of(
+                IntStream.range(0, 1_000)
+                    .mapToObj(
+                        i ->
+                            new Survivor(
+                                new Moment(0, i < 990 ? i : i + burst, i),
+                                Survivor.UNOWNED,
+                                0,
+                                1,
+                                24,
+                                new Survivor.Origin(1, 0, i, 1)))
+                    .toList(),
+                new Progress(
+                    Moment.START, new Moment(0, 1_000 + burst, 1_000), List.of(), List.of()));
+    assertThat(withBurstOf.apply(400).areSteady()).isTrue();
+    assertThat(withBurstOf.apply(4_000).areSteady()).isFalse();
   }
 
   @Test
