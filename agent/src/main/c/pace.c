@@ -17,6 +17,10 @@
 // A program that uses less than one core gets that share of the samples, down to this one.
 #define LEAST_BUSY 0.25
 
+// After the latest sample, at most this many seconds are earned. Otherwise an idle program would
+// save up thousands of samples, and spend them all on the first moments of its next work.
+#define SECONDS_EARNED_WITHOUT_A_SAMPLE 1.0
+
 // A surplus of this many samples lengthens the steady interval by a factor of e, and a shortfall
 // shortens it likewise.
 #define SAMPLES_PER_E_FOLD 500.0
@@ -58,7 +62,7 @@ static _Atomic long all_classes;
 static Lock lock = UNLOCKED;
 static jlong corrected_at;
 static clock_t processor_time;
-static double allocated_bytes, starting_bytes_left, steady_interval;
+static double allocated_bytes, starting_bytes_left, steady_interval, seconds_left_to_earn;
 
 static double within_limits(double bytes) {
   return fmin(LONGEST_INTERVAL, fmax(SHORTEST_INTERVAL, bytes));
@@ -69,7 +73,7 @@ void pace_start(void) {
   lock_acquire(&lock);
   corrected_at = now;
   processor_time = clock();
-  allocated_bytes = starting_bytes_left = 0;
+  allocated_bytes = starting_bytes_left = seconds_left_to_earn = 0;
   steady_interval = SHORTEST_INTERVAL * MOST_EARLY_THINNING;
   cost = samples = classes = 0;
   all_classes = 0;
@@ -88,22 +92,29 @@ static double early_interval(void) {
 }
 
 // Returns the seconds since the last call that earn samples. The caller holds the lock.
-static double busy_seconds(void) {
+static double earned_seconds(bool sampled) {
   jlong now = library_nanos();
   clock_t used = clock();
   double elapsed = fmax(0, (double)(now - corrected_at) / 1e9);
   double busy = (double)(used - processor_time) / CLOCKS_PER_SEC;
   corrected_at = now;
   processor_time = used;
-  return fmin(elapsed, fmax(LEAST_BUSY * elapsed, busy));
+  double earned = fmin(elapsed, fmax(LEAST_BUSY * elapsed, busy));
+  if (sampled) {
+    seconds_left_to_earn = SECONDS_EARNED_WITHOUT_A_SAMPLE;
+    return earned;
+  }
+  earned = fmin(earned, seconds_left_to_earn);
+  seconds_left_to_earn -= earned;
+  return earned;
 }
 
 void pace_correct(void) {
   lock_acquire(&lock);
-  double seconds = busy_seconds();
   // A huge array counts as one interval, since it costs one sample.
   double bytes = (double)atomic_exchange(&samples, 0) * interval;
   allocated_bytes += bytes;
+  double seconds = earned_seconds(bytes > 0);
 
   // The samples until the next correction are spread over the bytes that count as start-up.
   double early = early_interval();
