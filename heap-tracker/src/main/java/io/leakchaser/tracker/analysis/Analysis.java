@@ -147,28 +147,28 @@ public final class Analysis {
     if (piles.isEmpty()) {
       return List.of();
     }
-    Territories territories =
-        new Territories(worthMeasuring(piles), tree, roles, question.layout());
-    territories.tallies().stream().filter(tally -> tally.pile.isLeak()).forEach(this::findBound);
+    PileOwnership ownership =
+        new PileOwnership(worthMeasuring(piles), tree, roles, question.layout());
+    ownership.tallies().stream().filter(tally -> tally.pile.isLeak()).forEach(this::findBound);
     Merger merger = new Merger(question.reported());
     boolean anyCandidate = piles.stream().anyMatch(pile -> pile.isCandidate);
     if (anyCandidate) {
-      territories.survey(merger);
-      territories.tallies().forEach(this::excuseOneOffCache);
+      ownership.survey(merger);
+      ownership.tallies().forEach(this::excuseOneOffCache);
       if (merge) {
-        merger.merge(territories);
+        merger.merge(ownership);
       }
-      territories.discountShared();
+      ownership.discountShared();
     }
-    Describer describer = new Describer(tree, roles, territories, located.complete());
-    return territories.tallies().stream()
+    Describer describer = new Describer(tree, roles, ownership, located.complete());
+    return ownership.tallies().stream()
         .filter(tally -> tally.head == tally)
-        .map(head -> withBlocks(describer.describe(head, isOfLiveHeap()), head, territories))
+        .map(head -> withBlocks(describer.describe(head, isOfLiveHeap()), head, ownership))
         .toList();
   }
 
   /** A cache that is still filling must not be merged with a leak beside it. */
-  private void findBound(Territories.Tally tally) {
+  private void findBound(PileOwnership.Tally tally) {
     Pile pile = tally.pile;
     Bound bound = new PileBounds(tree, roles).of(tally);
     pile.bound = bound;
@@ -177,9 +177,9 @@ public final class Analysis {
     }
   }
 
-  private Group withBlocks(Group group, Territories.Tally head, Territories territories) {
+  private Group withBlocks(Group group, PileOwnership.Tally head, PileOwnership ownership) {
     Stream<Alive> survivors =
-        territories.tallies().stream()
+        ownership.tallies().stream()
             .filter(part -> part.head == head)
             .flatMap(part -> part.pile.survivors.stream());
     return group.kind().equals(Finding.ASSERTION)
@@ -229,7 +229,7 @@ public final class Analysis {
         && !roles.hasKeyAndValue(object);
   }
 
-  private void excuseOneOffCache(Territories.Tally tally) {
+  private void excuseOneOffCache(PileOwnership.Tally tally) {
     Pile pile = tally.pile;
     if (pile.kind.equals(Finding.ESCAPE)
         && (pile.holding().inJdk() || pile.tops.stream().allMatch(this::isPartOfJdkContainer))

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One bug is one finding: merges piles whose holders are in one object or keep the same objects.
  */
-final class Merger implements Territories.Crossings {
+final class Merger implements PileOwnership.Crossings {
   private static final int FEWEST_IN_COMMON = 5;
 
-  private record Pair(Territories.Tally from, Territories.Tally to) {}
+  private record Pair(PileOwnership.Tally from, PileOwnership.Tally to) {}
 
   private static final class Overlap {
     int objects;
@@ -27,8 +27,8 @@ final class Merger implements Territories.Crossings {
   }
 
   private final Map<Pair, Overlap> overlaps = new LinkedHashMap<>();
-  private final Map<Territories.Tally, BitSet> counted = new HashMap<>();
-  private final Set<Territories.Tally> dependent = new HashSet<>();
+  private final Map<PileOwnership.Tally, BitSet> counted = new HashMap<>();
+  private final Set<PileOwnership.Tally> dependent = new HashSet<>();
   private final Set<String> reported;
 
   /** A pile with one of these keys is a finding already, and keeps its name. */
@@ -37,7 +37,7 @@ final class Merger implements Territories.Crossings {
   }
 
   @Override
-  public void add(Territories.Tally from, Territories.Tally to, int target, boolean weak) {
+  public void add(PileOwnership.Tally from, PileOwnership.Tally to, int target, boolean weak) {
     if (from.pile.isCandidate && to.pile.isCandidate) {
       BitSet seen = counted.computeIfAbsent(from, k -> new BitSet());
       if (!seen.get(target)) {
@@ -50,9 +50,9 @@ final class Merger implements Territories.Crossings {
   }
 
   /** Points each tally at the one that names its finding. */
-  void merge(Territories territories) {
-    List<Territories.Tally> findings =
-        territories.tallies().stream().filter(tally -> tally.pile.isCandidate).toList();
+  void merge(PileOwnership ownership) {
+    List<PileOwnership.Tally> findings =
+        ownership.tallies().stream().filter(tally -> tally.pile.isCandidate).toList();
     List<Pair> pairs = new ArrayList<>();
     overlaps.forEach(
         (pair, overlap) -> {
@@ -66,13 +66,13 @@ final class Merger implements Territories.Crossings {
             }
           }
         });
-    Map<Integer, Territories.Tally> byOwner = new HashMap<>();
-    for (Territories.Tally tally : findings) {
+    Map<Integer, PileOwnership.Tally> byOwner = new HashMap<>();
+    for (PileOwnership.Tally tally : findings) {
       int owner = tally.pile.holding().owner();
       if (owner != HeapGraph.NONE) {
         pairs.add(new Pair(tally, byOwner.computeIfAbsent(owner, k -> tally)));
       }
-      Territories.Tally inner = whereSurvivorsLie(tally, territories);
+      PileOwnership.Tally inner = whereSurvivorsLie(tally, ownership);
       if (inner != null && inner.pile.isCandidate) {
         pairs.add(new Pair(tally, inner));
       }
@@ -80,15 +80,15 @@ final class Merger implements Territories.Crossings {
     pairs.forEach(pair -> join(pair.from().head, pair.to().head, findings));
   }
 
-  private static long size(Territories.Tally tally) {
+  private static long size(PileOwnership.Tally tally) {
     return tally.pile.array == null ? tally.memberCount() : Long.MAX_VALUE;
   }
 
-  private static Territories.@Nullable Tally whereSurvivorsLie(
-      Territories.Tally tally, Territories territories) {
-    Map<Territories.Tally, Integer> counts = new HashMap<>();
+  private static PileOwnership.@Nullable Tally whereSurvivorsLie(
+      PileOwnership.Tally tally, PileOwnership ownership) {
+    Map<PileOwnership.Tally, Integer> counts = new HashMap<>();
     for (Alive alive : tally.pile.survivors) {
-      Territories.Tally there = territories.of(alive.object());
+      PileOwnership.Tally there = ownership.of(alive.object());
       if (there != null && 2 * counts.merge(there, 1, Integer::sum) > tally.pile.survivors.size()) {
         return there;
       }
@@ -96,15 +96,16 @@ final class Merger implements Territories.Crossings {
     return null;
   }
 
-  private void join(Territories.Tally one, Territories.Tally other, List<Territories.Tally> all) {
-    Comparator<Territories.Tally> fitness =
-        Comparator.comparing((Territories.Tally tally) -> reported.contains(tally.pile.key))
+  private void join(
+      PileOwnership.Tally one, PileOwnership.Tally other, List<PileOwnership.Tally> all) {
+    Comparator<PileOwnership.Tally> fitness =
+        Comparator.comparing((PileOwnership.Tally tally) -> reported.contains(tally.pile.key))
             .thenComparing(tally -> !dependent.contains(tally))
             .thenComparing(tally -> tally.pile.holding().form() == Holding.Form.THREAD)
             .thenComparingLong(tally -> tally.bytes)
             .thenComparing(tally -> tally.pile.key, Comparator.reverseOrder());
-    Territories.Tally head = fitness.compare(one, other) >= 0 ? one : other;
-    for (Territories.Tally tally : all) {
+    PileOwnership.Tally head = fitness.compare(one, other) >= 0 ? one : other;
+    for (PileOwnership.Tally tally : all) {
       if (tally.head == one || tally.head == other) {
         tally.head = head;
       }

@@ -28,19 +28,19 @@ final class Routes {
   private final PathTree tree;
   private final HeapGraph graph;
   private final Roles roles;
-  private final Territories territories;
+  private final PileOwnership ownership;
 
-  Routes(PathTree tree, Roles roles, Territories territories) {
+  Routes(PathTree tree, Roles roles, PileOwnership ownership) {
     this.tree = tree;
     this.roles = roles;
-    this.territories = territories;
+    this.ownership = ownership;
     graph = tree.graph();
   }
 
   /**
    * Null for threads and classes, and where only a walk can tell the live entries from the dead.
    */
-  @Nullable Route of(Territories.Tally tally, List<Alive> oldestFirst) {
+  @Nullable Route of(PileOwnership.Tally tally, List<Alive> oldestFirst) {
     Pile pile = tally.pile;
     Holding.Form form = pile.holding().form();
     if (form == Holding.Form.THREAD
@@ -48,7 +48,7 @@ final class Routes {
         || pile.tops.size() > MOST_STARTS) {
       return null;
     }
-    BitSet members = territories.membersOf(tally);
+    BitSet members = ownership.membersOf(tally);
     BitSet onTheWay = new BitSet();
     members.stream().forEach(member -> markUpwards(member, pile, onTheWay));
     if (onTheWay.stream().anyMatch(this::isWeakEntry)) {
