@@ -33,7 +33,6 @@ public final class AutomaticChecks {
   private long knownViolations;
   private float lastLookForViolations;
   private float lastWalk;
-  private float lastReport = Float.NEGATIVE_INFINITY;
   private boolean hasLooked;
 
   public AutomaticChecks(
@@ -69,7 +68,8 @@ public final class AutomaticChecks {
     if (schedule.isDue(tracker.clock().now(), collected)) {
       walk(cancelled);
     }
-    boolean mayReport = seconds() - lastReport >= options.intervalSeconds();
+    boolean mayReport =
+        seconds() - checker.reporter.lastReportSeconds() >= options.intervalSeconds();
     if (!(measured || hasLooked || collected) || !(mayReport || heap.isNearlyFull())) {
       return null;
     }
@@ -121,7 +121,6 @@ public final class AutomaticChecks {
 
   private Report report() {
     hasLooked = false;
-    lastReport = seconds();
     return checker.reporter.ofProgram(checker.survey, Trigger.AUTOMATIC);
   }
 

@@ -40,6 +40,8 @@ final class Reporter {
   private volatile List<Finding> lastFindings = List.of();
   private Set<String> probed = Set.of();
   private @Nullable Warning unexplainedGrowth;
+  private float lastReportSeconds = Float.NEGATIVE_INFINITY;
+  private boolean warnsOfUnmatched;
 
   Reporter(
       Tracker tracker,
@@ -63,6 +65,11 @@ final class Reporter {
 
   List<Finding> lastFindings() {
     return lastFindings;
+  }
+
+  /** When the program was last reported on, asked or not. */
+  float lastReportSeconds() {
+    return lastReportSeconds;
   }
 
   Report ofLeakTest(Survey survey, TestScope scope) {
@@ -109,12 +116,14 @@ final class Reporter {
     }
     warnings.addAll(survey.identifierWarnings());
     // Early in the run, a class may not have been loaded yet, nor a holder have grown.
-    if (trigger != Trigger.AUTOMATIC || now.seconds() >= options.patience()) {
+    warnsOfUnmatched |= trigger != Trigger.AUTOMATIC || now.seconds() >= options.patience();
+    if (warnsOfUnmatched) {
       warnings.addAll(unmatchedPatterns.get());
       warnings.addAll(ignores.unmatched());
     }
     Report report = assemble(status(survey, partial), written, warnings);
     lastFindings = report.findings();
+    lastReportSeconds = now.seconds();
     return report;
   }
 
