@@ -124,7 +124,7 @@ public final class Allocations {
       if (--kind.countdown <= 0) {
         float weight = kind.stride;
         kind.heat += kind.stride;
-        kind.restart(threads.get(), Site.MOST_SPARED_THREADS);
+        kind.restart(threads.get(), Site.MOST_SPARED);
         jvm.add(created, weight);
       }
     }

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * the JDK. Threads update it without synchronisation, since a lost update only moves a sample.
  */
 public final class Site {
-  /** Threads are few and costly, so the first ones of each site are all tracked. */
-  static final int MOST_SPARED_THREADS = 2_000;
+  /** Threads and classes are few and costly, so the first ones of each site are all tracked. */
+  static final int MOST_SPARED = 2_000;
 
   final int key;
 
@@ -71,7 +71,7 @@ public final class Site {
   }
 
   boolean isSparing(Object object) {
-    return object instanceof Thread && samples < MOST_SPARED_THREADS;
+    return (object instanceof Thread || object instanceof Class) && samples < MOST_SPARED;
   }
 
   Tracked record(Object object, @Nullable Owner owner, float weight, Clock clock) {
