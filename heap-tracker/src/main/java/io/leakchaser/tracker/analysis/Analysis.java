@@ -147,28 +147,28 @@ public final class Analysis {
     if (piles.isEmpty()) {
       return List.of();
     }
-    PileOwnership ownership =
-        new PileOwnership(worthMeasuring(piles), tree, roles, question.layout());
-    ownership.tallies().stream().filter(tally -> tally.pile.isLeak()).forEach(this::findBound);
+    PileMembership membership =
+        new PileMembership(worthMeasuring(piles), tree, roles, question.layout());
+    membership.tallies().stream().filter(tally -> tally.pile.isLeak()).forEach(this::findBound);
     Merger merger = new Merger(question.reported());
     boolean anyCandidate = piles.stream().anyMatch(pile -> pile.isCandidate);
     if (anyCandidate) {
-      ownership.survey(merger);
-      ownership.tallies().forEach(this::excuseOneOffCache);
+      membership.survey(merger);
+      membership.tallies().forEach(this::excuseOneOffCache);
       if (merge) {
-        merger.merge(ownership);
+        merger.merge(membership);
       }
-      ownership.discountShared();
+      membership.discountShared();
     }
-    Describer describer = new Describer(tree, roles, ownership, located.complete());
-    return ownership.tallies().stream()
+    Describer describer = new Describer(tree, roles, membership, located.complete());
+    return membership.tallies().stream()
         .filter(tally -> tally.head == tally)
-        .map(head -> withBlocks(describer.describe(head, isOfLiveHeap()), head, ownership))
+        .map(head -> withBlocks(describer.describe(head, isOfLiveHeap()), head, membership))
         .toList();
   }
 
   /** A cache that is still filling must not be merged with a leak beside it. */
-  private void findBound(PileOwnership.Tally tally) {
+  private void findBound(PileMembership.Tally tally) {
     Pile pile = tally.pile;
     Bound bound = new PileBounds(tree, roles).of(tally);
     pile.bound = bound;
@@ -177,9 +177,9 @@ public final class Analysis {
     }
   }
 
-  private Group withBlocks(Group group, PileOwnership.Tally head, PileOwnership ownership) {
+  private Group withBlocks(Group group, PileMembership.Tally head, PileMembership membership) {
     Stream<Alive> survivors =
-        ownership.tallies().stream()
+        membership.tallies().stream()
             .filter(part -> part.head == head)
             .flatMap(part -> part.pile.survivors.stream());
     return group.kind().equals(Finding.ASSERTION)
@@ -229,7 +229,7 @@ public final class Analysis {
         && !roles.hasKeyAndValue(object);
   }
 
-  private void excuseOneOffCache(PileOwnership.Tally tally) {
+  private void excuseOneOffCache(PileMembership.Tally tally) {
     Pile pile = tally.pile;
     if (pile.kind.equals(Finding.ESCAPE)
         && (pile.holding().inJdk() || pile.tops.stream().allMatch(this::isPartOfJdkContainer))

@@ -34,28 +34,28 @@ final class Describer {
   private final HeapGraph graph;
   private final Roles roles;
   private final PathSteps paths;
-  private final PileOwnership ownership;
+  private final PileMembership membership;
   private final Routes routes;
   private final boolean complete;
 
-  Describer(PathTree tree, Roles roles, PileOwnership ownership, boolean complete) {
+  Describer(PathTree tree, Roles roles, PileMembership membership, boolean complete) {
     this.complete = complete;
-    routes = new Routes(tree, roles, ownership);
+    routes = new Routes(tree, roles, membership);
     this.tree = tree;
     this.roles = roles;
-    this.ownership = ownership;
+    this.membership = membership;
     graph = tree.graph();
     paths = new PathSteps(tree, roles);
   }
 
-  Group describe(PileOwnership.Tally tally, boolean withRoute) {
+  Group describe(PileMembership.Tally tally, boolean withRoute) {
     Pile pile = tally.pile;
-    List<PileOwnership.Tally> parts =
-        ownership.tallies().stream().filter(t -> t.head == tally).toList();
+    List<PileMembership.Tally> parts =
+        membership.tallies().stream().filter(t -> t.head == tally).toList();
     List<Alive> members =
         pile.survivors.stream()
             .filter(alive -> graph.classOf(alive.object()) == tally.members.type())
-            .filter(alive -> !pile.isLeak() || ownership.isMember(alive.object()))
+            .filter(alive -> !pile.isLeak() || membership.isMember(alive.object()))
             .toList();
     List<Alive> oldestFirst =
         members.stream().sorted(Comparator.comparing(alive -> alive.birth().work())).toList();
@@ -81,7 +81,7 @@ final class Describer {
         null);
   }
 
-  private Group.Size size(PileOwnership.Tally tally, List<Alive> members, long bytes) {
+  private Group.Size size(PileMembership.Tally tally, List<Alive> members, long bytes) {
     Pile pile = tally.pile;
     if (!pile.isLeak()) {
       long count = violating(pile, members);
@@ -130,7 +130,7 @@ final class Describer {
         : Math.max(graph.usedLength(array), graph.length(array) / 2);
   }
 
-  private Group.Place place(PileOwnership.Tally tally, List<PileOwnership.Tally> parts) {
+  private Group.Place place(PileMembership.Tally tally, List<PileMembership.Tally> parts) {
     Pile pile = tally.pile;
     Holding holding = pile.holding();
     List<Holding> all = parts.stream().flatMap(part -> part.pile.holdings.stream()).toList();
@@ -207,7 +207,7 @@ final class Describer {
         .orElse(pile.holding());
   }
 
-  private static Group.Nature nature(PileOwnership.Tally tally) {
+  private static Group.Nature nature(PileMembership.Tally tally) {
     Holding.Form form = tally.pile.holding().form();
     if (tally.pile.nature != null) {
       return tally.pile.nature;

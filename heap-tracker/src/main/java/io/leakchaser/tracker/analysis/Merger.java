@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One bug is one finding: merges piles whose holders are in one object or keep the same objects.
  */
-final class Merger implements PileOwnership.Crossings {
+final class Merger implements PileMembership.Crossings {
   private static final int FEWEST_IN_COMMON = 5;
 
-  private record Pair(PileOwnership.Tally from, PileOwnership.Tally to) {}
+  private record Pair(PileMembership.Tally from, PileMembership.Tally to) {}
 
   private static final class Overlap {
     int objects;
@@ -27,8 +27,8 @@ final class Merger implements PileOwnership.Crossings {
   }
 
   private final Map<Pair, Overlap> overlaps = new LinkedHashMap<>();
-  private final Map<PileOwnership.Tally, BitSet> counted = new HashMap<>();
-  private final Set<PileOwnership.Tally> dependent = new HashSet<>();
+  private final Map<PileMembership.Tally, BitSet> counted = new HashMap<>();
+  private final Set<PileMembership.Tally> dependent = new HashSet<>();
   private final Set<String> reported;
 
   /** A pile with one of these keys is a finding already, and keeps its name. */
@@ -37,7 +37,7 @@ final class Merger implements PileOwnership.Crossings {
   }
 
   @Override
-  public void add(PileOwnership.Tally from, PileOwnership.Tally to, int target, boolean weak) {
+  public void add(PileMembership.Tally from, PileMembership.Tally to, int target, boolean weak) {
     if (from.pile.isCandidate && to.pile.isCandidate) {
       BitSet seen = counted.computeIfAbsent(from, k -> new BitSet());
       if (!seen.get(target)) {
@@ -50,9 +50,9 @@ final class Merger implements PileOwnership.Crossings {
   }
 
   /** Points each tally at the one that names its finding. */
-  void merge(PileOwnership ownership) {
-    List<PileOwnership.Tally> findings =
-        ownership.tallies().stream().filter(tally -> tally.pile.isCandidate).toList();
+  void merge(PileMembership membership) {
+    List<PileMembership.Tally> findings =
+        membership.tallies().stream().filter(tally -> tally.pile.isCandidate).toList();
     List<Pair> pairs = new ArrayList<>();
     overlaps.forEach(
         (pair, overlap) -> {
@@ -66,13 +66,13 @@ final class Merger implements PileOwnership.Crossings {
             }
           }
         });
-    Map<Integer, PileOwnership.Tally> byOwner = new HashMap<>();
-    for (PileOwnership.Tally tally : findings) {
+    Map<Integer, PileMembership.Tally> byOwner = new HashMap<>();
+    for (PileMembership.Tally tally : findings) {
       int owner = tally.pile.holding().owner();
       if (owner != HeapGraph.NONE) {
         pairs.add(new Pair(tally, byOwner.computeIfAbsent(owner, k -> tally)));
       }
-      PileOwnership.Tally inner = whereSurvivorsLie(tally, ownership);
+      PileMembership.Tally inner = whereSurvivorsLie(tally, membership);
       if (inner != null && inner.pile.isCandidate) {
         pairs.add(new Pair(tally, inner));
       }
@@ -80,15 +80,15 @@ final class Merger implements PileOwnership.Crossings {
     pairs.forEach(pair -> join(pair.from().head, pair.to().head, findings));
   }
 
-  private static long size(PileOwnership.Tally tally) {
+  private static long size(PileMembership.Tally tally) {
     return tally.pile.array == null ? tally.memberCount() : Long.MAX_VALUE;
   }
 
-  private static PileOwnership.@Nullable Tally whereSurvivorsLie(
-      PileOwnership.Tally tally, PileOwnership ownership) {
-    Map<PileOwnership.Tally, Integer> counts = new HashMap<>();
+  private static PileMembership.@Nullable Tally whereSurvivorsLie(
+      PileMembership.Tally tally, PileMembership membership) {
+    Map<PileMembership.Tally, Integer> counts = new HashMap<>();
     for (Alive alive : tally.pile.survivors) {
-      PileOwnership.Tally there = ownership.of(alive.object());
+      PileMembership.Tally there = membership.of(alive.object());
       if (there != null && 2 * counts.merge(there, 1, Integer::sum) > tally.pile.survivors.size()) {
         return there;
       }
@@ -97,15 +97,15 @@ final class Merger implements PileOwnership.Crossings {
   }
 
   private void join(
-      PileOwnership.Tally one, PileOwnership.Tally other, List<PileOwnership.Tally> all) {
-    Comparator<PileOwnership.Tally> fitness =
-        Comparator.comparing((PileOwnership.Tally tally) -> reported.contains(tally.pile.key))
+      PileMembership.Tally one, PileMembership.Tally other, List<PileMembership.Tally> all) {
+    Comparator<PileMembership.Tally> fitness =
+        Comparator.comparing((PileMembership.Tally tally) -> reported.contains(tally.pile.key))
             .thenComparing(tally -> !dependent.contains(tally))
             .thenComparing(tally -> tally.pile.holding().form() == Holding.Form.THREAD)
             .thenComparingLong(tally -> tally.bytes)
             .thenComparing(tally -> tally.pile.key, Comparator.reverseOrder());
-    PileOwnership.Tally head = fitness.compare(one, other) >= 0 ? one : other;
-    for (PileOwnership.Tally tally : all) {
+    PileMembership.Tally head = fitness.compare(one, other) >= 0 ? one : other;
+    for (PileMembership.Tally tally : all) {
       if (tally.head == one || tally.head == other) {
         tally.head = head;
       }

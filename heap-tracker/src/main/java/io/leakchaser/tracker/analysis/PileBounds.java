@@ -29,7 +29,7 @@ final class PileBounds {
     containers = new Bounds(tree, roles);
   }
 
-  @Nullable Bound of(PileOwnership.Tally tally) {
+  @Nullable Bound of(PileMembership.Tally tally) {
     Pile pile = tally.pile;
     if (pile.holding().form() == Holding.Form.THREAD) {
       List<Alive> threads = pile.survivors;
@@ -48,7 +48,7 @@ final class PileBounds {
         : fixedTable(tally);
   }
 
-  private boolean isOneForEachThread(PileOwnership.Tally tally) {
+  private boolean isOneForEachThread(PileMembership.Tally tally) {
     long threads =
         tally.pile.tops.stream()
             .map(top -> tree.path(top)[0])
@@ -59,7 +59,7 @@ final class PileBounds {
   }
 
   /** A direct-mapped cache, or a ring in its first lap: each member has a slot of one array. */
-  private @Nullable Bound fixedTable(PileOwnership.Tally tally) {
+  private @Nullable Bound fixedTable(PileMembership.Tally tally) {
     int table = HeapGraph.NONE;
     int at = tally.members.example();
     for (int steps = 0; !tally.pile.tops.contains(at); steps++) {
@@ -84,7 +84,7 @@ final class PileBounds {
   }
 
   /** A slot that gathers objects, as a bucket or a shard does, has no bound. */
-  private boolean slotsGather(int table, PileOwnership.Tally tally) {
+  private boolean slotsGather(int table, PileMembership.Tally tally) {
     int[] used = {0};
     graph.forEachReference(
         table, (field, element) -> used[0] += field == HeapGraph.ELEMENT ? 1 : 0);

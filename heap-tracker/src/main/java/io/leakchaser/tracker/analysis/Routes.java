@@ -28,19 +28,19 @@ final class Routes {
   private final PathTree tree;
   private final HeapGraph graph;
   private final Roles roles;
-  private final PileOwnership ownership;
+  private final PileMembership membership;
 
-  Routes(PathTree tree, Roles roles, PileOwnership ownership) {
+  Routes(PathTree tree, Roles roles, PileMembership membership) {
     this.tree = tree;
     this.roles = roles;
-    this.ownership = ownership;
+    this.membership = membership;
     graph = tree.graph();
   }
 
   /**
    * Null for threads and classes, and where only a walk can tell the live entries from the dead.
    */
-  @Nullable Route of(PileOwnership.Tally tally, List<Alive> oldestFirst) {
+  @Nullable Route of(PileMembership.Tally tally, List<Alive> oldestFirst) {
     Pile pile = tally.pile;
     Holding.Form form = pile.holding().form();
     if (form == Holding.Form.THREAD
@@ -48,7 +48,7 @@ final class Routes {
         || pile.tops.size() > MOST_STARTS) {
       return null;
     }
-    BitSet members = ownership.membersOf(tally);
+    BitSet members = membership.membersOf(tally);
     BitSet onTheWay = new BitSet();
     members.stream().forEach(member -> markUpwards(member, pile, onTheWay));
     if (onTheWay.stream().anyMatch(this::isWeakEntry)) {

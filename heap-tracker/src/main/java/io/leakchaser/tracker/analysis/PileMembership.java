@@ -17,7 +17,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Which pile each object belongs to, and from that what each pile retains. */
-final class PileOwnership {
+final class PileMembership {
   private static final int MEMBER = 1;
   private static final int IN_MEMBER = 2;
   private static final int SHARED = 4;
@@ -69,7 +69,7 @@ final class PileOwnership {
   /** The objects that the survey found to refer into a pile that is not theirs. */
   private final BitSet intruders = new BitSet();
 
-  PileOwnership(List<Pile> piles, PathTree tree, Roles roles, Layout layout) {
+  PileMembership(List<Pile> piles, PathTree tree, Roles roles, Layout layout) {
     this.tree = tree;
     this.roles = roles;
     this.layout = layout;
