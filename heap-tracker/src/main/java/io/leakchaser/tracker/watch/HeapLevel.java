@@ -36,6 +36,7 @@ public final class HeapLevel {
   private WeakReference<@Nullable Object> aged = new WeakReference<>(aging);
   private long agingSince;
   private long leastSinceOldCollection = -1;
+  private long afterOldCollection = -1;
 
   public HeapLevel(Clock clock, Watches watches) {
     this.clock = clock;
@@ -64,6 +65,7 @@ public final class HeapLevel {
   }
 
   private void followOldCollections() {
+    leastSinceOldCollection = Math.min(leastSinceOldCollection, afterCollection);
     if (aged.refersTo(null)) {
       leastSinceOldCollection = afterCollection;
       aging = new Object();
@@ -71,8 +73,9 @@ public final class HeapLevel {
       agingSince = collections;
     } else if (collections - agingSince > COLLECTIONS_UNTIL_OLD) {
       aging = null;
+      // Not sooner, as a concurrent collector clears references well before it frees their memory.
+      afterOldCollection = leastSinceOldCollection;
     }
-    leastSinceOldCollection = Math.min(leastSinceOldCollection, afterCollection);
   }
 
   /** Garbage included. */
@@ -111,6 +114,6 @@ public final class HeapLevel {
 
   /** A level that has no old garbage in it; negative until old objects have been collected. */
   public long afterOldCollection() {
-    return leastSinceOldCollection;
+    return afterOldCollection;
   }
 }
