@@ -33,6 +33,7 @@ public final class Ledger {
   private final List<RecordGenerations> bothKinds;
   private final UnreadStacks unreadStacks;
   private @Nullable Moment lastLoss;
+  private long sweeps;
 
   Ledger(
       RecordInbox inbox,
@@ -71,6 +72,7 @@ public final class Ledger {
 
   /** After a collection, drops the young records that it cleared and promotes the rest. */
   public synchronized void sweepYoung() {
+    sweeps++;
     for (RecordGenerations records : bothKinds) {
       orderMissingStacks(records.young);
       records.promote();
@@ -134,6 +136,11 @@ public final class Ledger {
     List<Tracked> survivors = new ArrayList<>(exact.records.survivors);
     survivors.addAll(samples.records.survivors);
     return survivors;
+  }
+
+  /** How often a collection has told the dead records from the {@link #survivors}. */
+  public synchronized long sweeps() {
+    return sweeps;
   }
 
   /** How many records it holds. */

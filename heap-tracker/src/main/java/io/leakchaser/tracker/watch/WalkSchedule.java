@@ -37,6 +37,7 @@ public final class WalkSchedule {
   private final double generosity;
   private final Nominations nominations = new Nominations();
   private Moment lastWalk = Moment.START;
+  private double firstWalk = Double.POSITIVE_INFINITY;
   private double lastCost;
   private int walksInVain;
   private double credit = MOST_CREDIT_SECONDS;
@@ -44,6 +45,8 @@ public final class WalkSchedule {
   private long highestAtAWalk;
   private double nominated;
   private boolean collectedSinceLastLook;
+  private long sweeps;
+  private float lastSweep;
   private float lastLook;
   private int classesAtLastLook;
   private float workAtLastLook;
@@ -87,10 +90,23 @@ public final class WalkSchedule {
         && creditAfter(waited) > 0) {
       return true;
     }
-    // A program that allocates little has no collections, and so no survivors to nominate.
-    double routine = Math.min(LONGEST_ROUTINE_SECONDS, now.seconds() / 4) / generosity;
-    return waited
-        >= Math.max(Math.max(interval, routine), lastCost / (SHARE_FOR_ROUTINE * generosity));
+    return isRoutineDue(now.seconds(), waited);
+  }
+
+  private boolean isRoutineDue(float now, double waited) {
+    // The first walk follows start-up so closely that a service may have kept nothing yet.
+    double second = firstWalk + interval;
+    if (lastWalk.seconds() < second && now >= second && waited >= interval / 3) {
+      return creditAfter(waited) > 0;
+    }
+    if (waited < Math.max(interval, Math.min(LONGEST_ROUTINE_SECONDS, now / 4) / generosity)) {
+      return false;
+    }
+    // No site is nominated in a program that allocates too little to have collections, nor between
+    // the major collections of generational ZGC. Then every holder is as good as suspect.
+    boolean blind = now - lastSweep >= interval;
+    return waited >= lastCost / (SHARE_FOR_ROUTINE * generosity)
+        || (blind && creditAfter(waited) >= lastCost);
   }
 
   private void look(Moment now) {
@@ -104,6 +120,10 @@ public final class WalkSchedule {
       workAtLastLook = now.work();
       classesAtLastLook = classes;
       lastLook = seconds;
+    }
+    if (ledger.sweeps() != sweeps) {
+      sweeps = ledger.sweeps();
+      lastSweep = seconds;
     }
     if (collectedSinceLastLook) {
       collectedSinceLastLook = false;
@@ -139,6 +159,7 @@ public final class WalkSchedule {
         wantsThoroughWalk() || watches.anyIsRising()
             ? 0
             : walksInVain + (nominated > 0 || heap.isFilling() ? 1 : 0);
+    firstWalk = Math.min(firstWalk, began.seconds());
     lastWalk = began;
     lastCost = seconds;
     levelAtLastWalk = heap.bytes();

@@ -1,0 +1,50 @@
+package io.leakchaser.tracker.watch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.leakchaser.tracker.live.ThreadStates;
+import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.live.Warnings;
+import io.leakchaser.tracker.verdict.Moment;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** When a busy program with no suspect is walked, if each walk takes a second of work. */
+class WalkScheduleTest {
+  private static final int HOUR = 3_600;
+
+  @Test
+  void aSecondWalkFollowsTheFirstAndLaterOnesKeepToTheirShare() {
+    assertThat(secondsOfWalks(1_200, true)).containsExactly(10, 40, 540, 1_040);
+  }
+
+  @Test
+  void walksComeSoonerWhileNoCollectionClearsTheSamples() {
+    assertThat(secondsOfWalks(100, false)).containsExactly(10, 40, 70, 100);
+    assertThat(secondsOfWalks(HOUR, false)).hasSizeLessThanOrEqualTo(4 + HOUR * 6 / 1_000);
+  }
+
+  private static List<Integer> secondsOfWalks(int duration, boolean collectionsClear) {
+    Tracker tracker = new Tracker(new ThreadStates(), new Warnings(), armed -> {}, 1 << 20, true);
+    Watches watches = new Watches(tracker.clock(), 1);
+    HeapLevel heap = new HeapLevel(tracker.clock(), watches);
+    WalkSchedule schedule = new WalkSchedule(tracker.ledger(), heap, watches, () -> 0, 30);
+    List<Integer> walks = new ArrayList<>();
+    for (int second = 1; second <= duration; second++) {
+      if (collectionsClear) {
+        tracker.ledger().sweepYoung();
+      }
+      Moment now = moment(second);
+      if (schedule.isDue(now, true)) {
+        schedule.walked(now, 1);
+        walks.add(second);
+      }
+    }
+    return walks;
+  }
+
+  private static Moment moment(int second) {
+    return new Moment(100L * second, 1e6f * second, second);
+  }
+}
