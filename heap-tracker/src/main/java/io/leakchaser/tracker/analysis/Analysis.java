@@ -8,6 +8,7 @@ import io.leakchaser.tracker.paths.PathTree;
 import io.leakchaser.tracker.paths.Roles;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.verdict.Births;
+import io.leakchaser.tracker.verdict.Moment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -30,6 +31,10 @@ import java.util.stream.Stream;
 public final class Analysis {
   private static final int MOST_CANDIDATES = 200;
   private static final int MOST_OTHERS = 32;
+  private static final int MOST_NEWCOMERS = 16;
+
+  /** A holder of fewer objects than this is not watched for a sample or two. */
+  private static final int OBJECTS_OF_A_NEWCOMER = 32;
 
   private final Question question;
   private final Roles roles;
@@ -192,20 +197,40 @@ public final class Analysis {
     List<Pile> chosen = new ArrayList<>();
     piles.stream()
         .filter(pile -> pile.isCandidate)
-        .sorted(
-            largestFirst(
-                piles, pile -> pile.tops.stream().mapToLong(descendants::applyAsInt).sum()))
+        .sorted(largestFirst(piles, this::objectsIn))
         .limit(MOST_CANDIDATES)
         .forEach(chosen::add);
     Set<Integer> tops =
         chosen.stream().flatMap(pile -> pile.tops.stream()).collect(Collectors.toSet());
+    Predicate<Pile> standsAlone =
+        pile -> Arrays.stream(tree.path(pile.holding().target())).noneMatch(tops::contains);
     piles.stream()
         .filter(pile -> !pile.isCandidate && (question.strict() || pile.isWorthANote()))
         .sorted(largestFirst(piles, this::recentBytes))
-        .filter(pile -> Arrays.stream(tree.path(pile.holding().target())).noneMatch(tops::contains))
+        .filter(standsAlone)
         .limit(question.strict() ? MOST_CANDIDATES : MOST_OTHERS)
         .forEach(chosen::add);
+    // A slow leak has few samples, and would long rank below all that the start-up left. One recent
+    // sample is reason enough to count its holder, and the counts then decide.
+    Set<Pile> taken = new HashSet<>(chosen);
+    piles.stream()
+        .filter(pile -> !pile.isCandidate && !taken.contains(pile) && isAddedTo(pile))
+        .filter(pile -> objectsIn(pile) >= OBJECTS_OF_A_NEWCOMER)
+        .sorted(largestFirst(piles, Pile::newestBirth))
+        .filter(standsAlone)
+        .limit(MOST_NEWCOMERS)
+        .forEach(chosen::add);
     return chosen;
+  }
+
+  private long objectsIn(Pile pile) {
+    return pile.tops.stream().mapToLong(descendants::applyAsInt).sum();
+  }
+
+  /** Whether it has a sample from after the first look, which follows the start-up. */
+  private boolean isAddedTo(Pile pile) {
+    List<Moment> looks = question.progress().earlierLooks();
+    return !looks.isEmpty() && pile.newestBirth() > looks.get(0).seconds();
   }
 
   private static Comparator<Pile> largestFirst(List<Pile> piles, ToDoubleFunction<Pile> size) {

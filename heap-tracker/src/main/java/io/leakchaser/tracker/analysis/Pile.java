@@ -95,6 +95,11 @@ final class Pile {
         || occasions() > FEW_OCCASIONS;
   }
 
+  /** In seconds. */
+  double newestBirth() {
+    return survivors.stream().mapToDouble(alive -> alive.birth().seconds()).max().orElse(0);
+  }
+
   long occasions() {
     return survivors.stream().mapToDouble(Alive::occasion).distinct().count();
   }

@@ -11,6 +11,7 @@ import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.verdict.Moment;
 import io.leakchaser.tracker.verdict.Progress;
+import io.leakchaser.tracker.verdict.Survivor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -31,6 +32,25 @@ class AnalysisTest {
   private final List<Suspect> suspects = new ArrayList<>();
   private final List<Integer> suspectObjects = new ArrayList<>();
   private Suspect.Claim claim = Suspect.Claim.INFERRED;
+  private int transactionType;
+  private List<Moment> earlierLooks = List.of();
+
+  @Test
+  void oneSampleFromAfterTheFirstLookIsEnoughToWatchAContainer() {
+    transactionType = Survivor.UNOWNED;
+    earlierLooks = List.of(momentOf(100));
+    heap.setStatic(
+        "app.Audit",
+        "early",
+        heap.list(each(i -> i == 50 ? sampled(SESSION, i) : heap.object(SESSION))));
+    heap.setStatic(
+        "app.Audit",
+        "late",
+        heap.list(each(i -> i == 150 ? sampled(SESSION, i) : heap.object(SESSION))));
+    heap.setStatic("app.Audit", "single", sampled(SESSION, 200));
+
+    assertThat(onlyGroup().place().holder()).isEqualTo("app.Audit.late");
+  }
 
   @Test
   void theHolderIsTheLastFieldOutsideAContainer() {
@@ -300,7 +320,7 @@ class AnalysisTest {
         new Suspect(
             claim,
             momentOf(transaction),
-            0,
+            transactionType,
             transaction,
             1,
             SmallGraph.OBJECT_BYTES,
@@ -334,7 +354,7 @@ class AnalysisTest {
     Question question =
         new Question(
             subject,
-            new Progress(Moment.START, momentOf(RUN), List.of((long) RUN), List.of()),
+            new Progress(Moment.START, momentOf(RUN), List.of((long) RUN), earlierLooks),
             Set.of("java.util.ArrayList", "java.util.concurrent.LinkedBlockingQueue"),
             new Layout(12, 4),
             Set.of(),
