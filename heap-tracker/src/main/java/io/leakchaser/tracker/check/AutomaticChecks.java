@@ -86,7 +86,7 @@ public final class AutomaticChecks {
     return new Pace(
         () -> {
           heap.update();
-          return heap.isNearlyFull() || heap.isFilling();
+          return heap.isNearlyFull() || heap.isFilling() || schedule.isRetrying();
         },
         cancelled);
   }
@@ -100,6 +100,10 @@ public final class AutomaticChecks {
     try {
       checker.walkUnasked(schedule.effort(), pace);
       hasLooked = true;
+      schedule.setRetrying(false);
+    } catch (OutOfMemoryError tookBack) {
+      schedule.setRetrying(true);
+      throw tookBack;
     } finally {
       if (!overtaken.getAsBoolean()) {
         lastWalk = seconds();

@@ -51,6 +51,7 @@ public final class WalkSchedule {
   private int classesAtLastLook;
   private float workAtLastLook;
   private boolean starting = true;
+  private boolean retrying;
 
   public WalkSchedule(
       Ledger ledger, HeapLevel heap, Watches watches, IntSupplier loadedClasses, double interval) {
@@ -75,7 +76,7 @@ public final class WalkSchedule {
       return !starting || heap.isFilling();
     }
     double waited = now.seconds() - lastWalk.seconds();
-    if (heap.isNearlyFull() && watches.reportedKeys().isEmpty()) {
+    if (retrying || (heap.isNearlyFull() && watches.reportedKeys().isEmpty())) {
       return waited >= Math.max(1, lastCost / SHARE_WHEN_NEARLY_FULL)
           && now.work() > lastWalk.work();
     }
@@ -135,8 +136,23 @@ public final class WalkSchedule {
     return Math.min(MOST_CREDIT_SECONDS, credit + waited * SHARE_FOR_SUSPICION * generosity);
   }
 
+  /**
+   * A collector that falls behind clears soft references again and again, and with them a walk's
+   * tables. The next walk then comes soon, and is short enough to end between two such times.
+   */
+  public void setRetrying(boolean retrying) {
+    this.retrying = retrying;
+  }
+
+  public boolean isRetrying() {
+    return retrying;
+  }
+
   /** For the walk that is due. */
   public Effort effort() {
+    if (retrying) {
+      return Effort.GLANCE;
+    }
     if (wantsThoroughWalk()) {
       return Effort.THOROUGH;
     }

@@ -14,6 +14,13 @@ import org.junit.jupiter.api.Test;
 class WalkScheduleTest {
   private static final int HOUR = 3_600;
 
+  private final Tracker tracker =
+      new Tracker(new ThreadStates(), new Warnings(), armed -> {}, 1 << 20, true);
+  private final Watches watches = new Watches(tracker.clock(), 1);
+  private final WalkSchedule schedule =
+      new WalkSchedule(
+          tracker.ledger(), new HeapLevel(tracker.clock(), watches), watches, () -> 0, 30);
+
   @Test
   void aSecondWalkFollowsTheFirstAndLaterOnesKeepToTheirShare() {
     assertThat(secondsOfWalks(1_200, true)).containsExactly(10, 40, 540, 1_040);
@@ -21,15 +28,22 @@ class WalkScheduleTest {
 
   @Test
   void walksComeSoonerWhileNoCollectionClearsTheSamples() {
-    assertThat(secondsOfWalks(100, false)).containsExactly(10, 40, 70, 100);
-    assertThat(secondsOfWalks(HOUR, false)).hasSizeLessThanOrEqualTo(4 + HOUR * 6 / 1_000);
+    assertThat(secondsOfWalks(HOUR, false))
+        .startsWith(10, 40, 70, 100)
+        .hasSizeLessThanOrEqualTo(4 + HOUR * 6 / 1_000);
   }
 
-  private static List<Integer> secondsOfWalks(int duration, boolean collectionsClear) {
-    Tracker tracker = new Tracker(new ThreadStates(), new Warnings(), armed -> {}, 1 << 20, true);
-    Watches watches = new Watches(tracker.clock(), 1);
-    HeapLevel heap = new HeapLevel(tracker.clock(), watches);
-    WalkSchedule schedule = new WalkSchedule(tracker.ledger(), heap, watches, () -> 0, 30);
+  @Test
+  void aWalkThatLostItsMemoryIsSoonFollowedByAShortOne() {
+    secondsOfWalks(40, true);
+    schedule.setRetrying(true);
+
+    assertThat(schedule.isDue(moment(59), true)).isFalse();
+    assertThat(schedule.isDue(moment(60), true)).isTrue();
+    assertThat(schedule.effort()).isEqualTo(Effort.GLANCE);
+  }
+
+  private List<Integer> secondsOfWalks(int duration, boolean collectionsClear) {
     List<Integer> walks = new ArrayList<>();
     for (int second = 1; second <= duration; second++) {
       if (collectionsClear) {
