@@ -16,7 +16,8 @@ record Interruption(float start, float length) {
     double[] births = survivors.stream().mapToDouble(s -> s.birth().work()).sorted().toArray();
     Interruption longest = NONE;
     double second = 0;
-    for (int i = 1; i < births.length; i++) {
+    // The first birth may be the container itself, long before anything is put into it.
+    for (int i = 2; i < births.length; i++) {
       float wait = (float) (births[i] - births[i - 1]);
       second = Math.max(second, Math.min(wait, longest.length));
       longest = wait > longest.length ? new Interruption((float) births[i - 1], wait) : longest;

@@ -230,6 +230,8 @@ class BirthsTest {
         burst ->
             Births.of(
                 IntStream.range(0, 1_000)
+                    // The container is made well before its first element.
+                    .filter(i -> i == 0 || i >= 90)
                     .mapToObj(
                         i ->
                             new Survivor(
