@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** Finds the holders of the suspects by walking the live heap, while the application runs. */
 final class HeapWalks {
@@ -99,6 +100,9 @@ final class HeapWalks {
                           ? graph.referentOf(record)
                           : HeapGraph.NONE)
               .toArray();
+      IntStream.range(0, found.length)
+          .filter(i -> found[i] != HeapGraph.NONE)
+          .forEach(i -> records.get(i).markSeenAlive());
       int[] deadlines =
           records.stream().map(Suspects::deadline).mapToInt(graph::referentOf).toArray();
       List<Sighting> sightings =

@@ -12,6 +12,12 @@ import java.util.SplittableRandom;
  * Shrinks a sample and keeps its estimates unbiased. The sites with the most records lose first.
  */
 final class Thinning {
+  /**
+   * Generational ZGC leaves dead samples uncleared for minutes. Those that a walk has seen alive
+   * form a group of their own, or a slow leak at a busy site would be thinned away with the dead.
+   */
+  private record Stratum(Site site, boolean seenAlive) {}
+
   private Thinning() {}
 
   /** Leaves about {@code target} records, and returns whether an exact one was lost. */
@@ -19,11 +25,13 @@ final class Thinning {
     if (records.size() <= target) {
       return false;
     }
-    Map<Site, List<Tracked>> bySite = new HashMap<>();
+    Map<Stratum, List<Tracked>> strata = new HashMap<>();
     for (Tracked record : records) {
-      bySite.computeIfAbsent(record.site(), site -> new ArrayList<>()).add(record);
+      strata
+          .computeIfAbsent(new Stratum(record.site(), record.seenAlive), key -> new ArrayList<>())
+          .add(record);
     }
-    List<List<Tracked>> groups = new ArrayList<>(bySite.values());
+    List<List<Tracked>> groups = new ArrayList<>(strata.values());
     groups.sort(Comparator.comparingInt(List::size));
     int shortestSpared = shortestSpared(records, target / 4);
     records.clear();

@@ -38,6 +38,9 @@ public class Tracked extends WeakReference<Object> {
   boolean sampledByBytes;
   boolean shared;
 
+  /** Written by a walk without the ledger's lock, as a late value only costs a sample. */
+  boolean seenAlive;
+
   Tracked(Object object, Site site, @Nullable Owner owner, float weight, Clock clock) {
     this(object, site, owner, weight, clock.now(), (float) site.births);
   }
@@ -68,6 +71,11 @@ public class Tracked extends WeakReference<Object> {
       frames[i] = kept;
     }
     stack = frames;
+  }
+
+  /** A walk has reached the object. */
+  public void markSeenAlive() {
+    seenAlive = true;
   }
 
   public final Site site() {

@@ -1,0 +1,29 @@
+package io.leakchaser.tracker.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.leakchaser.tracker.verdict.Moment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+
+class ThinningTest {
+  @Test
+  void theFewSamplesThatAWalkSawAliveOutlastTheManyOfTheirSite() {
+    Site site = new Site(1, false);
+    List<Tracked> records = new ArrayList<>();
+    for (int i = 0; i < 10_000; i++) {
+      records.add(new Tracked(this, site, null, 1, Moment.START, i));
+    }
+    List<Tracked> seen = List.copyOf(records.subList(0, 10));
+    seen.forEach(Tracked::markSeenAlive);
+
+    Thinning.thin(records, 1_000, new SplittableRandom(1));
+
+    assertThat(records).containsAll(seen).hasSizeBetween(900, 1_100);
+    assertThat(records.stream().mapToDouble(record -> record.weight).sum())
+        .isCloseTo(10_000, withinPercentage(10));
+  }
+}
