@@ -59,6 +59,10 @@ static _Atomic int cost, samples, classes;
 
 static _Atomic long all_classes;
 
+// One bit for each hash of a class's name.
+#define WORDS_FOR_NAMES 16384
+static _Atomic unsigned names_seen[WORDS_FOR_NAMES];
+
 static Lock lock = UNLOCKED;
 static jlong corrected_at;
 static clock_t processor_time;
@@ -140,6 +144,11 @@ void pace_count_event(bool kept) {
     pace_correct();
 }
 
-void pace_count_class(void) {
+// A name that is loaded again belongs to a redeploy or a new loader's copy, and not to a start-up.
+void pace_count_class(const char *signature) {
+  unsigned hash = 0;
+  for (const char *c = signature; *c; c++) hash = 31 * hash + (unsigned char)*c;
+  unsigned bit = 1u << hash % 32;
+  if (atomic_fetch_or(&names_seen[hash / 32 % WORDS_FOR_NAMES], bit) & bit) return;
   if (++all_classes > CLASSES_OF_A_SMALL_PROGRAM) classes++;
 }

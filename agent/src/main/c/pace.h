@@ -16,7 +16,7 @@ jint pace_interval(void);
 void pace_count_event(bool kept);
 
 // Accounts for a class that the application has loaded.
-void pace_count_class(void);
+void pace_count_class(const char *signature);
 
 // Corrects the interval. Events do that too, but none may come if it is far too long.
 void pace_correct(void);

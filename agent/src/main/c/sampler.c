@@ -118,7 +118,11 @@ void JNICALL sampler_on_thread_start(jvmtiEnv *env, JNIEnv *jni, jthread thread)
 }
 
 void JNICALL sampler_on_class(jvmtiEnv *env, JNIEnv *jni, jthread thread, jclass type) {
-  if (!was_in_agent) pace_count_class();
+  char *signature;
+  if (was_in_agent || (*env)->GetClassSignature(env, type, &signature, NULL) != JVMTI_ERROR_NONE)
+    return;
+  pace_count_class(signature);
+  (*env)->Deallocate(env, (unsigned char *)signature);
 }
 
 jboolean JNICALL sampler_has_met_thread(JNIEnv *jni, jobject self) { return drawn_with != 0; }
