@@ -82,7 +82,7 @@ static bool take(JNIEnv *jni, jthread thread, jobject object, jclass type, jlong
   was_in_agent = place == PLACE_AGENT;
   if (was_in_agent) return false;
   double chance = -expm1(-(double)size / interval);
-  tracker_add_work(jni, (double)size / chance);
+  tracker_add_work(jni, size, 1 / chance);
   // The hook reports threads and classes, one by one.
   if (place == PLACE_HOOKED || (*jni)->IsSameObject(jni, type, class_class) ||
       (*jni)->IsInstanceOf(jni, object, thread_class)) {
@@ -137,7 +137,7 @@ void JNICALL sampler_add(JNIEnv *jni, jobject self, jobject object, jfloat weigh
   if (depth >= 0 && (*jvmti)->GetObjectSize(jvmti, object, &sample.size) == JVMTI_ERROR_NONE &&
       (*jvmti)->GetCurrentThread(jvmti, &thread) == JVMTI_ERROR_NONE &&
       tracker_place(jni, thread, &owner) == PLACE_SAMPLED) {
-    tracker_add_work(jni, (double)sample.size * weight);
+    tracker_add_work(jni, sample.size, weight);
     keep(jni, &sample, object, owner, frames, depth);
   }
   leave();

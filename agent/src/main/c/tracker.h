@@ -29,6 +29,6 @@ typedef struct {
 } Moment;
 
 // Adds allocated bytes to the work that the clock counts.
-void tracker_add_work(JNIEnv *jni, double bytes);
+void tracker_add_work(JNIEnv *jni, jlong size, double objects);
 
 Moment tracker_now(JNIEnv *jni);
