@@ -12,6 +12,7 @@ import io.leakchaser.tracker.check.Checker;
 import io.leakchaser.tracker.check.Heap;
 import io.leakchaser.tracker.check.Trigger;
 import io.leakchaser.tracker.check.UseWatch;
+import io.leakchaser.tracker.live.Clock;
 import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.walk.NativeView;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Checking {
   private final Options options;
   private final JdkAccess jdk;
+  private final Clock clock;
   private final Heap heap;
   private final UseWatch useWatch;
   private final Publisher publisher;
@@ -46,6 +48,7 @@ public final class Checking {
       Runnable prepare) {
     this.options = options;
     this.jdk = jdk;
+    clock = tracker.clock();
     heap = new JvmHeap(options, instrumentation, jdk, view, log);
     useWatch = new UseWatch(tracker.clock(), rewriting, options.staleness());
     CheckOptions checkOptions =
@@ -100,6 +103,15 @@ public final class Checking {
   }
 
   public void checkAtExit() throws ReflectiveOperationException {
+    clock.stopSeconds();
+    try {
+      endChecksAndRunTheLast();
+    } finally {
+      clock.resumeSeconds();
+    }
+  }
+
+  private void endChecksAndRunTheLast() throws ReflectiveOperationException {
     Thread exiting = Thread.currentThread();
     boolean signalled = isSignalHandler(exiting);
     if (signalled) {

@@ -28,6 +28,7 @@ public final class Clock {
   final long[] counts = new long[(1 + STRIPES) * SPACING];
 
   private volatile float[] collections = {};
+  private volatile float stoppedAt = Float.POSITIVE_INFINITY;
   private volatile long collectionCount;
   private volatile long heapAfterCollection;
 
@@ -75,7 +76,19 @@ public final class Clock {
   }
 
   float seconds() {
-    return secondsAt(System.nanoTime());
+    return Math.min(stoppedAt, secondsAt(System.nanoTime()));
+  }
+
+  /**
+   * Lets time stand still while the check at exit runs. The program has ended, and those seconds
+   * would look like a time in which its leak had stopped.
+   */
+  public void stopSeconds() {
+    stoppedAt = seconds();
+  }
+
+  public void resumeSeconds() {
+    stoppedAt = Float.POSITIVE_INFINITY;
   }
 
   float secondsAt(long nanoTime) {
