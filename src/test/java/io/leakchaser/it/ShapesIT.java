@@ -2,6 +2,7 @@ package io.leakchaser.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leakchaser.it.programs.CopyingList;
 import io.leakchaser.it.programs.DeadEntries;
 import io.leakchaser.it.programs.EndlessWork;
 import io.leakchaser.it.programs.Shapes;
@@ -27,6 +28,13 @@ class ShapesIT {
   @Test
   void clearedReferencesThatAreDroppedAreNone() {
     assertThat(Jvm.running(DeadEntries.class, "fixed").run().completeReport().findings()).isEmpty();
+  }
+
+  @Test
+  void aListThatCopiesItselfDoesNotSeemToSlowDown() {
+    assertThat(Jvm.running(CopyingList.class).run().completeReport().findings())
+        .extracting(JsonReport.Finding::holder)
+        .containsExactly(CopyingList.class.getName() + ".listeners");
   }
 
   @Test
