@@ -8,7 +8,7 @@
 #include "sampler.h"
 
 jvmtiEnv *jvmti;
-jclass class_class, object_class, string_class, thread_class;
+jclass class_class, object_class, string_class, table_class, thread_class;
 
 static _Atomic jlong pauses;
 
@@ -84,6 +84,7 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
   if (library != NULL && find_class(jni, "java/lang/Class", &class_class) &&
       find_class(jni, "java/lang/Object", &object_class) &&
       find_class(jni, "java/lang/String", &string_class) &&
+      find_class(jni, "[Ljava/lang/Object;", &table_class) &&
       find_class(jni, "java/lang/Thread", &thread_class) &&
       (*jni)->RegisterNatives(jni, library, METHODS, COUNT(METHODS)) == JNI_OK && listen()) {
     return JNI_VERSION_10;

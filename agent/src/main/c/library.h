@@ -9,7 +9,7 @@
 
 // Set as the library loads. It belongs to the boot loader, so it is never unloaded.
 extern jvmtiEnv *jvmti;
-extern jclass class_class, object_class, string_class, thread_class;
+extern jclass class_class, object_class, string_class, table_class, thread_class;
 
 // How many pauses the collector has made.
 jlong library_pauses(void);

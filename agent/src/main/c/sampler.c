@@ -11,6 +11,8 @@
 // Must equal LeakChaserHook.LONG_ARRAY.
 #define LONG_ARRAY 256
 
+#define MOST_WORK_OF_A_TABLE 4096
+
 // These must equal the constants of LeakChaserLibrary.
 #define NO_SAMPLE (-1)
 #define SURVIVORS (-1)
@@ -74,6 +76,14 @@ static jint length_if_long(JNIEnv *jni, jobject object, jclass type, jlong size)
   return length < LONG_ARRAY ? 0 : length;
 }
 
+// A list that copies its table for each new element would speed up the clock as it grows, and its
+// leak would seem to slow down. So a table counts as no more than a short one.
+static double work_of(JNIEnv *jni, jobject object, jlong size) {
+  bool is_long_table =
+      size > MOST_WORK_OF_A_TABLE && (*jni)->IsInstanceOf(jni, object, table_class);
+  return is_long_table ? MOST_WORK_OF_A_TABLE : (double)size;
+}
+
 // Returns whether the sample was kept.
 static bool take(JNIEnv *jni, jthread thread, jobject object, jclass type, jlong size,
                  jint interval) {
@@ -82,7 +92,7 @@ static bool take(JNIEnv *jni, jthread thread, jobject object, jclass type, jlong
   was_in_agent = place == PLACE_AGENT;
   if (was_in_agent) return false;
   double chance = -expm1(-(double)size / interval);
-  tracker_add_work(jni, size, 1 / chance);
+  tracker_add_work(jni, work_of(jni, object, size) / chance);
   // The hook reports threads and classes, one by one.
   if (place == PLACE_HOOKED || (*jni)->IsSameObject(jni, type, class_class) ||
       (*jni)->IsInstanceOf(jni, object, thread_class)) {
@@ -137,7 +147,7 @@ void JNICALL sampler_add(JNIEnv *jni, jobject self, jobject object, jfloat weigh
   if (depth >= 0 && (*jvmti)->GetObjectSize(jvmti, object, &sample.size) == JVMTI_ERROR_NONE &&
       (*jvmti)->GetCurrentThread(jvmti, &thread) == JVMTI_ERROR_NONE &&
       tracker_place(jni, thread, &owner) == PLACE_SAMPLED) {
-    tracker_add_work(jni, sample.size, weight);
+    tracker_add_work(jni, (double)sample.size * weight);
     keep(jni, &sample, object, owner, frames, depth);
   }
   leave();

@@ -101,13 +101,8 @@ Place tracker_place(JNIEnv *jni, jthread thread, jobject *owner) {
   return PLACE_SAMPLED;
 }
 
-// A larger object counts as this much work. A list that copies itself for each new element would
-// otherwise speed the clock up as it grows, and its leak would seem to slow down.
-#define MOST_WORK_OF_AN_OBJECT 4096
-
-void tracker_add_work(JNIEnv *jni, jlong size, double objects) {
-  jlong each = size < MOST_WORK_OF_AN_OBJECT ? size : MOST_WORK_OF_AN_OBJECT;
-  jlong total = sampled_work += (jlong)((double)each * objects);
+void tracker_add_work(JNIEnv *jni, double bytes) {
+  jlong total = sampled_work += (jlong)bytes;
   (*jni)->SetLongArrayRegion(jni, counts, SAMPLED_WORK, 1, &total);
 }
 

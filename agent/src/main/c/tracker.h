@@ -28,7 +28,7 @@ typedef struct {
   jlong work;
 } Moment;
 
-// Adds so many objects of one size to the work that the clock counts.
-void tracker_add_work(JNIEnv *jni, jlong size, double objects);
+// Adds allocated bytes to the work that the clock counts.
+void tracker_add_work(JNIEnv *jni, double bytes);
 
 Moment tracker_now(JNIEnv *jni);
