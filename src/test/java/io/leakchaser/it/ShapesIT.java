@@ -31,10 +31,10 @@ class ShapesIT {
   }
 
   @Test
-  void aListThatCopiesItselfDoesNotSeemToSlowDown() {
+  void aLeakIntoAListThatCopiesItselfIsFound() {
     assertThat(Jvm.running(CopyingList.class).run().completeReport().findings())
         .extracting(JsonReport.Finding::holder)
-        .containsExactly(CopyingList.class.getName() + ".listeners");
+        .containsExactly(CopyingList.class.getName() + ".buffers");
   }
 
   @Test
