@@ -90,12 +90,14 @@ final class CheckRunner {
         awaitEnd(writer, REPORT_AFTER_A_SIGNAL.minusNanos(System.nanoTime() - began));
       } else if (!awaitEnd(thread, timeout)) {
         Report late = checker.failed(timedOut(), scope == null);
-        boolean givenUp = check.result.compareAndSet(null, late);
-        thread.interrupt();
-        if (givenUp) {
+        if (check.result.compareAndSet(null, late)) {
+          thread.interrupt();
           // Not on the caller's thread, since standard error may be what has blocked.
           awaitEnd(start("LeakChaser report", () -> check.publish(late, timeout)), GRACE);
           awaitEnd(thread, GRACE);
+        } else if (!awaitEnd(thread, GRACE)) {
+          // It ended just in time. An earlier interrupt would have cost it the report's files.
+          thread.interrupt();
         }
       }
     } catch (RuntimeException | OutOfMemoryError e) {
