@@ -71,11 +71,16 @@ final class Leaks {
       pile.add(holding, holdings.getOrDefault(holding, List.of()));
       pile.tops.add(holding.target());
     }
+    SoftCaches softCaches = new SoftCaches(tree, byHolder.values(), descendants);
     for (Pile pile : byHolder.values()) {
       long cleared =
           pile.survivors.stream().filter(alive -> tree.isUnderClearedEntry(alive.object())).count();
       if (2 * cleared <= pile.survivors.size()) {
-        readBirths(pile, question.progress());
+        if (softCaches.includes(pile)) {
+          pile.settle(Births.only(Births.Pattern.OLD_ONES_DIED, Moment.START), question);
+        } else {
+          readBirths(pile, question.progress());
+        }
         piles.add(pile);
       } else if (isNeverPurged(pile)) {
         piles.add(pile);

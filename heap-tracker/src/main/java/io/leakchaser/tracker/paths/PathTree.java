@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Every strongly reachable object with its shortest path, in the order of the search. */
@@ -96,6 +97,11 @@ public final class PathTree {
   /** A dead reference or weak entry is in the tree only because live ones hang from it. */
   public boolean isAlive(int object) {
     return isReached(object) && !dead.get(object);
+  }
+
+  /** The references and entries that were reached, but whose referent is not strongly reachable. */
+  public IntStream deadEntries() {
+    return dead.stream();
   }
 
   /** Whether an object is, or hangs from, a cleared reference or its entry that was followed. */

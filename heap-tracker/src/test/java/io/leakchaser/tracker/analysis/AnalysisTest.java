@@ -9,6 +9,7 @@ import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.graph.Layout;
 import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.verdict.Births;
 import io.leakchaser.tracker.verdict.Moment;
 import io.leakchaser.tracker.verdict.Progress;
 import io.leakchaser.tracker.verdict.Survivor;
@@ -183,6 +184,24 @@ class AnalysisTest {
         "app.Audit", "all", heap.set(heap.object(weak), "referent", heap.list(sessions())));
 
     assertThat(groups()).isEmpty();
+  }
+
+  @Test
+  void theFewLiveEntriesOfASoftCacheAreNoLeak() {
+    HeapClass soft = heap.type("java.lang.ref.SoftReference", heap.type("java.lang.ref.Reference"));
+    int[] entries = new int[5 * RUN];
+    int[] inUse = each(i -> heap.object("app.Page"));
+    for (int i = 0; i < entries.length; i++) {
+      int value =
+          heap.set(heap.object(soft), "referent", i < RUN ? inUse[i] : heap.object("app.Page"));
+      int key = sampled("app.Key", i % RUN);
+      entries[i] =
+          heap.set(heap.set(heap.object("java.util.HashMap$Node"), "key", key), "value", value);
+    }
+    heap.setStatic("app.Pages", "inUse", heap.list(inUse));
+    heap.setStatic("app.Pages", "cache", heap.list(entries));
+
+    assertThat(onlyGroup().births().pattern()).isEqualTo(Births.Pattern.OLD_ONES_DIED);
   }
 
   @Test
