@@ -18,6 +18,11 @@ final class Thinning {
    */
   private record Stratum(Site site, boolean seenAlive) {}
 
+  /**
+   * Threads and classes are added to the JVM's sample, and each site keeps enough for a verdict.
+   */
+  private static final int FEWEST_OF_THE_ADDED = 100;
+
   private Thinning() {}
 
   /** Leaves about {@code target} records, and returns whether an exact one was lost. */
@@ -34,11 +39,13 @@ final class Thinning {
     List<List<Tracked>> groups = new ArrayList<>(strata.values());
     groups.sort(Comparator.comparingInt(List::size));
     int shortestSpared = shortestSpared(records, target / 4);
+    boolean fromJvm = records.stream().anyMatch(record -> record.sampledByBytes);
     records.clear();
     boolean lostExact = false;
     for (int i = 0; i < groups.size(); i++) {
       List<Tracked> group = groups.get(i);
-      double share = Math.max(0.5, (double) (target - records.size()) / (groups.size() - i));
+      double least = fromJvm && !group.get(0).sampledByBytes ? FEWEST_OF_THE_ADDED : 0.5;
+      double share = Math.max(least, (double) (target - records.size()) / (groups.size() - i));
       float threshold = group.size() <= share ? 0 : threshold(group, share);
       Site thinned = group.get(0).site();
       if (!group.get(0).sampledByBytes) {

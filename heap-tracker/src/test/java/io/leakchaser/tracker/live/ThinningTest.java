@@ -11,6 +11,26 @@ import org.junit.jupiter.api.Test;
 
 class ThinningTest {
   @Test
+  void aSiteOfThreadsKeepsEnoughSamplesAmongManySites() {
+    List<Tracked> records = new ArrayList<>();
+    Site threads = new Site(0, false);
+    for (int key = 0; key < 200; key++) {
+      Site site = key == 0 ? threads : new Site(key, false);
+      for (int i = 0; i < 400; i++) {
+        Tracked record = new Tracked(this, site, null, 1, Moment.START, i);
+        record.size = 32;
+        record.sampledByBytes = site != threads;
+        records.add(record);
+      }
+    }
+
+    Thinning.thin(records, 2_000, new SplittableRandom(1));
+
+    assertThat(records).hasSizeBetween(1_800, 2_200);
+    assertThat(records).filteredOn(record -> record.site() == threads).hasSizeGreaterThan(70);
+  }
+
+  @Test
   void theFewSamplesThatAWalkSawAliveOutlastTheManyOfTheirSite() {
     Site site = new Site(1, false);
     List<Tracked> records = new ArrayList<>();
