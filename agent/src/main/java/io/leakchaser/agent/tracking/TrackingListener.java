@@ -44,6 +44,13 @@ public final class TrackingListener extends LeakChaserListener {
   /** Kept for the housekeeper, since a hook is no place to build a message. */
   private volatile @Nullable Throwable failure;
 
+  /**
+   * Let go after the check at exit. In a full heap, the classes that the check loads would
+   * otherwise take the little memory that the application's shutdown hooks need.
+   */
+  @SuppressWarnings("UnusedVariable")
+  private byte @Nullable [] reserve = new byte[256 << 10];
+
   public TrackingListener(
       Requests agent,
       Tracker tracker,
@@ -283,11 +290,15 @@ public final class TrackingListener extends LeakChaserListener {
 
   @Override
   public void exiting() {
-    untracked(
-        () -> {
-          agent.checkAtExit();
-          return null;
-        });
+    try {
+      untracked(
+          () -> {
+            agent.checkAtExit();
+            return null;
+          });
+    } finally {
+      reserve = null;
+    }
   }
 
   /** For the rare calls, which can afford a lambda. */
