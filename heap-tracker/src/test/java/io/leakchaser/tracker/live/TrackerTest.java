@@ -116,7 +116,9 @@ class TrackerTest {
     tracker.regions().enterTransaction(threads.get(), "T#t", false, null);
     allocate(tracker, 1, 100_000);
     for (int i = 0; i < 50; i++) {
-      tracker.allocations().allocated(new Thread(), 2);
+      Thread thread = new Thread();
+      kept.add(thread);
+      tracker.allocations().allocated(thread, 2);
     }
     assertThat(tracker.ledger().all()).filteredOn(record -> record.site().key() == 2).hasSize(50);
   }
