@@ -138,7 +138,7 @@ public final class Growth {
     @Transaction
     public void request(int i) {
       cache.put(i, new Item());
-      if (i % 10 != 0) {
+      if (i % 4 != 0) {
         cache.remove(i - 2_000);
       }
     }
