@@ -14,6 +14,7 @@ import io.leakchaser.tracker.live.ThreadStates;
 import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.live.Warnings;
 import io.leakchaser.tracker.report.Report;
+import java.lang.reflect.InvocationTargetException;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +72,13 @@ public final class TrackingListener extends LeakChaserListener {
   public @Nullable Throwable takeFailure() {
     Throwable taken = failure;
     failure = null;
+    // The JDK wraps an error that it meets inside its own reflection, as in a stack walk.
+    while (taken instanceof InternalError || taken instanceof InvocationTargetException) {
+      if (taken.getCause() == null) {
+        break;
+      }
+      taken = taken.getCause();
+    }
     if (taken instanceof StackOverflowError || taken instanceof OutOfMemoryError) {
       warnings.add(
           "hook-skipped",
