@@ -197,7 +197,7 @@ public final class Analysis {
     List<Pile> chosen = new ArrayList<>();
     piles.stream()
         .filter(pile -> pile.isCandidate)
-        .sorted(largestFirst(piles, this::objectsIn))
+        .sorted(largestFirst(piles, pile -> pile.objectCount(descendants)))
         .limit(MOST_CANDIDATES)
         .forEach(chosen::add);
     Set<Integer> tops =
@@ -215,16 +215,12 @@ public final class Analysis {
     Set<Pile> taken = new HashSet<>(chosen);
     piles.stream()
         .filter(pile -> !pile.isCandidate && !taken.contains(pile) && isAddedTo(pile))
-        .filter(pile -> objectsIn(pile) >= OBJECTS_OF_A_NEWCOMER)
+        .filter(pile -> pile.objectCount(descendants) >= OBJECTS_OF_A_NEWCOMER)
         .sorted(largestFirst(piles, Pile::newestBirth))
         .filter(standsAlone)
         .limit(MOST_NEWCOMERS)
         .forEach(chosen::add);
     return chosen;
-  }
-
-  private long objectsIn(Pile pile) {
-    return pile.tops.stream().mapToLong(descendants::applyAsInt).sum();
   }
 
   /** Whether it has a sample from after the first look, which follows the start-up. */

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The survivors of one holder, on their way to becoming a group. */
@@ -93,6 +94,10 @@ final class Pile {
     return array != null
         || survivors.stream().anyMatch(alive -> alive.survivor().isOwned())
         || occasions() > FEW_OCCASIONS;
+  }
+
+  long objectCount(IntUnaryOperator descendants) {
+    return tops.stream().mapToLong(descendants::applyAsInt).sum();
   }
 
   /** In seconds. */

@@ -52,7 +52,7 @@ final class SoftCaches {
 
   boolean includes(Pile pile) {
     long dead = pile.tops.stream().mapToLong(top -> deadEntriesByTop.getOrDefault(top, 0)).sum();
-    long all = pile.tops.stream().mapToLong(descendants::applyAsInt).sum();
+    long all = pile.objectCount(descendants);
     return dead * OBJECTS_OF_A_LIVE_ENTRY > all - dead;
   }
 }
