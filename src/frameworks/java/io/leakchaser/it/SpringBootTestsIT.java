@@ -26,7 +26,7 @@ class SpringBootTestsIT {
             line ->
                 assertThat(line)
                     .startsWith("FAILED aColdQuery() Only libraries")
-                    .contains("spring-data-jpa-", "warmup", "repeat"),
+                    .contains("hibernate-core-", "warmup", "repeat"),
             line ->
                 assertThat(line)
                     .startsWith("FAILED leaksRarelyThroughMockMvc() LEAK")
