@@ -81,6 +81,7 @@ void pace_start(void) {
   steady_interval = SHORTEST_INTERVAL * MOST_EARLY_THINNING;
   cost = samples = classes = 0;
   all_classes = 0;
+  for (int i = 0; i < WORDS_FOR_NAMES; i++) names_seen[i] = 0;
   interval = (jint)SHORTEST_INTERVAL;
   lock_release(&lock);
   (*jvmti)->SetHeapSamplingInterval(jvmti, interval);
