@@ -46,7 +46,7 @@ public final class WalkSchedule {
   private double nominated;
   private boolean collectedSinceLastLook;
   private long sweeps;
-  private float lastSweep;
+  private float busySecondsSinceSweep;
   private float lastLook;
   private int classesAtLastLook;
   private float workAtLastLook;
@@ -105,7 +105,7 @@ public final class WalkSchedule {
     }
     // No site is nominated in a program that allocates too little to have collections, nor between
     // the major collections of generational ZGC. Then every holder is as good as suspect.
-    boolean blind = now - lastSweep >= interval;
+    boolean blind = busySecondsSinceSweep >= interval;
     return waited >= lastCost / (SHARE_FOR_ROUTINE * generosity)
         || (blind && creditAfter(waited) >= lastCost);
   }
@@ -118,13 +118,15 @@ public final class WalkSchedule {
           seconds < Math.min(LONGEST_START_SECONDS, 4 * interval)
               && (double) (classes - classesAtLastLook) * BYTES_FOR_EACH_CLASS_WHILE_STARTING
                   > now.work() - workAtLastLook;
+      // An idle program has no collections either, but makes nothing that could go unseen.
+      busySecondsSinceSweep += now.work() > workAtLastLook ? seconds - lastLook : 0;
       workAtLastLook = now.work();
       classesAtLastLook = classes;
       lastLook = seconds;
     }
     if (ledger.sweeps() != sweeps) {
       sweeps = ledger.sweeps();
-      lastSweep = seconds;
+      busySecondsSinceSweep = 0;
     }
     if (collectedSinceLastLook) {
       collectedSinceLastLook = false;

@@ -34,6 +34,18 @@ class WalkScheduleTest {
   }
 
   @Test
+  void aProgramThatWasIdleIsNotWalkedForHavingHadNoCollection() {
+    secondsOfWalks(40, true);
+    for (int second = 41; second < 120; second++) {
+      Moment last = moment(40);
+      assertThat(schedule.isDue(new Moment(last.transactions(), last.work(), second), false))
+          .isFalse();
+    }
+
+    assertThat(schedule.isDue(moment(121), false)).isFalse();
+  }
+
+  @Test
   void aWalkThatLostItsMemoryIsSoonFollowedByAShortOne() {
     secondsOfWalks(40, true);
     schedule.setRetrying(true);
