@@ -26,7 +26,7 @@ class SpringBootTestsIT {
             line ->
                 assertThat(line)
                     .startsWith("FAILED aColdQuery() Only libraries")
-                    .contains("hibernate-core-", "warmup", "repeat"),
+                    .contains("spring-data-jpa-", "h2-", "warmup", "repeat"),
             line ->
                 assertThat(line)
                     .startsWith("FAILED leaksRarelyThroughMockMvc() LEAK")
