@@ -20,7 +20,7 @@ import java.util.Set;
 /** Connects the instrumenter to the tracker. */
 public final class Rewriting implements Monitor, UseWatch.Probes {
   /** Catching up lists every loaded class, so a program with many classes does it less often. */
-  private static final int CLASSES_LISTED_PER_SECOND = 2_000;
+  private static final int CLASSES_LISTED_PER_SECOND = 500;
 
   private final ThreadStates threads;
   private final Warnings warnings;
