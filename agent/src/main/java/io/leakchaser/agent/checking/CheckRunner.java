@@ -4,6 +4,7 @@ import io.leakchaser.agent.jvm.Log;
 import io.leakchaser.tracker.check.AutomaticChecks;
 import io.leakchaser.tracker.check.Checker;
 import io.leakchaser.tracker.check.Trigger;
+import io.leakchaser.tracker.live.ThreadStates;
 import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Warning;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
@@ -79,7 +79,8 @@ final class CheckRunner {
     try {
       Thread thread = start("LeakChaser check", check);
       if (trigger == Trigger.SIGNAL
-          && !awaitEnd(thread, CHECK_AFTER_A_SIGNAL.minusNanos(System.nanoTime() - began))
+          && !ThreadStates.awaitEnd(
+              thread, CHECK_AFTER_A_SIGNAL.minusNanos(System.nanoTime() - began))
           && !checker.hasExactSuspects()) {
         Report late = checker.failed(CUT_SHORT, true);
         Thread writer = thread;
@@ -87,15 +88,16 @@ final class CheckRunner {
           thread.interrupt();
           writer = start("LeakChaser report", () -> publisher.writeIfFirst(late));
         }
-        awaitEnd(writer, REPORT_AFTER_A_SIGNAL.minusNanos(System.nanoTime() - began));
-      } else if (!awaitEnd(thread, timeout)) {
+        ThreadStates.awaitEnd(writer, REPORT_AFTER_A_SIGNAL.minusNanos(System.nanoTime() - began));
+      } else if (!ThreadStates.awaitEnd(thread, timeout)) {
         Report late = checker.failed(timedOut(), scope == null);
         if (check.result.compareAndSet(null, late)) {
           thread.interrupt();
           // Not on the caller's thread, since standard error may be what has blocked.
-          awaitEnd(start("LeakChaser report", () -> check.publish(late, timeout)), GRACE);
-          awaitEnd(thread, GRACE);
-        } else if (!awaitEnd(thread, GRACE)) {
+          ThreadStates.awaitEnd(
+              start("LeakChaser report", () -> check.publish(late, timeout)), GRACE);
+          ThreadStates.awaitEnd(thread, GRACE);
+        } else if (!ThreadStates.awaitEnd(thread, GRACE)) {
           // It ended just in time. An earlier interrupt would have cost it the report's files.
           thread.interrupt();
         }
@@ -181,7 +183,8 @@ final class CheckRunner {
     List<Thread> threads = List.copyOf(running);
     threads.forEach(Thread::interrupt);
     long deadline = System.nanoTime() + timeout.toNanos();
-    threads.forEach(thread -> awaitEnd(thread, Duration.ofNanos(deadline - System.nanoTime())));
+    threads.forEach(
+        thread -> ThreadStates.awaitEnd(thread, Duration.ofNanos(deadline - System.nanoTime())));
   }
 
   private Thread start(String name, Runnable work) {
@@ -232,23 +235,6 @@ final class CheckRunner {
   private static long freeMemory() {
     Runtime runtime = Runtime.getRuntime();
     return runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
-  }
-
-  /** An interrupt is the application's business, so it is kept for later. */
-  private static boolean awaitEnd(Thread thread, Duration limit) {
-    long deadline = System.nanoTime() + limit.toNanos();
-    boolean interrupted = false;
-    while (thread.isAlive() && deadline - System.nanoTime() > 0) {
-      try {
-        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-    return !thread.isAlive();
   }
 
   private final class Check implements Runnable {

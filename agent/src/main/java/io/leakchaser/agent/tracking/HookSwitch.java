@@ -6,7 +6,6 @@ import io.leakchaser.tracker.live.HookGate;
 import io.leakchaser.tracker.live.ThreadStates;
 import io.leakchaser.tracker.live.Warnings;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,19 +70,7 @@ public final class HookSwitch implements HookGate.Switch, Runnable {
 
   /** Not for ever: the caller may hold a class loader's lock, which rewriting may need. */
   private void await(Thread thread) {
-    long deadline = System.nanoTime() + patience.toNanos();
-    boolean interrupted = false;
-    while (thread.isAlive() && deadline - System.nanoTime() > 0) {
-      try {
-        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-    if (thread.isAlive()) {
+    if (!ThreadStates.awaitEnd(thread, patience)) {
       warnings.add(
           "hook-skipped",
           "The allocation hooks were not in within the timeout, so some of what the application"

@@ -1,5 +1,8 @@
 package io.leakchaser.tracker.live;
 
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
 /** Each thread's state. ThreadLocal has no hooks, so asking for it cannot re-enter the tracker. */
 public final class ThreadStates {
   @SuppressWarnings("ThreadLocalUsage") // There is one for each agent, and it must go with it.
@@ -34,5 +37,25 @@ public final class ThreadStates {
     Thread thread = new AgentThread(name, untracked);
     thread.start();
     return thread;
+  }
+
+  /**
+   * Returns whether the thread ended within the limit. An interrupt is the application's business,
+   * so it is kept for later.
+   */
+  public static boolean awaitEnd(Thread thread, Duration limit) {
+    long deadline = System.nanoTime() + limit.toNanos();
+    boolean interrupted = false;
+    while (thread.isAlive() && deadline - System.nanoTime() > 0) {
+      try {
+        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return !thread.isAlive();
   }
 }
