@@ -1,15 +1,19 @@
 package io.leakchaser.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.leakchaser.it.programs.CopyingList;
 import io.leakchaser.it.programs.DeadEntries;
+import io.leakchaser.it.programs.DeadKeys;
 import io.leakchaser.it.programs.EndlessWork;
 import io.leakchaser.it.programs.Shapes;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** No leak hides behind its shape. */
 class ShapesIT {
@@ -23,6 +27,21 @@ class ShapesIT {
     assertThat(Jvm.running(DeadEntries.class).run().completeReport().findings())
         .extracting(JsonReport.Finding::holder)
         .containsExactly(DeadEntries.class.getName() + ".listeners");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"queue", "none"})
+  void youngCollectionsThatClearNothingDoNotHideDeadKeys(String queue) {
+    assumeTrue(Project.jdkVersion() >= 23, "ZGC is generational from JDK 23 on");
+    Run run =
+        Jvm.running(DeadKeys.class, queue)
+            .flags(
+                "-XX:+UseZGC", "-XX:+ZCollectionIntervalOnly", "-XX:ZCollectionIntervalMinor=0.3")
+            .run();
+
+    assertThat(run.completeReport().findings())
+        .extracting(JsonReport.Finding::holder)
+        .containsExactly(DeadKeys.class.getName() + ".states");
   }
 
   @Test

@@ -47,6 +47,7 @@ final class CollectionWatch {
       clock.collectionEnded();
     }
     if (cleared) {
+      clock.weakReferencesCleared();
       lasting = newSentinel();
     }
     recent = newSentinel();

@@ -73,16 +73,18 @@ final class Leaks {
     }
     SoftCaches softCaches = new SoftCaches(tree, byHolder.values(), descendants);
     for (Pile pile : byHolder.values()) {
-      long cleared =
-          pile.survivors.stream().filter(alive -> tree.isUnderClearedEntry(alive.object())).count();
-      if (2 * cleared <= pile.survivors.size()) {
+      List<Alive> cleared =
+          pile.survivors.stream()
+              .filter(alive -> tree.isUnderClearedEntry(alive.object()))
+              .toList();
+      if (2 * cleared.size() <= pile.survivors.size()) {
         if (softCaches.includes(pile)) {
           pile.settle(Births.only(Births.Pattern.OLD_ONES_DIED, Moment.START), question);
         } else {
           readBirths(pile, question.progress());
         }
         piles.add(pile);
-      } else if (isNeverPurged(pile)) {
+      } else if (isNeverPurged(pile, cleared)) {
         piles.add(pile);
       }
     }
@@ -97,15 +99,12 @@ final class Leaks {
    * A weak map drops its dead entries when it is next used. This one was used again, as it has
    * entries from after a collection, and has kept those from before.
    */
-  private boolean isNeverPurged(Pile pile) {
+  private boolean isNeverPurged(Pile pile, List<Alive> cleared) {
     List<Moment> births =
-        pile.survivors.stream()
-            .map(Alive::birth)
-            .sorted(Comparator.comparing(Moment::seconds))
-            .toList();
+        cleared.stream().map(Alive::birth).sorted(Comparator.comparing(Moment::seconds)).toList();
     Moment newest = births.get(births.size() - 1);
     float oldest = births.get(0).seconds();
-    List<Float> times = question.collectionTimes();
+    List<Float> times = question.clearings();
     if (times.stream().filter(time -> time > oldest).count() < COLLECTIONS_OUTLASTED
         || times.stream().noneMatch(time -> time > oldest && time < newest.seconds())) {
       return false;

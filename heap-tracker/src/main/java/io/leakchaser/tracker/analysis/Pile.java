@@ -67,10 +67,16 @@ final class Pile {
     return kind.equals(Finding.LEAK);
   }
 
-  /** A container copies its table as it grows, and often its nodes, so their births mislead. */
+  /**
+   * A container copies its table as it grows, and often its nodes, so their births mislead. So do
+   * those of weak keys, which count as dead between their referent's death and their clearing.
+   */
   List<Survivor> datedSurvivors(HeapGraph graph, Roles roles) {
     List<Alive> contents =
-        survivors.stream().filter(alive -> !roles.isPlumbing(alive.object())).toList();
+        survivors.stream()
+            .filter(
+                alive -> !roles.isPlumbing(alive.object()) && !roles.isReference(alive.object()))
+            .toList();
     return (contents.size() >= ENOUGH_CONTENTS ? contents : survivors)
         .stream().filter(alive -> !isTable(alive, graph)).map(Alive::survivor).toList();
   }

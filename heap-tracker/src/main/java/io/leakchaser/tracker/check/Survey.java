@@ -52,9 +52,9 @@ final class Survey {
   }
 
   Question question(Question.Subject subject, Suspects suspects) {
-    List<Float> collections = new ArrayList<>();
-    for (float seconds : tracker.clock().collections()) {
-      collections.add(seconds);
+    List<Float> clearings = new ArrayList<>();
+    for (float seconds : tracker.clock().clearings()) {
+      clearings.add(seconds);
     }
     return new Question(
         subject,
@@ -63,7 +63,7 @@ final class Survey {
         heap.live().layout(),
         watches.risingKeys(),
         watches.reportedKeys(),
-        collections,
+        clearings,
         options.strict());
   }
 

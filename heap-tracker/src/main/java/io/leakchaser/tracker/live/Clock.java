@@ -19,7 +19,7 @@ public final class Clock {
   /** Work is counted in bytes, and hooks count objects. */
   private static final int TYPICAL_BYTES = 32;
 
-  private static final int COLLECTIONS_KEPT = 64;
+  private static final int CLEARINGS_KEPT = 64;
   private static final VarHandle COUNT = MethodHandles.arrayElementVarHandle(long[].class);
 
   private final long started = System.nanoTime();
@@ -27,7 +27,7 @@ public final class Clock {
   /** One plain array, so that the native library can read the clock without calling a method. */
   final long[] counts = new long[(1 + STRIPES) * SPACING];
 
-  private volatile float[] collections = {};
+  private volatile float[] clearings = {};
   private volatile float stoppedAt = Float.POSITIVE_INFINITY;
   private volatile long collectionCount;
   private volatile long heapAfterCollection;
@@ -44,9 +44,9 @@ public final class Clock {
     return sum;
   }
 
-  /** The seconds at which the latest collections of any kind were seen to end, oldest first. */
-  public float[] collections() {
-    return collections.clone();
+  /** The seconds at which weak references were last seen to be cleared, oldest first. */
+  public float[] clearings() {
+    return clearings.clone();
   }
 
   /** How many collections have been noticed. */
@@ -64,11 +64,15 @@ public final class Clock {
   public void collectionEnded() {
     heapAfterCollection = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     collectionCount++;
-    float[] before = collections;
-    int from = before.length < COLLECTIONS_KEPT ? 0 : 1;
+  }
+
+  /** For one thread alone to call. */
+  public void weakReferencesCleared() {
+    float[] before = clearings;
+    int from = before.length < CLEARINGS_KEPT ? 0 : 1;
     float[] after = Arrays.copyOfRange(before, from, before.length + 1);
     after[after.length - 1] = seconds();
-    collections = after;
+    clearings = after;
   }
 
   float work() {
