@@ -3,7 +3,7 @@
 // - The steady rule aims at SAMPLES_PER_SECOND, which a program can afford for ever.
 // - A short run has no time to wait for those, so the early rule begins densely and thins out as
 //   the program allocates. It goes by bytes and not by time, so a program gets the same sample on
-//   any machine. At a constant rate of allocation, the steady rule takes over within 100 seconds.
+//   any machine. At a constant rate of allocation, the steady rule takes over within four minutes.
 #include "pace.h"
 
 #include <math.h>
@@ -29,12 +29,9 @@
 // far. However soon a run ends, its second half then has over a quarter of its samples.
 #define INTERVAL_PER_ROOT_OF_BYTES 0.25
 
-// Later it takes this many samples each time that the bytes allocated grow by a factor of e.
-#define SAMPLES_PER_E_FOLD_OF_BYTES 50000.0
-
-// Beyond this, its interval grows with the square of the bytes. A sample costs up to 30
-// microseconds, mostly for its stack, and a program that allocates fast would pay too much.
-#define BYTES_OF_A_SHORT_RUN 8e9
+// Beyond this, its interval also grows in proportion to the bytes, so that it takes 450,000 samples
+// in all. A sample costs up to 30 microseconds, mostly for its stack.
+#define BYTES_OF_A_SHORT_RUN 8e8
 
 // A program that loads a class for every so many bytes is still starting. What it creates then says
 // little about leaks, so both rules sample it more thinly, by up to these factors.
@@ -92,8 +89,7 @@ jint pace_interval(void) { return interval; }
 // Returns the early rule's interval, before any thinning.
 static double early_interval(void) {
   double tail = fmax(1, allocated_bytes / BYTES_OF_A_SHORT_RUN);
-  return within_limits(fmax(INTERVAL_PER_ROOT_OF_BYTES * sqrt(allocated_bytes),
-                            tail * allocated_bytes / SAMPLES_PER_E_FOLD_OF_BYTES));
+  return within_limits(INTERVAL_PER_ROOT_OF_BYTES * sqrt(allocated_bytes) * tail);
 }
 
 // Returns the seconds since the last call that earn samples. The caller holds the lock.
