@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -25,8 +26,8 @@ public final class LargeHeap {
   private static final int PAGES = 100_000;
   private static final int ROWS_OF_A_PAGE = 1_000;
   private static final int REQUESTS_A_SECOND = 1_000;
-  private static final int SECONDS = 180;
-  private static final int LAST_SECONDS = 60;
+  private static final int SECONDS = 240;
+  private static final int SECONDS_OF_A_LINE = 30;
 
   private record Row(long key, long price, long stock) {}
 
@@ -41,25 +42,27 @@ public final class LargeHeap {
       Arrays.setAll(rows, row -> new Row(row, 0, 0));
       table.add(rows);
     }
-    double[] agentSeconds = new double[SECONDS + 1];
-    agentSeconds[0] = agentSeconds();
-    double busiestSecond = 0;
     long longestStall = 0;
     long started = System.nanoTime();
+    double used = agentSeconds();
+    DoubleSummaryStatistics shares = new DoubleSummaryStatistics();
     for (int second = 1; second <= SECONDS; second++) {
       long began = System.nanoTime();
       longestStall = Math.max(longestStall, serveUntil(started + TimeUnit.SECONDS.toNanos(second)));
-      agentSeconds[second] = agentSeconds();
-      double elapsed = Math.max(1, (System.nanoTime() - began) / 1e9);
-      busiestSecond =
-          Math.max(busiestSecond, (agentSeconds[second] - agentSeconds[second - 1]) / elapsed);
+      double before = used;
+      used = agentSeconds();
+      shares.accept((used - before) / Math.max(1, (System.nanoTime() - began) / 1e9));
+      if (second % SECONDS_OF_A_LINE == 0) {
+        System.out.printf(
+            Locale.ROOT,
+            "Until %3d s the agent's threads took %.2f%% of a core, and %.0f%% in their busiest second.%n",
+            second,
+            100 * shares.getAverage(),
+            100 * shares.getMax());
+        shares = new DoubleSummaryStatistics();
+      }
     }
-    System.out.printf(
-        Locale.ROOT,
-        "Longest stall beside the collector's: %d ms. The agent's threads: %.0f%% of a core in their busiest second, %.2f%% in the last minute.%n",
-        longestStall,
-        100 * busiestSecond,
-        100 * (agentSeconds[SECONDS] - agentSeconds[SECONDS - LAST_SECONDS]) / LAST_SECONDS);
+    System.out.println("Longest stall beside the collector's: " + longestStall + " ms.");
 
     // Identity hashes that a walk has left would show here.
     long before = collectorMillis();
