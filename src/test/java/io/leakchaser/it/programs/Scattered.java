@@ -8,9 +8,9 @@ public final class Scattered {
   private static final int ROUNDS = 100;
   private static final int BYTES_OF_A_ROUND = 1_000_000;
 
-  private static volatile Object garbage;
+  static volatile Object garbage;
 
-  private record Link(byte[] payload, Object previous) {}
+  private record Link(Object payload, Object previous) {}
 
   private Scattered() {}
 
