@@ -11,7 +11,7 @@ import java.util.Map;
  * "queue", the keys have a queue that nobody reads.
  */
 public final class DeadKeys {
-  static final Map<WeakReference<Object>, Item> states = new HashMap<>();
+  static final Map<WeakReference<Object>, byte[]> states = new HashMap<>();
 
   static ReferenceQueue<Object> queue;
   static volatile byte[] garbage;
@@ -38,6 +38,7 @@ public final class DeadKeys {
 
   @Transaction
   static void request() {
-    states.put(new WeakReference<>(new Object(), queue), new Item());
+    // Large enough among the garbage to leave hundreds of samples in each part of the run.
+    states.put(new WeakReference<>(new Object(), queue), new byte[1_000]);
   }
 }

@@ -7,6 +7,7 @@ import io.leakchaser.tracker.report.OffHeap;
 import io.leakchaser.tracker.report.Step;
 import io.leakchaser.tracker.verdict.Births;
 import io.leakchaser.tracker.verdict.Measurement;
+import io.leakchaser.tracker.verdict.Moment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * The survivors of one holder, measured. Whether they are a finding is yet to be decided.
  *
  * @param key the same for the same holder in every analysis
+ * @param countedAsOf set if the size is that of an earlier moment, as with weak entries, whose
+ *     death shows only when a collection clears them
  * @param examples the numbers of the suspects whose stacks best tell where the group was made
  * @param members the numbers of the oldest suspects of the class that is named
  * @param chart how many of the objects had been made by each of some moments
@@ -25,6 +28,7 @@ public record Group(
     Nature nature,
     String className,
     Size size,
+    @Nullable Moment countedAsOf,
     Place place,
     Births births,
     @Nullable Bound bound,
@@ -81,7 +85,19 @@ public record Group(
     Size both =
         new Size(size.count, size.leaked, size.bytes + kept.bytes(), size.estimated || sampled);
     return new Group(
-        key, kind, nature, className, both, place, births, bound, members, examples, chart, route,
+        key,
+        kind,
+        nature,
+        className,
+        both,
+        countedAsOf,
+        place,
+        births,
+        bound,
+        members,
+        examples,
+        chart,
+        route,
         kept);
   }
 }

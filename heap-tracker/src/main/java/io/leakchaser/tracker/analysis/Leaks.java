@@ -14,6 +14,7 @@ import io.leakchaser.tracker.verdict.Progress;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -100,26 +101,30 @@ final class Leaks {
    * entries from after a collection, and has kept those from before.
    */
   private boolean isNeverPurged(Pile pile, List<Alive> cleared) {
-    List<Moment> births =
-        cleared.stream().map(Alive::birth).sorted(Comparator.comparing(Moment::seconds)).toList();
-    Moment newest = births.get(births.size() - 1);
-    float oldest = births.get(0).seconds();
-    List<Float> times = question.clearings();
-    if (times.stream().filter(time -> time > oldest).count() < COLLECTIONS_OUTLASTED
-        || times.stream().noneMatch(time -> time > oldest && time < newest.seconds())) {
+    DoubleSummaryStatistics births =
+        cleared.stream().mapToDouble(alive -> alive.birth().seconds()).summaryStatistics();
+    List<Moment> outlasted =
+        question.clearings().stream().filter(at -> at.seconds() > births.getMin()).toList();
+    if (outlasted.size() < COLLECTIONS_OUTLASTED || outlasted.get(0).seconds() >= births.getMax()) {
       return false;
     }
-    // Entries that no collection has cleared yet count as dead, so births seem to end at the last.
-    boolean goesOn =
-        times.stream().filter(time -> time > newest.seconds()).count() <= COLLECTIONS_OUTLASTED;
     Progress progress = question.progress();
-    readBirths(
-        pile,
-        goesOn
-            ? new Progress(progress.start(), newest, progress.typeCounts(), List.of())
-            : progress);
+    if (hasEntriesYetToBeCleared(pile)) {
+      Moment lastClearing = outlasted.get(outlasted.size() - 1);
+      pile.countedAsOf = lastClearing;
+      progress = new Progress(progress.start(), lastClearing, progress.typeCounts(), List.of());
+    }
+    readBirths(pile, progress);
     pile.nature = Group.Nature.CLEARED;
     return true;
+  }
+
+  /** Those count as dead, so all that is known of the pile dates from the last clearing. */
+  private boolean hasEntriesYetToBeCleared(Pile pile) {
+    BitSet below = new BitSet();
+    pile.tops.forEach(below::set);
+    tree.addDescendants(below);
+    return tree.deadEntries().anyMatch(below::get);
   }
 
   /** Running threads and loaded classes have no field to blame. Returns the other survivors. */

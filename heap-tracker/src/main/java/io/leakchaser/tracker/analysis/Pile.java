@@ -45,6 +45,9 @@ final class Pile {
   /** Set if what grows is an array, and not the number of objects. */
   @Nullable Alive array;
 
+  /** Set if its survivors are those of an earlier moment. */
+  @Nullable Moment countedAsOf;
+
   /** Set where the path does not tell. */
   Group.@Nullable Nature nature;
 
@@ -67,16 +70,10 @@ final class Pile {
     return kind.equals(Finding.LEAK);
   }
 
-  /**
-   * A container copies its table as it grows, and often its nodes, so their births mislead. So do
-   * those of weak keys, which count as dead between their referent's death and their clearing.
-   */
+  /** A container copies its table as it grows, and often its nodes, so their births mislead. */
   List<Survivor> datedSurvivors(HeapGraph graph, Roles roles) {
     List<Alive> contents =
-        survivors.stream()
-            .filter(
-                alive -> !roles.isPlumbing(alive.object()) && !roles.isReference(alive.object()))
-            .toList();
+        survivors.stream().filter(alive -> !roles.isPlumbing(alive.object())).toList();
     return (contents.size() >= ENOUGH_CONTENTS ? contents : survivors)
         .stream().filter(alive -> !isTable(alive, graph)).map(Alive::survivor).toList();
   }

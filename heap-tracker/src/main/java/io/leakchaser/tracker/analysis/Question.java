@@ -12,7 +12,7 @@ import java.util.Set;
  * @param collections the names of the loaded classes that are a Map or a Collection
  * @param rising the keys of the groups that were measured to grow
  * @param reported the keys of the groups that are findings, which keep their names in a merger
- * @param clearings the seconds at which collections last cleared weak references, oldest first
+ * @param clearings when collections last cleared weak references, oldest first
  * @param strict whether staleness will replace growth, so that every holder is a candidate
  */
 public record Question(
@@ -22,7 +22,7 @@ public record Question(
     Layout layout,
     Set<String> rising,
     Set<String> reported,
-    List<Float> clearings,
+    List<Moment> clearings,
     boolean strict) {
 
   /** What is looked for. */

@@ -52,10 +52,6 @@ final class Survey {
   }
 
   Question question(Question.Subject subject, Suspects suspects) {
-    List<Float> clearings = new ArrayList<>();
-    for (float seconds : tracker.clock().clearings()) {
-      clearings.add(seconds);
-    }
     return new Question(
         subject,
         suspects.progress(List.copyOf(looks)),
@@ -63,7 +59,7 @@ final class Survey {
         heap.live().layout(),
         watches.risingKeys(),
         watches.reportedKeys(),
-        clearings,
+        tracker.clock().clearings(),
         options.strict());
   }
 

@@ -3,7 +3,8 @@ package io.leakchaser.tracker.live;
 import io.leakchaser.tracker.verdict.Moment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The three measures of how far a run has come, and when the collector ran. */
 public final class Clock {
@@ -27,7 +28,7 @@ public final class Clock {
   /** One plain array, so that the native library can read the clock without calling a method. */
   final long[] counts = new long[(1 + STRIPES) * SPACING];
 
-  private volatile float[] clearings = {};
+  private volatile List<Moment> clearings = List.of();
   private volatile float stoppedAt = Float.POSITIVE_INFINITY;
   private volatile long collectionCount;
   private volatile long heapAfterCollection;
@@ -44,9 +45,9 @@ public final class Clock {
     return sum;
   }
 
-  /** The seconds at which weak references were last seen to be cleared, oldest first. */
-  public float[] clearings() {
-    return clearings.clone();
+  /** When weak references were last seen to be cleared, oldest first. */
+  public List<Moment> clearings() {
+    return clearings;
   }
 
   /** How many collections have been noticed. */
@@ -68,11 +69,10 @@ public final class Clock {
 
   /** For one thread alone to call. */
   public void weakReferencesCleared() {
-    float[] before = clearings;
-    int from = before.length < CLEARINGS_KEPT ? 0 : 1;
-    float[] after = Arrays.copyOfRange(before, from, before.length + 1);
-    after[after.length - 1] = seconds();
-    clearings = after;
+    List<Moment> after = new ArrayList<>(clearings);
+    after.add(now());
+    clearings =
+        List.copyOf(after.subList(Math.max(0, after.size() - CLEARINGS_KEPT), after.size()));
   }
 
   float work() {

@@ -223,11 +223,19 @@ public final class PathSearch {
 
   /** With no queue, nothing will tell the map to drop the entry, which is then a leak like any. */
   private boolean awaitsPurge(int object) {
-    if (object == HeapGraph.NONE || !roles.isReference(object) || !isDeadReference(object)) {
-      return false;
-    }
-    int queue = graph.reference(object, "queue");
-    return !isPlaceholder(queue) || isEnqueued(object);
+    return object != HeapGraph.NONE
+        && roles.isReference(object)
+        && isDeadReference(object)
+        && hasQueue(object);
+  }
+
+  /** Such a key or value counts as alive once it is cleared, so it must do so until then too. */
+  private boolean staysWithItsEntry(int reference) {
+    return kept == Kept.ALL && roles.isKeyOrValue(tree.edge(reference)) && !hasQueue(reference);
+  }
+
+  private boolean hasQueue(int reference) {
+    return !isPlaceholder(graph.reference(reference, "queue")) || isEnqueued(reference);
   }
 
   /** The JDK marks a reference that has no queue, or is in its queue, with one of two constants. */
@@ -257,7 +265,7 @@ public final class PathSearch {
         .forEach(
             reference -> {
               referents.set(referent(reference));
-              if (!tree.isReached(referent(reference))) {
+              if (!tree.isReached(referent(reference)) && !staysWithItsEntry(reference)) {
                 orphaned.set(reference);
                 doomed.set(reference);
                 int parent = tree.parent(reference);

@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.watch;
 
 import io.leakchaser.tracker.verdict.Measurement;
+import io.leakchaser.tracker.verdict.Moment;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -51,6 +52,10 @@ final class History {
 
   List<Measurement> points() {
     return Collections.unmodifiableList(points);
+  }
+
+  boolean reaches(Moment moment) {
+    return !points.isEmpty() && secondsAt(points.size() - 1) >= moment.seconds();
   }
 
   long latest() {
