@@ -35,8 +35,6 @@ class ShapesIT {
     assumeTrue(Project.jdkVersion() >= 23, "ZGC is generational from JDK 23 on");
     Run run =
         Jvm.running(DeadKeys.class, queue)
-            // So that they are counted several times with no clearing between.
-            .options("interval=3s")
             .flags(
                 "-XX:+UseZGC", "-XX:+ZCollectionIntervalOnly", "-XX:ZCollectionIntervalMinor=0.3")
             .run();

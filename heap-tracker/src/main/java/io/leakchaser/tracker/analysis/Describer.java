@@ -67,7 +67,7 @@ final class Describer {
         element == null ? nature(tally) : Group.Nature.PLAIN,
         StableNames.stable((element == null ? tally.members.type() : element).name()),
         size,
-        pile.countedAsOf,
+        pile.awaitsClearing,
         place(tally, parts),
         // What the holder had before sampling began has no births, and is no part of the leak.
         pile.births.areSteady()

@@ -7,7 +7,6 @@ import io.leakchaser.tracker.report.OffHeap;
 import io.leakchaser.tracker.report.Step;
 import io.leakchaser.tracker.verdict.Births;
 import io.leakchaser.tracker.verdict.Measurement;
-import io.leakchaser.tracker.verdict.Moment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The survivors of one holder, measured. Whether they are a finding is yet to be decided.
  *
  * @param key the same for the same holder in every analysis
- * @param countedAsOf set if the size is that of an earlier moment, as with weak entries, whose
- *     death shows only when a collection clears them
+ * @param awaitsClearing whether it has more dead entries, which will count once they are cleared
  * @param examples the numbers of the suspects whose stacks best tell where the group was made
  * @param members the numbers of the oldest suspects of the class that is named
  * @param chart how many of the objects had been made by each of some moments
@@ -28,7 +26,7 @@ public record Group(
     Nature nature,
     String className,
     Size size,
-    @Nullable Moment countedAsOf,
+    boolean awaitsClearing,
     Place place,
     Births births,
     @Nullable Bound bound,
@@ -90,7 +88,7 @@ public record Group(
         nature,
         className,
         both,
-        countedAsOf,
+        awaitsClearing,
         place,
         births,
         bound,

@@ -109,9 +109,9 @@ final class Leaks {
       return false;
     }
     Progress progress = question.progress();
-    if (hasEntriesYetToBeCleared(pile)) {
+    pile.awaitsClearing = hasEntriesYetToBeCleared(pile);
+    if (pile.awaitsClearing) {
       Moment lastClearing = outlasted.get(outlasted.size() - 1);
-      pile.countedAsOf = lastClearing;
       progress = new Progress(progress.start(), lastClearing, progress.typeCounts(), List.of());
     }
     readBirths(pile, progress);

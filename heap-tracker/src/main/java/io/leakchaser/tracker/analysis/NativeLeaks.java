@@ -96,7 +96,7 @@ final class NativeLeaks {
             Group.Nature.UNFREED,
             kept.blocks() > 0 ? Block.NAME : Block.HANDLE,
             new Group.Size(count, count, 0, false),
-            null,
+            false,
             Group.Place.UNKNOWN,
             Births.of(survivors, question.progress()),
             null,

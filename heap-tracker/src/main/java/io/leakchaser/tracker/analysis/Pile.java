@@ -45,8 +45,8 @@ final class Pile {
   /** Set if what grows is an array, and not the number of objects. */
   @Nullable Alive array;
 
-  /** Set if its survivors are those of an earlier moment. */
-  @Nullable Moment countedAsOf;
+  /** See {@link Group#awaitsClearing}. */
+  boolean awaitsClearing;
 
   /** Set where the path does not tell. */
   Group.@Nullable Nature nature;

@@ -83,7 +83,7 @@ final class SiteGroups {
                 : block ? Group.Nature.UNFREED : Group.Nature.PLAIN,
             block ? Block.NAME : StableNames.stable(object.getClass().getTypeName()),
             new Group.Size(count, count, block ? 0 : count * heap.shallowSize(object), true),
-            null,
+            false,
             Group.Place.UNKNOWN,
             births,
             null,

@@ -54,8 +54,8 @@ final class History {
     return Collections.unmodifiableList(points);
   }
 
-  boolean reaches(Moment moment) {
-    return !points.isEmpty() && secondsAt(points.size() - 1) >= moment.seconds();
+  void dropFrom(Moment moment) {
+    points.removeIf(point -> point.at().seconds() >= moment.seconds());
   }
 
   long latest() {

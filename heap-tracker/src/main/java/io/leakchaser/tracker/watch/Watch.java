@@ -13,7 +13,6 @@ import io.leakchaser.tracker.verdict.Trend;
 import io.leakchaser.tracker.walk.Gauge;
 import io.leakchaser.tracker.walk.Pace;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One holder over time: how it was last seen, and each count since it was first. */
@@ -64,11 +63,13 @@ public final class Watch {
       carryOn(gauged && before > 0, sameClass, new Measurement(clock.now(), reading.count()));
     } else if (!gauged || !sameClass || before < least) {
       gauge = null;
-      Moment asOf = next.group().countedAsOf();
-      if (asOf == null || !sameClass || !history.reaches(asOf)) {
-        Moment at = gauged ? clock.now() : Objects.requireNonNullElse(asOf, next.at());
-        carryOn(gauged && before > 0, sameClass, new Measurement(at, size.count()));
+      Moment at = gauged ? clock.now() : next.at();
+      if (!gauged && next.group().awaitsClearing()) {
+        // The walk may have seen what a collection cleared while it ran.
+        at = clock.clearings().get(clock.clearings().size() - 1);
+        history.dropFrom(at);
       }
+      carryOn(gauged && before > 0, sameClass, new Measurement(at, size.count()));
     }
     TransactionType type = next.transaction();
     if (type != null && (counted == null || counted.type() != type)) {
