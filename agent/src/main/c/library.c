@@ -28,7 +28,10 @@ void library_free(void *memory) {
 }
 
 // Runs inside the pause, where no call of the JVM is allowed.
-static void JNICALL on_pause_end(jvmtiEnv *env) { pauses++; }
+static void JNICALL on_pause_end(jvmtiEnv *env) {
+  pauses++;
+  sampler_on_pause_end();
+}
 
 static jboolean JNICALL has_collected(JNIEnv *jni, jobject self, jobject fresh) {
   bool cleared = sentinel != NULL && (*jni)->IsSameObject(jni, sentinel, NULL);
@@ -39,6 +42,7 @@ static jboolean JNICALL has_collected(JNIEnv *jni, jobject self, jobject fresh) 
 
 static const JNINativeMethod METHODS[] = {
     {"hasCollected", "(Ljava/lang/Object;)Z", (void *)has_collected},
+    {"bytesSincePause", "()J", (void *)sampler_bytes_since_pause},
     {"startSampling", "(Ljava/lang/ThreadLocal;Ljava/lang/Class;Ljava/lang/Class;[J)I",
      (void *)sampler_start},
     {"stopSampling", "()Z", (void *)sampler_stop},

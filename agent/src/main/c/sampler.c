@@ -25,6 +25,8 @@ static _Atomic int visitors;
 
 static bool has_capability;
 
+static _Atomic jlong bytes_since_pause;
+
 // The oldest sample, while Java may still ask for its frames.
 static const Sample *lent;
 
@@ -86,12 +88,11 @@ static double work_of(JNIEnv *jni, jobject object, jlong size) {
 
 // Returns whether the sample was kept.
 static bool take(JNIEnv *jni, jthread thread, jobject object, jclass type, jlong size,
-                 jint interval) {
+                 double chance) {
   jobject owner;
   Place place = tracker_place(jni, thread, &owner);
   was_in_agent = place == PLACE_AGENT;
   if (was_in_agent) return false;
-  double chance = -expm1(-(double)size / interval);
   tracker_add_work(jni, work_of(jni, object, size) / chance);
   // The hook reports threads and classes, one by one.
   if (place == PLACE_HOOKED || (*jni)->IsSameObject(jni, type, class_class) ||
@@ -117,10 +118,16 @@ void JNICALL sampler_on_allocation(jvmtiEnv *env, JNIEnv *jni, jthread thread, j
   if (!enter()) return;
   jint interval = drawn_with == 0 ? DEFAULT_INTERVAL : drawn_with;
   drawn_with = pace_interval();
+  double chance = -expm1(-(double)size / interval);
+  bytes_since_pause += (jlong)((double)size / chance);
   bool wanted = !ignored && !(*jni)->ExceptionCheck(jni);
-  pace_count_event(wanted && take(jni, thread, object, type, size, interval));
+  pace_count_event(wanted && take(jni, thread, object, type, size, chance));
   leave();
 }
+
+void sampler_on_pause_end(void) { bytes_since_pause = 0; }
+
+jlong JNICALL sampler_bytes_since_pause(JNIEnv *jni, jobject self) { return bytes_since_pause; }
 
 void JNICALL sampler_on_thread_start(jvmtiEnv *env, JNIEnv *jni, jthread thread) {
   // The JVM announces the main thread after premain, when it has long had its first sample.

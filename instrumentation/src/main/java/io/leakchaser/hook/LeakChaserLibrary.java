@@ -52,6 +52,9 @@ public final class LeakChaserLibrary {
   /** Whether the object that it watches has been collected. If so, it watches this one next. */
   public native boolean hasCollected(Object garbage);
 
+  /** What the samples since the collector's last pause stand for. */
+  public native long bytesSincePause();
+
   /** Returns 0, or JVMTI's error code. The arguments lead it to the fields that it reads. */
   public native int startSampling(
       ThreadLocal<?> states, Class<?> stateClass, Class<?> frameClass, long[] clock);

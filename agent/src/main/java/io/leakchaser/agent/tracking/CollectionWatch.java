@@ -41,10 +41,13 @@ final class CollectionWatch {
       cleared |= library.hasCollected(new Object());
     }
     long before = used;
+    // Read on both sides, as this thread may lose the processor, or meet another pause, between.
+    long allocated = bytesSincePause();
     used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    allocated = Math.max(allocated, bytesSincePause());
     // Generational ZGC's young collections clear no reference of either kind.
     if (cleared || used < before - before / 16) {
-      clock.collectionEnded();
+      clock.collectionEnded(used, allocated);
     }
     if (cleared) {
       clock.weakReferencesCleared();
@@ -52,6 +55,10 @@ final class CollectionWatch {
     }
     recent = newSentinel();
     return cleared;
+  }
+
+  private long bytesSincePause() {
+    return library == null ? 0 : library.bytesSincePause();
   }
 
   private WeakReference<Object> newSentinel() {

@@ -20,6 +20,7 @@ public final class Clock {
   /** Work is counted in bytes, and hooks count objects. */
   private static final int TYPICAL_BYTES = 32;
 
+  private static final double MARGIN_OF_AN_ESTIMATE = 1.5;
   private static final int CLEARINGS_KEPT = 64;
   private static final VarHandle COUNT = MethodHandles.arrayElementVarHandle(long[].class);
 
@@ -55,15 +56,21 @@ public final class Clock {
     return collectionCount;
   }
 
-  /** The bytes in use when the latest collection was noticed. */
+  /** The bytes that the latest collection left in use. */
   public long heapAfterCollection() {
     return heapAfterCollection;
   }
 
-  /** For one thread alone to call. */
+  /**
+   * For one thread alone to call. On a busy machine it comes so late that the young generation has
+   * filled again, so the heap has risen only by what the new objects cannot account for.
+   *
+   * @param allocatedSince an estimate from samples
+   */
   @SuppressWarnings("NonAtomicVolatileUpdate")
-  public void collectionEnded() {
-    heapAfterCollection = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+  public void collectionEnded(long used, long allocatedSince) {
+    long least = used - (long) (MARGIN_OF_AN_ESTIMATE * allocatedSince);
+    heapAfterCollection = Math.min(used, Math.max(least, heapAfterCollection));
     collectionCount++;
   }
 
