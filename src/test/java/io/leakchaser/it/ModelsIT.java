@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -154,16 +153,13 @@ class ModelsIT {
   private static void compile(Path folder) throws IOException {
     String output = classes.resolve(folder.getFileName().toString()).toString();
     String path = Project.API_JAR + File.pathSeparator + Project.locationOf(Zstd.class);
-    List<String> arguments = new ArrayList<>(List.of("--release", "17", "-d", output, "-cp", path));
+    List<String> arguments = new ArrayList<>(List.of("-d", output, "-cp", path));
     if (Files.isDirectory(folder.resolve("java"))) {
       arguments.addAll(List.of("--patch-module", "java.base=" + folder));
     }
     try (Stream<Path> files = Files.walk(folder)) {
       files.map(Path::toString).filter(file -> file.endsWith(".java")).forEach(arguments::add);
     }
-    assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(null, null, null, arguments.toArray(String[]::new)))
-        .isZero();
+    Javac.run(arguments);
   }
 }

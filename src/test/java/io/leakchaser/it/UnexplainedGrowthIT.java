@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,10 +25,7 @@ class UnexplainedGrowthIT {
             .collect(joining());
     Path source =
         Files.writeString(classes.resolve("Fields.java"), "public class Fields {" + fields + "}");
-    assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(null, null, null, "--release", "17", source.toString()))
-        .isZero();
+    Javac.run(List.of(source.toString()));
 
     Run run =
         Jvm.running(Scattered.class, "Fields")
