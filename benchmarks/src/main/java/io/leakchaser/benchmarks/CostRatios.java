@@ -12,6 +12,15 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs {@link Costs} with and without the agent. */
 public final class CostRatios {
+  /** The seconds of a JVM's life that are measured. */
+  private record Window(int from, int to) {}
+
+  /** The sample is still dense. */
+  private static final Window EARLY = new Window(6, 10);
+
+  /** The first two walks are over. */
+  private static final Window SETTLED = new Window(50, 65);
+
   private CostRatios() {}
 
   public static void main(String[] arguments) throws RunnerException {
@@ -23,26 +32,30 @@ public final class CostRatios {
             "checkTransactionWithOneObject",
             "assertion",
             "request")) {
-      compare(benchmark, 1, agent);
+      compare(benchmark, 1, EARLY, agent);
     }
-    compare("request", 16, agent);
+    compare("request", 16, EARLY, agent);
+    compare("request", 16, SETTLED, agent);
   }
 
-  private static void compare(String benchmark, int threads, String agent) throws RunnerException {
-    double plain = nanos(benchmark, threads, "-Dplain");
-    double watched = nanos(benchmark, threads, agent);
+  private static void compare(String benchmark, int threads, Window window, String agent)
+      throws RunnerException {
+    double plain = nanos(benchmark, threads, window, "-Dplain");
+    double watched = nanos(benchmark, threads, window, agent);
     System.out.printf(
         Locale.ROOT,
-        "%-30s %2d threads %9.1f ns, with the agent %9.1f ns, %.2fx%n",
+        "%-30s %2d threads, from %2d s %9.1f ns, with the agent %9.1f ns, %.2fx%n",
         benchmark,
         threads,
+        window.from(),
         plain,
         watched,
         watched / plain);
   }
 
   /** The time between completions, over all threads. */
-  private static double nanos(String benchmark, int threads, String flag) throws RunnerException {
+  private static double nanos(String benchmark, int threads, Window window, String flag)
+      throws RunnerException {
     OptionsBuilder options = new OptionsBuilder();
     options
         .include("Costs\\." + benchmark + "$")
@@ -51,9 +64,9 @@ public final class CostRatios {
         .threads(threads)
         .forks(1)
         .jvmArgs("-Xms512m", "-Xmx512m", flag)
-        .warmupIterations(6)
+        .warmupIterations(window.from())
         .warmupTime(TimeValue.seconds(1))
-        .measurementIterations(4)
+        .measurementIterations(window.to() - window.from())
         .measurementTime(TimeValue.seconds(1))
         .verbosity(VerboseMode.SILENT);
     return 1 / new Runner(options.build()).runSingle().getPrimaryResult().getScore();
