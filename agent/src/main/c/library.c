@@ -6,6 +6,7 @@
 #include "fields.h"
 #include "roots.h"
 #include "sampler.h"
+#include "samples.h"
 
 jvmtiEnv *jvmti;
 jclass class_class, object_class, string_class, table_class, thread_class;
@@ -35,7 +36,10 @@ static void JNICALL on_pause_end(jvmtiEnv *env) {
 
 static jboolean JNICALL has_collected(JNIEnv *jni, jobject self, jobject fresh) {
   bool cleared = sentinel != NULL && (*jni)->IsSameObject(jni, sentinel, NULL);
-  if (cleared) (*jni)->DeleteWeakGlobalRef(jni, sentinel);
+  if (cleared) {
+    (*jni)->DeleteWeakGlobalRef(jni, sentinel);
+    samples_cleared();
+  }
   if (cleared || sentinel == NULL) sentinel = (*jni)->NewWeakGlobalRef(jni, fresh);
   return cleared;
 }
@@ -43,7 +47,7 @@ static jboolean JNICALL has_collected(JNIEnv *jni, jobject self, jobject fresh) 
 static const JNINativeMethod METHODS[] = {
     {"hasCollected", "(Ljava/lang/Object;)Z", (void *)has_collected},
     {"bytesSincePause", "()J", (void *)sampler_bytes_since_pause},
-    {"startSampling", "(Ljava/lang/ThreadLocal;Ljava/lang/Class;Ljava/lang/Class;[J)I",
+    {"startSampling", "(Ljava/lang/ThreadLocal;Ljava/lang/Class;Ljava/lang/Class;[JJ)I",
      (void *)sampler_start},
     {"stopSampling", "()Z", (void *)sampler_stop},
     {"hasSampledThisThread", "()Z", (void *)sampler_has_met_thread},

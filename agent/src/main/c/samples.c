@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lock.h"
+#include "pinning.h"
 
 #define SITES 16384
 #define PROBES 8
@@ -13,6 +14,8 @@ typedef struct {
   jint longest;
   float first_work;
   double births;
+  // Of its samples since weak references were last cleared.
+  double bytes;
 } Site;
 
 static Lock lock = UNLOCKED;
@@ -42,10 +45,13 @@ bool samples_add(Sample *sample) {
   sample->pauses = library_pauses();
   site->births += sample->weight;
   if (sample->longest_of_site) site->longest = sample->length;
-  bool fits = waiting < MOST_SAMPLES;
-  if (fits) ring[(oldest + waiting++) % MOST_SAMPLES] = *sample;
+  // A growing array has one survivor at most, which must not be left to chance.
+  bool wanted = !sample->by_bytes || sample->longest_of_site ||
+                pinning_admits((double)sample->size, &site->bytes, &sample->weight);
+  bool kept = wanted && waiting < MOST_SAMPLES;
+  if (kept) ring[(oldest + waiting++) % MOST_SAMPLES] = *sample;
   lock_release(&lock);
-  return fits;
+  return kept;
 }
 
 const Sample *samples_oldest(int *count) {
@@ -69,8 +75,17 @@ void samples_age(void) {
   lock_release(&lock);
 }
 
-void samples_reset(void) {
+void samples_cleared(void) {
   lock_acquire(&lock);
+  if (pinning_ended()) {
+    for (int i = 0; i < SITES; i++) sites[i].bytes = 0;
+  }
+  lock_release(&lock);
+}
+
+void samples_reset(jlong pinned_freely) {
+  lock_acquire(&lock);
+  pinning_start((double)pinned_freely);
   memset(sites, 0, sizeof sites);
   lock_release(&lock);
 }

@@ -30,7 +30,7 @@ typedef struct {
   jlong pauses;
 } Sample;
 
-// Returns false if there is no room, and the sample's references remain the caller's.
+// Returns false if it is not kept, and the sample's references remain the caller's.
 bool samples_add(Sample *sample);
 
 // The oldest sample, which stays valid until it is removed, or NULL. Gives how many there are.
@@ -40,5 +40,8 @@ void samples_remove_oldest(void);
 // Halves each site's longest array length, so that one huge array does not hide later growth.
 void samples_age(void);
 
-// Forgets the sites, for a new start.
-void samples_reset(void);
+// To be called when a collection has cleared weak references.
+void samples_cleared(void);
+
+// Forgets the sites, for a new start. The bytes are those of pinning_start.
+void samples_reset(jlong pinned_freely);

@@ -3,11 +3,13 @@ package io.leakchaser.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.leakchaser.it.JsonReport.Finding;
 import io.leakchaser.it.programs.AgedGarbage;
 import io.leakchaser.it.programs.ApiClient;
 import io.leakchaser.it.programs.Item;
+import io.leakchaser.it.programs.LargeGarbage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,6 +34,23 @@ class CollectorsIT {
     assertThat(report.findings())
         .extracting(Finding::holder, Finding::count)
         .containsExactly(tuple(AgedGarbage.class.getName() + ".kept", 1L));
+  }
+
+  @Test
+  void samplesPinLittleGarbageUnderGenerationalZgcAndStillShowALeakBesideIt() {
+    assumeTrue(Project.jdkVersion() >= 23, "ZGC is not generational by default");
+
+    Run run =
+        Jvm.running(LargeGarbage.class)
+            .options("auto=off")
+            .flags(
+                "-XX:+UseZGC", "-XX:+ZCollectionIntervalOnly", "-XX:ZCollectionIntervalMinor=0.1")
+            .run();
+
+    assertThat(Integer.parseInt(run.stdout().strip())).isLessThan(150);
+    assertThat(run.completeReport().findings())
+        .extracting(Finding::holder)
+        .containsExactly(LargeGarbage.class.getName() + ".kept");
   }
 
   @Test

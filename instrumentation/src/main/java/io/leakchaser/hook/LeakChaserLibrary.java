@@ -55,9 +55,24 @@ public final class LeakChaserLibrary {
   /** What the samples since the collector's last pause stand for. */
   public native long bytesSincePause();
 
-  /** Returns 0, or JVMTI's error code. The arguments lead it to the fields that it reads. */
+  /** Read here, inside java.base, as JMX must not be started. */
+  public String[] jvmArguments() throws ReflectiveOperationException {
+    return (String[])
+        Class.forName("jdk.internal.misc.VM").getMethod("getRuntimeArguments").invoke(null);
+  }
+
+  /**
+   * Returns 0, or JVMTI's error code. The first four arguments lead it to the fields that it reads.
+   *
+   * @param pinnedFreely the bytes of sampled objects, between two clearings of weak references,
+   *     beyond which samples are thinned; 0 for no limit
+   */
   public native int startSampling(
-      ThreadLocal<?> states, Class<?> stateClass, Class<?> frameClass, long[] clock);
+      ThreadLocal<?> states,
+      Class<?> stateClass,
+      Class<?> frameClass,
+      long[] clock,
+      long pinnedFreely);
 
   /** Drops the samples. Returns false while threads are still taking one, and is then repeated. */
   public native boolean stopSampling();

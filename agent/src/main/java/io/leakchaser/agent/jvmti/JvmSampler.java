@@ -45,7 +45,11 @@ public final class JvmSampler implements SampleSource {
     JvmSampler sampler = new JvmSampler(library);
     int error =
         library.startSampling(
-            tracker.states(), tracker.stateClass(), tracker.frameClass(), tracker.clock());
+            tracker.states(),
+            tracker.stateClass(),
+            tracker.frameClass(),
+            tracker.clock(),
+            Pinning.freeBytes(library));
     if (error == LeakChaserLibrary.CAPABILITY_TAKEN) {
       throw new LibraryUnavailableException(
           "another agent, such as a profiler, samples this JVM's allocations");

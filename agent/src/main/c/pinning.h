@@ -1,0 +1,17 @@
+// Under generational ZGC, a weak reference pins its object until the next major collection. Nearly
+// every large object is sampled, so their garbage could fill the heap. This thins such samples.
+//
+// The caller holds the lock of the samples.
+#pragma once
+
+#include <stdbool.h>
+
+// The bytes of samples that are all kept between two major collections; 0 for no limit.
+void pinning_start(double free_bytes);
+
+// To be called when weak references have been cleared. Returns whether any site has a total.
+bool pinning_ended(void);
+
+// Counts a sample, also in its site's total, and decides whether it is kept. If so, its weight
+// rises to stand for those that were not.
+bool pinning_admits(double bytes, double *bytes_of_site, float *weight);

@@ -1,0 +1,26 @@
+package io.leakchaser.agent.jvmti;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PinningTest {
+  @ParameterizedTest
+  @CsvSource({
+    "25, -Xmx1g, false",
+    "25, -XX:+UseZGC, true",
+    "25, +UseZGC, true",
+    "25, -Dnote=+UseZGC, false",
+    "25, -XX:+UseZGC -XX:-UseZGC, false",
+    "25, -XX:+UseZGC -XX:-ZGenerational, true",
+    "23, -XX:+UseZGC, true",
+    "23, -XX:+UseZGC -XX:-ZGenerational, false",
+    "21, -XX:+UseZGC, false",
+    "21, -XX:+UseZGC -XX:+ZGenerational, true",
+    "21, -XX:+ZGenerational, false"
+  })
+  void generationalZgcIsToldByVersionAndFlags(int version, String flags, boolean expected) {
+    assertThat(Pinning.isGenerationalZgc(version, flags.split(" "))).isEqualTo(expected);
+  }
+}
