@@ -3,7 +3,11 @@
 #include <math.h>
 #include <stdint.h>
 
-static double allowance, all_bytes;
+// With less, a leak of some of a site's objects would have too few samples to be found.
+#define LEAST_CHANCE (1.0 / 16)
+
+static double allowance;
+static unsigned cycle;
 static uint64_t random_state;
 
 static double random_fraction(void) {
@@ -11,24 +15,15 @@ static double random_fraction(void) {
   return ldexp((double)(random_state >> 11), -53);
 }
 
-void pinning_start(double free_bytes) {
-  allowance = free_bytes;
-  all_bytes = 0;
-}
+void pinning_start(double free_bytes) { allowance = free_bytes; }
 
-bool pinning_ended(void) {
-  bool counted = all_bytes > 0;
-  all_bytes = 0;
-  return counted;
-}
+void pinning_ended(void) { cycle++; }
 
-// The chance falls as the bytes rise, so what is pinned grows only with their logarithm. The
-// geometric mean spares a quiet site, which may be the leak, beside a busy one.
-bool pinning_admits(double bytes, double *bytes_of_site, float *weight) {
+// Each site answers for itself, so that a quiet one, which may be the leak, keeps all its samples.
+bool pinning_admits(Pinned *site, double bytes, float *weight) {
   if (allowance == 0) return true;
-  all_bytes += bytes;
-  *bytes_of_site += bytes;
-  double chance = fmin(1, allowance / sqrt(all_bytes * *bytes_of_site));
+  *site = (Pinned){.cycle = cycle, .bytes = bytes + (site->cycle == cycle ? site->bytes : 0)};
+  double chance = fmax(LEAST_CHANCE, fmin(1, allowance / site->bytes));
   if (random_fraction() >= chance) return false;
   *weight /= (float)chance;
   return true;

@@ -6,12 +6,18 @@
 
 #include <stdbool.h>
 
-// The bytes of samples that are all kept between two major collections; 0 for no limit.
+// What a site's samples have added up to since weak references were last cleared.
+typedef struct {
+  unsigned cycle;
+  double bytes;
+} Pinned;
+
+// The bytes of a site's samples that are all kept between two major collections; 0 for no limit.
 void pinning_start(double free_bytes);
 
-// To be called when weak references have been cleared. Returns whether any site has a total.
-bool pinning_ended(void);
+// To be called when weak references have been cleared.
+void pinning_ended(void);
 
-// Counts a sample, also in its site's total, and decides whether it is kept. If so, its weight
-// rises to stand for those that were not.
-bool pinning_admits(double bytes, double *bytes_of_site, float *weight);
+// Counts a sample, and decides whether it is kept. If so, its weight rises to stand for those that
+// were not.
+bool pinning_admits(Pinned *site, double bytes, float *weight);

@@ -14,8 +14,7 @@ typedef struct {
   jint longest;
   float first_work;
   double births;
-  // Of its samples since weak references were last cleared.
-  double bytes;
+  Pinned pinned;
 } Site;
 
 static Lock lock = UNLOCKED;
@@ -47,7 +46,7 @@ bool samples_add(Sample *sample) {
   if (sample->longest_of_site) site->longest = sample->length;
   // A growing array has one survivor at most, which must not be left to chance.
   bool wanted = !sample->by_bytes || sample->longest_of_site ||
-                pinning_admits((double)sample->size, &site->bytes, &sample->weight);
+                pinning_admits(&site->pinned, (double)sample->size, &sample->weight);
   bool kept = wanted && waiting < MOST_SAMPLES;
   if (kept) ring[(oldest + waiting++) % MOST_SAMPLES] = *sample;
   lock_release(&lock);
@@ -77,9 +76,7 @@ void samples_age(void) {
 
 void samples_cleared(void) {
   lock_acquire(&lock);
-  if (pinning_ended()) {
-    for (int i = 0; i < SITES; i++) sites[i].bytes = 0;
-  }
+  pinning_ended();
   lock_release(&lock);
 }
 

@@ -1,9 +1,11 @@
 package io.leakchaser.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.leakchaser.it.programs.Doomed;
 import io.leakchaser.it.programs.LongMethod;
+import io.leakchaser.it.programs.NoGarbage;
 import io.leakchaser.it.programs.Server;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
@@ -38,6 +40,21 @@ class AutomaticChecksIT {
     JsonReport.Finding leak = run.report().heldBy(Doomed.class.getName() + ".sessions");
     assertThat(leak.secondsUntilFull()).isNotNull();
     assertThat(leak.ownCode()).containsExactly("io.leakchaser");
+  }
+
+  @Test
+  void aRiseIsNoticedUnderGenerationalZgcThoughNothingIsFreedOrCleared() {
+    assumeTrue(Project.jdkVersion() >= 23, "ZGC is not generational by default");
+
+    try (Fork fork =
+        Jvm.running(NoGarbage.class)
+            .options("interval=1h", "exitCheck=off", "debug=true")
+            .flags("-Xmx256m", "-XX:+UseZGC")
+            .flags("-XX:+ZCollectionIntervalOnly", "-XX:ZCollectionIntervalMinor=0.2")
+            .start()) {
+      fork.awaitOutput("Walked");
+      assertThat(fork.finish().stdout()).contains("OwnManager");
+    }
   }
 
   @Test

@@ -64,7 +64,7 @@ public final class LeakChaserLibrary {
   /**
    * Returns 0, or JVMTI's error code. The first four arguments lead it to the fields that it reads.
    *
-   * @param pinnedFreely the bytes of sampled objects, between two clearings of weak references,
+   * @param pinnedFreely the bytes of a site's samples, between two clearings of weak references,
    *     beyond which samples are thinned; 0 for no limit
    */
   public native int startSampling(

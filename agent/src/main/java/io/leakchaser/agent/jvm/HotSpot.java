@@ -5,11 +5,12 @@ import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** The management beans, which a linked runtime may lack. No bean may be used during premain. */
-final class HotSpot {
+public final class HotSpot {
   private static final Set<String> WHOLE_HEAP_COLLECTORS =
       Set.of("G1 Old Generation", "PS MarkSweep", "MarkSweepCompact");
 
@@ -33,8 +34,27 @@ final class HotSpot {
     return isManageable() ? Beans.wholeHeapCollections() : Optional.empty();
   }
 
+  /** How many cycles, minor and major, ZGC has ended; 0 if that cannot be told. */
+  public static long zgcCycles() {
+    return isManageable() ? Cycles.ended() : 0;
+  }
+
   static void dumpHeap(Path file) throws IOException {
     Beans.diagnostics().dumpHeap(file.toString(), true);
+  }
+
+  /** Looks its beans up once, as it is asked many times a second. */
+  private static final class Cycles {
+    private static final List<GarbageCollectorMXBean> COLLECTORS =
+        ManagementFactory.getGarbageCollectorMXBeans();
+
+    static long ended() {
+      long ended = 0;
+      for (GarbageCollectorMXBean collector : COLLECTORS) {
+        ended += collector.getName().endsWith("Cycles") ? collector.getCollectionCount() : 0;
+      }
+      return ended;
+    }
   }
 
   /** Apart, so that asking whether the modules are there does not link them. */

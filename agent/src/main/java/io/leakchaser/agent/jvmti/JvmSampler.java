@@ -14,6 +14,7 @@ import static io.leakchaser.hook.LeakChaserLibrary.TRANSACTIONS;
 import static io.leakchaser.hook.LeakChaserLibrary.WEIGHT;
 import static io.leakchaser.hook.LeakChaserLibrary.WORK;
 
+import io.leakchaser.agent.jvm.GenerationalZgc;
 import io.leakchaser.hook.LeakChaserLibrary;
 import io.leakchaser.tracker.live.Owner;
 import io.leakchaser.tracker.live.SampleSource;
@@ -27,6 +28,7 @@ public final class JvmSampler implements SampleSource {
   private static final int GARBAGE_BYTES = 4 << 10;
   private static final int MOST_GARBAGE_BYTES = 32 << 20;
   private static final int MOST_MILLIS_TO_STOP = 2_000;
+  private static final double SHARE_OF_THE_HEAP_PINNED_FREELY = 0.01;
 
   private final LeakChaserLibrary library;
   private final SharedStacks stacks;
@@ -43,13 +45,17 @@ public final class JvmSampler implements SampleSource {
   public static JvmSampler start(LeakChaserLibrary library, SampleSource.Connection tracker)
       throws LibraryUnavailableException {
     JvmSampler sampler = new JvmSampler(library);
+    long pinnedFreely =
+        GenerationalZgc.isInUse(library)
+            ? (long) (SHARE_OF_THE_HEAP_PINNED_FREELY * Runtime.getRuntime().maxMemory())
+            : 0;
     int error =
         library.startSampling(
             tracker.states(),
             tracker.stateClass(),
             tracker.frameClass(),
             tracker.clock(),
-            Pinning.freeBytes(library));
+            pinnedFreely);
     if (error == LeakChaserLibrary.CAPABILITY_TAKEN) {
       throw new LibraryUnavailableException(
           "another agent, such as a profiler, samples this JVM's allocations");

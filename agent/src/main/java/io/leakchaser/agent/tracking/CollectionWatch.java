@@ -1,5 +1,7 @@
 package io.leakchaser.agent.tracking;
 
+import io.leakchaser.agent.jvm.GenerationalZgc;
+import io.leakchaser.agent.jvm.HotSpot;
 import io.leakchaser.hook.LeakChaserLibrary;
 import io.leakchaser.tracker.live.Clock;
 import java.lang.ref.ReferenceQueue;
@@ -8,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Notices collections through weak references. JMX would be simpler, but some servers fail if it
- * starts before they do.
+ * starts before they do. Only generational ZGC is asked through its beans, which need no MBean
+ * server.
  */
 final class CollectionWatch {
   private final Clock clock;
@@ -24,11 +27,14 @@ final class CollectionWatch {
    */
   private WeakReference<Object> recent = newSentinel();
 
+  private final boolean countsCycles;
+  private long cycles;
   private long used;
 
   CollectionWatch(Clock clock, @Nullable LeakChaserLibrary library) {
     this.clock = clock;
     this.library = library;
+    countsCycles = library != null && GenerationalZgc.isInUse(library);
   }
 
   /** Waits for a collection, and returns whether one has cleared weak references meanwhile. */
@@ -40,13 +46,16 @@ final class CollectionWatch {
       // No promotion keeps JNI's weak references from being cleared.
       cleared |= library.hasCollected(new Object());
     }
+    long cyclesBefore = cycles;
+    cycles = countsCycles ? HotSpot.zgcCycles() : 0;
     long before = used;
     // Read on both sides, as this thread may lose the processor, or meet another pause, between.
     long allocated = bytesSincePause();
     used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     allocated = Math.max(allocated, bytesSincePause());
-    // Generational ZGC's young collections clear no reference of either kind.
-    if (cleared || used < before - before / 16) {
+    // Generational ZGC clears no reference to a young object, even in a major collection. While a
+    // leak fills the heap it frees nothing either, and only its count tells.
+    if (cleared || cycles != cyclesBefore || used < before - before / 16) {
       clock.collectionEnded(used, allocated);
     }
     if (cleared) {

@@ -1,28 +1,25 @@
-package io.leakchaser.agent.jvmti;
+package io.leakchaser.agent.jvm;
 
 import io.leakchaser.hook.LeakChaserLibrary;
 
-/** Knows the collector whose young collections keep every sampled object: generational ZGC. */
-final class Pinning {
+/** Recognises the one collector whose young collections clear no weak reference of any kind. */
+public final class GenerationalZgc {
   private static final int FIRST_WITH_GENERATIONS = 21;
   private static final int FIRST_WITH_GENERATIONS_BY_DEFAULT = 23;
-  private static final double FREE_SHARE_OF_THE_HEAP = 0.01;
 
-  private Pinning() {}
+  private GenerationalZgc() {}
 
-  /** The bytes of sampled objects beyond which samples are thinned; 0 if they pin nothing. */
-  static long freeBytes(LeakChaserLibrary library) throws LibraryUnavailableException {
+  public static boolean isInUse(LeakChaserLibrary library) {
     int version = Runtime.version().feature();
     try {
-      return version >= FIRST_WITH_GENERATIONS && isGenerationalZgc(version, library.jvmArguments())
-          ? (long) (FREE_SHARE_OF_THE_HEAP * Runtime.getRuntime().maxMemory())
-          : 0;
+      return version >= FIRST_WITH_GENERATIONS && isChosen(version, library.jvmArguments());
     } catch (ReflectiveOperationException e) {
-      throw new LibraryUnavailableException("this JVM's options cannot be read: " + e);
+      // A later JDK may hide its arguments, which is no reason to refuse it.
+      return false;
     }
   }
 
-  static boolean isGenerationalZgc(int version, String... arguments) {
+  static boolean isChosen(int version, String... arguments) {
     boolean byDefault = version >= FIRST_WITH_GENERATIONS_BY_DEFAULT;
     // Later versions ignore the flag.
     return isOn("UseZGC", false, arguments)

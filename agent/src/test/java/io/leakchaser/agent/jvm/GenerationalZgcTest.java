@@ -1,11 +1,11 @@
-package io.leakchaser.agent.jvmti;
+package io.leakchaser.agent.jvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class PinningTest {
+class GenerationalZgcTest {
   @ParameterizedTest
   @CsvSource({
     "25, -Xmx1g, false",
@@ -20,7 +20,7 @@ class PinningTest {
     "21, -XX:+UseZGC -XX:+ZGenerational, true",
     "21, -XX:+ZGenerational, false"
   })
-  void generationalZgcIsToldByVersionAndFlags(int version, String flags, boolean expected) {
-    assertThat(Pinning.isGenerationalZgc(version, flags.split(" "))).isEqualTo(expected);
+  void itIsToldByVersionAndFlags(int version, String flags, boolean expected) {
+    assertThat(GenerationalZgc.isChosen(version, flags.split(" "))).isEqualTo(expected);
   }
 }
