@@ -14,7 +14,6 @@ import static io.leakchaser.hook.LeakChaserLibrary.TRANSACTIONS;
 import static io.leakchaser.hook.LeakChaserLibrary.WEIGHT;
 import static io.leakchaser.hook.LeakChaserLibrary.WORK;
 
-import io.leakchaser.agent.jvm.GenerationalZgc;
 import io.leakchaser.hook.LeakChaserLibrary;
 import io.leakchaser.tracker.live.Owner;
 import io.leakchaser.tracker.live.SampleSource;
@@ -42,13 +41,13 @@ public final class JvmSampler implements SampleSource {
     stacks = new SharedStacks(library);
   }
 
-  public static JvmSampler start(LeakChaserLibrary library, SampleSource.Connection tracker)
+  /** Large samples are thinned if {@code pins} says that young collections keep sampled garbage. */
+  public static JvmSampler start(
+      LeakChaserLibrary library, SampleSource.Connection tracker, boolean pins)
       throws LibraryUnavailableException {
     JvmSampler sampler = new JvmSampler(library);
     long pinnedFreely =
-        GenerationalZgc.isInUse(library)
-            ? (long) (SHARE_OF_THE_HEAP_PINNED_FREELY * Runtime.getRuntime().maxMemory())
-            : 0;
+        pins ? (long) (SHARE_OF_THE_HEAP_PINNED_FREELY * Runtime.getRuntime().maxMemory()) : 0;
     int error =
         library.startSampling(
             tracker.states(),

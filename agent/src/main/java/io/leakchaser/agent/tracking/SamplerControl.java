@@ -1,5 +1,6 @@
 package io.leakchaser.agent.tracking;
 
+import io.leakchaser.agent.jvm.GenerationalZgc;
 import io.leakchaser.agent.jvmti.JvmSampler;
 import io.leakchaser.agent.jvmti.LibraryLoader;
 import io.leakchaser.agent.jvmti.LibraryUnavailableException;
@@ -62,7 +63,8 @@ public final class SamplerControl {
   private void startJvmSampler() {
     try {
       if (library != null) {
-        JvmSampler started = JvmSampler.start(library, tracker.connection());
+        JvmSampler started =
+            JvmSampler.start(library, tracker.connection(), GenerationalZgc.isInUse(library));
         sampler = started;
         tracker.takeSamplesFrom(started);
         started.reachThisThread();
