@@ -15,6 +15,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -101,23 +102,30 @@ public final class Analysis {
   }
 
   private List<Alive> alive(List<Suspect> suspects, int[] objects) {
-    Set<List<Object>> seen = new HashSet<>();
-    List<Alive> found = new ArrayList<>();
+    Map<List<Object>, Alive> found = new LinkedHashMap<>();
     for (int number = 0; number < objects.length; number++) {
       if (tree.isAlive(objects[number])) {
         Suspect suspect = suspects.get(number);
         boolean asserted = suspect.claim() == Suspect.Claim.ASSERTED;
         // Two hooks may have heard one object, and one line may assert the same thing twice.
-        if ((isPastDeadline(number) || !asserted)
-            && seen.add(
-                List.of(objects[number], suspect.claim(), asserted ? suspect.origin() : 0))) {
-          found.add(
+        if (isPastDeadline(number) || !asserted) {
+          found.merge(
+              List.of(objects[number], suspect.claim(), asserted ? suspect.origin() : 0),
               new Alive(
-                  number, suspect, objects[number], isPastDeadline(number), suspect.asSurvivor()));
+                  number, suspect, objects[number], isPastDeadline(number), suspect.asSurvivor()),
+              Analysis::weightier);
         }
       }
     }
-    return found;
+    return List.copyOf(found.values());
+  }
+
+  /**
+   * A sampled object may also stand for its off-heap block, with another weight. Which record comes
+   * first varies over a run, so keeping that one would make even births look uneven.
+   */
+  private static Alive weightier(Alive first, Alive second) {
+    return second.survivor().weight() > first.survivor().weight() ? second : first;
   }
 
   private List<Group> groups() {

@@ -69,6 +69,21 @@ class AnalysisTest {
   }
 
   @Test
+  void theOrderOfTwoRecordsOfOneObjectDoesNotBendItsBirths() {
+    int[] sessions = each(i -> heap.object(SESSION));
+    for (int i = 0; i < RUN; i++) {
+      boolean heavyFirst = i < RUN / 3;
+      sample(sessions[i], i, heavyFirst ? 100 : 1);
+      sample(sessions[i], i, heavyFirst ? 1 : 100);
+    }
+    heap.setStatic("app.Audit", "all", heap.list(sessions));
+
+    Group group = onlyGroup();
+    assertThat(group.births().pattern()).isEqualTo(Births.Pattern.STEADY);
+    assertThat(group.size().count()).isEqualTo(RUN);
+  }
+
+  @Test
   void theClassIsWhatPilesUpAndNotThePartThatWasSampled() {
     heap.setStatic(
         "app.Audit",
@@ -335,6 +350,10 @@ class AnalysisTest {
   }
 
   private int sample(int object, int transaction) {
+    return sample(object, transaction, 1);
+  }
+
+  private int sample(int object, int transaction, float importance) {
     suspects.add(
         new Suspect(
             claim,
@@ -346,7 +365,7 @@ class AnalysisTest {
             0,
             0,
             transaction,
-            1,
+            importance,
             0,
             false,
             true,
