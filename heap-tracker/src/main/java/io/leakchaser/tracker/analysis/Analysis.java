@@ -146,10 +146,17 @@ public final class Analysis {
       List<Pile> leaks = new Leaks(tree, roles, holders, question, descendants).of(inferred);
       new EnlargedArrays(tree.graph(), holders, question)
           .addTo(leaks, having(Suspect.Claim.ENLARGED, any -> true));
+      leaks.removeIf(this::isHeldByTheAgent);
       groups.addAll(measure(leaks, true));
     }
     groups.addAll(nativeLeaks.ownerless(this::isPastDeadline));
     return groups;
+  }
+
+  /** A report shares strings with the application's classes. A walk leaves the agent out anyway. */
+  private boolean isHeldByTheAgent(Pile pile) {
+    return !isOfLiveHeap()
+        && Arrays.stream(tree.path(pile.holding().target())).anyMatch(roles::isOurs);
   }
 
   private List<Alive> having(Suspect.Claim claim, Predicate<Alive> also) {

@@ -18,6 +18,9 @@ public final class Roles {
   private static final int LOADER = 64;
   private static final int COLLECTION = 128;
   private static final int THREAD_OF_OURS = 256;
+  private static final int OURS = 512;
+
+  private static final Set<String> AGENT_LOADERS = Set.of("io.leakchaser.agent.AgentLoader");
 
   // The second of each is JDK 8's, whose dumps are read too.
   private static final Set<String> PLATFORM_LOADERS =
@@ -86,7 +89,8 @@ public final class Roles {
         | (collections.contains(name) ? COLLECTION : 0)
         | (type.isOrExtends("java.lang.ClassLoader") ? LOADER : 0)
         | (type.isOrExtends("io.leakchaser.tracker.live.Tracked") ? RECORD_OF_OURS : 0)
-        | (name.equals("io.leakchaser.tracker.live.AgentThread") ? THREAD_OF_OURS : 0);
+        | (name.equals("io.leakchaser.tracker.live.AgentThread") ? THREAD_OF_OURS : 0)
+        | (!jdk && isLoadedBy(type, AGENT_LOADERS) ? OURS : 0);
   }
 
   /** Whether a class's loader lives as long as the JVM. */
@@ -147,6 +151,10 @@ public final class Roles {
 
   public boolean hasKeyAndValue(int object) {
     return has(graph.classOf(object), KEYED);
+  }
+
+  public boolean isOurs(int object) {
+    return has(graph.classOf(object), OURS);
   }
 
   boolean isRecordOfOurs(int object) {

@@ -84,6 +84,21 @@ class AnalysisTest {
   }
 
   @Test
+  void whatTheAgentHoldsIsLeftOutOfASnapshot() {
+    HeapClass publisher = heap.type("io.leakchaser.agent.Publisher");
+    publisher.link(publisher.object(), heap.object("io.leakchaser.agent.AgentLoader"));
+    heap.setStatic(
+        "java.lang.Hook",
+        "listener",
+        heap.set(heap.object(publisher), "standing", heap.list(sessions())));
+    heap.setStatic("app.Audit", "all", heap.list(sessions()));
+
+    assertThat(groups(Question.Subject.BOTH))
+        .extracting(group -> group.place().holder())
+        .containsExactly("app.Audit.all");
+  }
+
+  @Test
   void theClassIsWhatPilesUpAndNotThePartThatWasSampled() {
     heap.setStatic(
         "app.Audit",
