@@ -10,10 +10,13 @@
 typedef struct {
   unsigned cycle;
   double bytes;
+
+  // The chances still to pass until a sample is kept, and from there to the next whole number.
+  double until_kept, after_kept;
 } Pinned;
 
-// The bytes of a site's samples that are all kept between two major collections; 0 for no limit.
-void pinning_start(double free_bytes);
+// The heap's maximum in bytes, or 0 if the collector pins nothing.
+void pinning_start(double heap_bytes);
 
 // To be called when weak references have been cleared.
 void pinning_ended(void);

@@ -254,7 +254,7 @@ jboolean JNICALL sampler_stop(JNIEnv *jni, jobject self) {
 }
 
 jint JNICALL sampler_start(JNIEnv *jni, jobject self, jobject states, jclass state_class,
-                           jclass frame_class, jlongArray clock, jlong pinned_freely) {
+                           jclass frame_class, jlongArray clock, jlong pinnable_heap) {
   // An earlier agent may have stopped while threads were still in the callback.
   if (!sampler_stop(jni, self)) return JVMTI_ERROR_INTERNAL;
   jvmtiError error = (*jvmti)->AddCapabilities(jvmti, &SAMPLING);
@@ -264,7 +264,7 @@ jint JNICALL sampler_start(JNIEnv *jni, jobject self, jobject states, jclass sta
     (*jni)->ExceptionClear(jni);
     error = JVMTI_ERROR_INVALID_FIELDID;
   } else {
-    samples_reset(pinned_freely);
+    samples_reset(pinnable_heap);
     pace_start();
     running = true;
     error = set_events(JVMTI_ENABLE);

@@ -23,7 +23,7 @@ void JNICALL sampler_age(JNIEnv *jni, jobject self);
 
 // One thread at a time may call these.
 jint JNICALL sampler_start(JNIEnv *jni, jobject self, jobject states, jclass state_class,
-                           jclass frame_class, jlongArray clock, jlong pinned_freely);
+                           jclass frame_class, jlongArray clock, jlong pinnable_heap);
 jboolean JNICALL sampler_stop(JNIEnv *jni, jobject self);
 jint JNICALL sampler_next(JNIEnv *jni, jobject self, jint most_left, jobjectArray objects,
                           jdoubleArray numbers, jlongArray frames);

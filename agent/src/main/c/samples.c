@@ -80,9 +80,9 @@ void samples_cleared(void) {
   lock_release(&lock);
 }
 
-void samples_reset(jlong pinned_freely) {
+void samples_reset(jlong pinnable_heap) {
   lock_acquire(&lock);
-  pinning_start((double)pinned_freely);
+  pinning_start((double)pinnable_heap);
   memset(sites, 0, sizeof sites);
   lock_release(&lock);
 }

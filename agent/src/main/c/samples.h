@@ -44,4 +44,4 @@ void samples_age(void);
 void samples_cleared(void);
 
 // Forgets the sites, for a new start. The bytes are those of pinning_start.
-void samples_reset(jlong pinned_freely);
+void samples_reset(jlong pinnable_heap);

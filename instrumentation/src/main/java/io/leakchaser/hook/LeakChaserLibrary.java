@@ -64,15 +64,15 @@ public final class LeakChaserLibrary {
   /**
    * Returns 0, or JVMTI's error code. The first four arguments lead it to the fields that it reads.
    *
-   * @param pinnedFreely the bytes of a site's samples, between two clearings of weak references,
-   *     beyond which samples are thinned; 0 for no limit
+   * @param pinnableHeap the heap's maximum in bytes if young collections keep sampled garbage, or
+   *     else 0
    */
   public native int startSampling(
       ThreadLocal<?> states,
       Class<?> stateClass,
       Class<?> frameClass,
       long[] clock,
-      long pinnedFreely);
+      long pinnableHeap);
 
   /** Drops the samples. Returns false while threads are still taking one, and is then repeated. */
   public native boolean stopSampling();

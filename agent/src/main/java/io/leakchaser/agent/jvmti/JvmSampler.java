@@ -27,7 +27,6 @@ public final class JvmSampler implements SampleSource {
   private static final int GARBAGE_BYTES = 4 << 10;
   private static final int MOST_GARBAGE_BYTES = 32 << 20;
   private static final int MOST_MILLIS_TO_STOP = 2_000;
-  private static final double SHARE_OF_THE_HEAP_PINNED_FREELY = 0.01;
 
   private final LeakChaserLibrary library;
   private final SharedStacks stacks;
@@ -46,15 +45,13 @@ public final class JvmSampler implements SampleSource {
       LeakChaserLibrary library, SampleSource.Connection tracker, boolean pins)
       throws LibraryUnavailableException {
     JvmSampler sampler = new JvmSampler(library);
-    long pinnedFreely =
-        pins ? (long) (SHARE_OF_THE_HEAP_PINNED_FREELY * Runtime.getRuntime().maxMemory()) : 0;
     int error =
         library.startSampling(
             tracker.states(),
             tracker.stateClass(),
             tracker.frameClass(),
             tracker.clock(),
-            pinnedFreely);
+            pins ? Runtime.getRuntime().maxMemory() : 0);
     if (error == LeakChaserLibrary.CAPABILITY_TAKEN) {
       throw new LibraryUnavailableException(
           "another agent, such as a profiler, samples this JVM's allocations");
