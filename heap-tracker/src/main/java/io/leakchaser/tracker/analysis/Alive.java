@@ -2,6 +2,7 @@ package io.leakchaser.tracker.analysis;
 
 import io.leakchaser.tracker.verdict.Moment;
 import io.leakchaser.tracker.verdict.Survivor;
+import java.util.List;
 
 /**
  * A suspect that the snapshot shows to be alive.
@@ -9,6 +10,10 @@ import io.leakchaser.tracker.verdict.Survivor;
  * @param number its position among the suspects
  */
 record Alive(int number, Suspect suspect, int object, boolean pastDeadline, Survivor survivor) {
+  static long occasions(List<Alive> some) {
+    return some.stream().mapToDouble(Alive::occasion).distinct().count();
+  }
+
   Moment birth() {
     return suspect.birth();
   }

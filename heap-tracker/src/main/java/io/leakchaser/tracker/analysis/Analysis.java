@@ -8,7 +8,6 @@ import io.leakchaser.tracker.paths.PathTree;
 import io.leakchaser.tracker.paths.Roles;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.verdict.Births;
-import io.leakchaser.tracker.verdict.Moment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -229,19 +228,14 @@ public final class Analysis {
     // sample is reason enough to count its holder, and the counts then decide.
     Set<Pile> taken = new HashSet<>(chosen);
     piles.stream()
-        .filter(pile -> !pile.isCandidate && !taken.contains(pile) && isAddedTo(pile))
+        .filter(pile -> !pile.isCandidate && !taken.contains(pile))
+        .filter(pile -> question.isAnyAfterTheFirstLook(pile.survivors))
         .filter(pile -> pile.objectCount(descendants) >= OBJECTS_OF_A_NEWCOMER)
         .sorted(largestFirst(piles, Pile::newestBirth))
         .filter(standsAlone)
         .limit(MOST_NEWCOMERS)
         .forEach(chosen::add);
     return chosen;
-  }
-
-  /** Whether it has a sample from after the first look, which follows the start-up. */
-  private boolean isAddedTo(Pile pile) {
-    List<Moment> looks = question.progress().earlierLooks();
-    return !looks.isEmpty() && pile.newestBirth() > looks.get(0).seconds();
   }
 
   private static Comparator<Pile> largestFirst(List<Pile> piles, ToDoubleFunction<Pile> size) {

@@ -201,14 +201,15 @@ final class Leaks {
 
   /**
    * A path that only one leaked object was sampled on has its anchor inside that object. Such a
-   * holding goes to the nearest pile around it, or else to the outermost of its own sort.
+   * holding goes to the nearest pile around it, or else to the outermost of its own sort. If it may
+   * be a young leak inside a registry, it also stays, so that it can be watched.
    */
   private void absorbParts(Map<Holding, List<Alive>> holdings) {
     Map<Integer, Holding> byTarget = new HashMap<>();
     Set<Holding> parts = new LinkedHashSet<>();
     holdings.forEach(
         (holding, held) -> {
-          if (held.stream().mapToDouble(Alive::occasion).distinct().count() <= Pile.FEW_OCCASIONS) {
+          if (Alive.occasions(held) <= Pile.FEW_OCCASIONS) {
             parts.add(holding);
             byTarget.putIfAbsent(holding.target(), holding);
           } else {
@@ -227,10 +228,26 @@ final class Leaks {
         }
       }
     }
+    Set<String> named =
+        holdings.keySet().stream()
+            .filter(holding -> !moves.containsKey(holding))
+            .map(Holding::holder)
+            .collect(Collectors.toSet());
     moves.forEach(
         (part, around) ->
             Objects.requireNonNull(holdings.get(around))
                 .addAll(holdings.getOrDefault(part, List.of())));
-    holdings.keySet().removeAll(moves.keySet());
+    holdings
+        .entrySet()
+        .removeIf(
+            held ->
+                moves.containsKey(held.getKey())
+                    && (named.contains(held.getKey().holder())
+                        || !mayBeYoungLeak(held.getValue())));
+  }
+
+  /** Two occasions are the fewest whose paths meet at the holder. */
+  private boolean mayBeYoungLeak(List<Alive> held) {
+    return Alive.occasions(held) > 1 && question.isAnyAfterTheFirstLook(held);
   }
 }

@@ -109,6 +109,6 @@ final class Pile {
   }
 
   long occasions() {
-    return survivors.stream().mapToDouble(Alive::occasion).distinct().count();
+    return Alive.occasions(survivors);
   }
 }

@@ -36,4 +36,11 @@ public record Question(
   Moment now() {
     return progress.now();
   }
+
+  /** The first look follows the start-up. */
+  boolean isAnyAfterTheFirstLook(List<Alive> survivors) {
+    List<Moment> looks = progress.earlierLooks();
+    return !looks.isEmpty()
+        && survivors.stream().anyMatch(one -> one.birth().seconds() > looks.get(0).seconds());
+  }
 }

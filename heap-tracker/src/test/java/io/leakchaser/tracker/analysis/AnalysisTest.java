@@ -53,6 +53,30 @@ class AnalysisTest {
     assertThat(onlyGroup().place().holder()).isEqualTo("app.Audit.late");
   }
 
+  @ParameterizedTest
+  @CsvSource({"150, 250, true", "50, 90, false"})
+  void twoSamplesFromAfterTheFirstLookAreEnoughInsideARegistry(int one, int two, boolean watched) {
+    earlierLooks = List.of(momentOf(100));
+    int pending =
+        heap.list(each(i -> i == one || i == two ? sampled(SESSION, i) : heap.object(SESSION)));
+    int checkout = heap.set(heap.object("app.Checkout"), "pending", pending);
+    heap.setStatic(
+        "app.Registry",
+        "beans",
+        heap.list(
+            each(
+                i ->
+                    i == 0
+                        ? checkout
+                        : i < 20 ? sampled("app.Bean", i) : heap.object("app.Bean"))));
+
+    assertThat(groups())
+        .extracting(group -> group.place().holder())
+        .contains("app.Registry.beans")
+        .filteredOn("app.Checkout.pending"::equals)
+        .hasSize(watched ? 1 : 0);
+  }
+
   @Test
   void theHolderIsTheLastFieldOutsideAContainer() {
     heap.setStatic(
