@@ -11,6 +11,7 @@ import io.leakchaser.tracker.live.ThreadStates;
 import io.leakchaser.tracker.live.Warnings;
 import io.leakchaser.tracker.report.Warning;
 import java.lang.instrument.Instrumentation;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +23,13 @@ public final class Rewriting implements Monitor, UseWatch.Probes {
   /** Catching up lists every loaded class, so a program with many classes does it less often. */
   private static final int CLASSES_LISTED_PER_SECOND = 500;
 
+  /**
+   * To rewrite even one class, the JVM stops and visits all classes and their compiled code. This
+   * is the most that was measured, in a warm service on an overloaded machine.
+   */
+  private static final Duration PAUSE_PER_LOADED_CLASS = Duration.ofNanos(15_000);
+
+  private final Instrumentation instrumentation;
   private final ThreadStates threads;
   private final Warnings warnings;
   private final Instrumenter instrumenter;
@@ -29,6 +37,7 @@ public final class Rewriting implements Monitor, UseWatch.Probes {
 
   public Rewriting(
       Options options, Instrumentation instrumentation, ThreadStates threads, Warnings warnings) {
+    this.instrumentation = instrumentation;
     this.threads = threads;
     this.warnings = warnings;
     instrumenter =
@@ -86,6 +95,11 @@ public final class Rewriting implements Monitor, UseWatch.Probes {
   @Override
   public void warn(String code, String message) {
     warnings.add(code, message);
+  }
+
+  @Override
+  public Duration predictedPause() {
+    return PAUSE_PER_LOADED_CLASS.multipliedBy(instrumentation.getAllLoadedClasses().length);
   }
 
   @Override

@@ -12,7 +12,6 @@ import io.leakchaser.tracker.verdict.Evidence;
 import io.leakchaser.tracker.verdict.Moment;
 import io.leakchaser.tracker.watch.HeapLevel;
 import io.leakchaser.tracker.watch.Watch;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 final class Reporter {
   private static final int MOST_NOTES = 40;
   private static final long TRIVIAL_BYTES = 256 << 10;
-
-  /** Putting probes on classes stops the application for some tens of milliseconds. */
-  private static final Duration PAUSE_FOR_PROBES = Duration.ofMillis(100);
 
   private final Tracker tracker;
   private final CheckOptions options;
@@ -178,7 +174,7 @@ final class Reporter {
             || options.strict()
             || (!probed.containsAll(ids)
                 && !heap.isNearlyFull()
-                && options.maxPause().compareTo(PAUSE_FOR_PROBES) >= 0);
+                && options.maxPause().compareTo(useWatch.predictedPause()) >= 0);
     if (wanted && !trigger.endsTheRun()) {
       probed = ids;
       useWatch.watch(

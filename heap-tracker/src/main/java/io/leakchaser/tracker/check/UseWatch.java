@@ -4,6 +4,7 @@ import io.leakchaser.tracker.live.Clock;
 import io.leakchaser.tracker.live.Tracked;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.verdict.Moment;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +23,9 @@ public final class UseWatch {
   public interface Probes {
     /** Tells for each class that got probes whether they see every use. */
     Map<Class<?>, Boolean> putOn(Set<Class<?>> classes);
+
+    /** How long a change of the probes may stop the application. */
+    Duration predictedPause();
   }
 
   record Usage(String name, long staleness) {
@@ -62,6 +66,10 @@ public final class UseWatch {
     this.clock = clock;
     this.probes = probes;
     this.staleAfter = staleAfter;
+  }
+
+  Duration predictedPause() {
+    return probes.predictedPause();
   }
 
   /** Called by the probes. */
