@@ -27,9 +27,6 @@ final class Describer {
   private static final int MOST_NUMBERS = 64;
   private static final int CHART_POINTS = 20;
 
-  /** One sample can stand for ten thousand objects, or be the only one of its kind. */
-  private static final int FEWEST_FOR_AN_ESTIMATE = 10;
-
   private final PathTree tree;
   private final HeapGraph graph;
   private final Roles roles;
@@ -94,12 +91,13 @@ final class Describer {
       return new Group.Size(used, used, bytes, false);
     }
     long copied = Math.max(1, tally.memberCount());
+    Estimate sampled = estimate(members);
     // A graph that lacks part of the holder still tells what one member retains.
     long held =
-        complete || members.size() < FEWEST_FOR_AN_ESTIMATE
+        complete || !sampled.hasEnoughSamples()
             ? copied
-            : Math.max(copied, Math.round(weightOf(members)));
-    long leaked = leaked(pile, members, held);
+            : Math.max(copied, Math.round(sampled.count()));
+    long leaked = leaked(pile, sampled, held);
     return new Group.Size(
         held, leaked, (long) ((double) bytes / copied * held), !complete || leaked != held);
   }
@@ -152,27 +150,21 @@ final class Describer {
         local != null && onlyLocals ? paths.threadName(local.thread()) : null);
   }
 
-  private static double weightOf(List<Alive> some) {
-    return some.stream().mapToDouble(alive -> alive.suspect().weight()).sum();
+  private static Estimate estimate(List<Alive> some) {
+    return Estimate.of(some.stream().mapToDouble(alive -> alive.suspect().weight()).toArray());
   }
 
   /** The graph counts exactly, but cannot tell the leak from what the holder keeps rightly. */
-  private static long leaked(Pile pile, List<Alive> members, long held) {
+  private static long leaked(Pile pile, Estimate sampled, long held) {
     Births.Late late = pile.births.late();
     if (!pile.births.areSteady()) {
       return late == null || late.share() >= 0.8 ? held : Math.round(late.share() * held);
     }
-    double sampled = weightOf(members);
-    double error =
-        Math.sqrt(
-            members.stream()
-                .mapToDouble(a -> a.suspect().weight() * (a.suspect().weight() - 1.0))
-                .sum());
     // Fewer were made while we watched than are there, so the rest came with start-up.
-    boolean preloaded =
-        members.size() >= FEWEST_FOR_AN_ESTIMATE && 1.2 * sampled + 3 * error < held;
-    double share = pile.births.share() < 0.8 ? pile.births.share() : 1;
-    return Math.max(1, Math.round(share * (preloaded ? sampled : held)));
+    double made = sampled.isSurelyFarBelow(held) ? sampled.count() : held;
+    double share = pile.births.share();
+    boolean amongHealthy = share < 0.8 && estimate(pile.survivors).surelyHas(1 - share);
+    return Math.max(1, Math.round(amongHealthy ? share * made : made));
   }
 
   /** An escaped object's own parts do not count, but the older links of a chain do. */
