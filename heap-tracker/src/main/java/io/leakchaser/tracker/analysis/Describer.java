@@ -163,7 +163,11 @@ final class Describer {
     // Fewer were made while we watched than are there, so the rest came with start-up.
     double made = sampled.isSurelyFarBelow(held) ? sampled.count() : held;
     double share = pile.births.share();
-    boolean amongHealthy = share < 0.8 && estimate(pile.survivors).surelyHas(1 - share);
+    // The share comes from all survivors and is applied to the members, so both must bear it out.
+    boolean amongHealthy =
+        share < 0.8
+            && sampled.surelyHas(1 - share)
+            && estimate(pile.survivors).surelyHas(1 - share);
     return Math.max(1, Math.round(amongHealthy ? share * made : made));
   }
 

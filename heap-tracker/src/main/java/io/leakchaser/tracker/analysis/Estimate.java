@@ -21,7 +21,9 @@ record Estimate(int samples, double count, double error) {
   }
 
   boolean isSurelyFarBelow(long exact) {
-    return hasEnoughSamples() && 1.2 * count + ERRORS_BEYOND_DOUBT * error < exact;
+    // A sample that is too small by chance also understates its own error.
+    double errorIfExact = error * Math.sqrt(exact / count);
+    return hasEnoughSamples() && 1.2 * count + ERRORS_BEYOND_DOUBT * errorIfExact < exact;
   }
 
   /** Whether this share of the count is more than a few heavy samples could add by chance. */

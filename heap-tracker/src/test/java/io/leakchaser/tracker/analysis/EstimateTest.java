@@ -40,6 +40,13 @@ class EstimateTest {
     assertThat(sampled.isSurelyFarBelow(10_000)).isFalse();
   }
 
+  @Test
+  void aSampleThatIsLowByChanceIsNoSuchGap() {
+    Estimate unlucky = Estimate.of(DoubleStream.generate(() -> 65).limit(102).toArray());
+
+    assertThat(unlucky.isSurelyFarBelow(10_000)).isFalse();
+  }
+
   private static double[] sample(int objects, int weight, Random random) {
     return IntStream.range(0, objects)
         .filter(i -> random.nextInt(weight) == 0)
