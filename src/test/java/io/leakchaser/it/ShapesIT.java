@@ -7,6 +7,7 @@ import io.leakchaser.it.programs.CopyingList;
 import io.leakchaser.it.programs.DeadEntries;
 import io.leakchaser.it.programs.DeadKeys;
 import io.leakchaser.it.programs.EndlessWork;
+import io.leakchaser.it.programs.LateClearing;
 import io.leakchaser.it.programs.Shapes;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -42,6 +43,13 @@ class ShapesIT {
     assertThat(run.completeReport().findings())
         .extracting(JsonReport.Finding::holder)
         .containsExactly(DeadKeys.class.getName() + ".states");
+  }
+
+  @Test
+  void weakMapsThatOneLateCollectionClearedAreNoLeak() {
+    Run run = Jvm.running(LateClearing.class).flags("-XX:+UseSerialGC", "-Xms200m", "-Xmn8m").run();
+
+    assertThat(run.completeReport().findings()).isEmpty();
   }
 
   @Test

@@ -9,11 +9,13 @@ import java.util.List;
 public final class DeadEntries {
   static final List<WeakReference<Item>> listeners = new ArrayList<>();
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws InterruptedException {
     for (int i = 1; i <= 20_000; i++) {
       request();
       if (i % 2_000 == 0) {
         System.gc();
+        // Time for the agent to notice, on a busy machine too.
+        Thread.sleep(50);
         if (args.length > 0) {
           listeners.removeIf(listener -> listener.refersTo(null));
         }

@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -90,6 +91,24 @@ public final class Analysis {
       Located located,
       Consumer<String> progress) {
     return new Analysis(graph, question, suspects, located, progress).groups();
+  }
+
+  /**
+   * @param deadEntries hears the number of each suspect that is part of a dead entry, so that the
+   *     next walk can tell whether its holder has kept it
+   */
+  public static List<Group> ofWalk(
+      HeapGraph graph,
+      Question question,
+      List<Suspect> suspects,
+      Located located,
+      IntConsumer deadEntries) {
+    Analysis analysis = new Analysis(graph, question, suspects, located, step -> {});
+    analysis.alive.stream()
+        .filter(one -> analysis.tree.isUnderClearedEntry(one.object()))
+        .mapToInt(Alive::number)
+        .forEach(deadEntries);
+    return analysis.groups();
   }
 
   private boolean isOfLiveHeap() {

@@ -14,7 +14,6 @@ import io.leakchaser.tracker.verdict.Progress;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
-import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -27,9 +26,6 @@ import java.util.stream.Collectors;
 
 /** Sorts the survivors that only growth can condemn into piles, and reads the births of each. */
 final class Leaks {
-  /** Cleared entries count only if they have outlasted so many collections. */
-  private static final int COLLECTIONS_OUTLASTED = 2;
-
   private final PathTree tree;
   private final HeapGraph graph;
   private final Holders holders;
@@ -74,18 +70,20 @@ final class Leaks {
     }
     SoftCaches softCaches = new SoftCaches(tree, byHolder.values(), descendants);
     for (Pile pile : byHolder.values()) {
-      List<Alive> cleared =
-          pile.survivors.stream()
-              .filter(alive -> tree.isUnderClearedEntry(alive.object()))
-              .toList();
-      if (2 * cleared.size() <= pile.survivors.size()) {
+      DeadEntries dead = new DeadEntries(pile, tree, roles);
+      dead.leaveOutTheUnproven();
+      if (!dead.areMostOfThePile()) {
         if (softCaches.includes(pile)) {
           pile.settle(Births.only(Births.Pattern.OLD_ONES_DIED, Moment.START), question);
         } else {
           readBirths(pile, question.progress());
         }
         piles.add(pile);
-      } else if (isNeverPurged(pile, cleared)) {
+      } else if (dead.areKnownToBeKept()) {
+        pile.nature = Group.Nature.CLEARED;
+        pile.awaitsClearing = dead.haveOthersYetToBeCleared();
+        readBirths(
+            pile, pile.awaitsClearing ? dead.clearedPartOfTheRun(question) : question.progress());
         piles.add(pile);
       }
     }
@@ -93,38 +91,8 @@ final class Leaks {
   }
 
   private void readBirths(Pile pile, Progress progress) {
-    pile.settle(Births.of(pile.datedSurvivors(graph, roles), progress), question);
-  }
-
-  /**
-   * A weak map drops its dead entries when it is next used. This one was used again, as it has
-   * entries from after a collection, and has kept those from before.
-   */
-  private boolean isNeverPurged(Pile pile, List<Alive> cleared) {
-    DoubleSummaryStatistics births =
-        cleared.stream().mapToDouble(alive -> alive.birth().seconds()).summaryStatistics();
-    List<Moment> outlasted =
-        question.clearings().stream().filter(at -> at.seconds() > births.getMin()).toList();
-    if (outlasted.size() < COLLECTIONS_OUTLASTED || outlasted.get(0).seconds() >= births.getMax()) {
-      return false;
-    }
-    Progress progress = question.progress();
-    pile.awaitsClearing = hasEntriesYetToBeCleared(pile);
-    if (pile.awaitsClearing) {
-      Moment lastClearing = outlasted.get(outlasted.size() - 1);
-      progress = new Progress(progress.start(), lastClearing, progress.typeCounts(), List.of());
-    }
-    readBirths(pile, progress);
-    pile.nature = Group.Nature.CLEARED;
-    return true;
-  }
-
-  /** Those count as dead, so all that is known of the pile dates from the last clearing. */
-  private boolean hasEntriesYetToBeCleared(Pile pile) {
-    BitSet below = new BitSet();
-    pile.tops.forEach(below::set);
-    tree.addDescendants(below);
-    return tree.deadEntries().anyMatch(below::get);
+    List<Alive> dated = pile.datedSurvivors(graph, roles);
+    pile.settle(Births.of(dated.stream().map(Alive::survivor).toList(), progress), question);
   }
 
   /** Running threads and loaded classes have no field to blame. Returns the other survivors. */

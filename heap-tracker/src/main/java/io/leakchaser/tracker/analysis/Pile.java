@@ -7,7 +7,6 @@ import io.leakchaser.tracker.paths.Roles;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.verdict.Births;
 import io.leakchaser.tracker.verdict.Moment;
-import io.leakchaser.tracker.verdict.Survivor;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -71,11 +70,11 @@ final class Pile {
   }
 
   /** A container copies its table as it grows, and often its nodes, so their births mislead. */
-  List<Survivor> datedSurvivors(HeapGraph graph, Roles roles) {
+  List<Alive> datedSurvivors(HeapGraph graph, Roles roles) {
     List<Alive> contents =
         survivors.stream().filter(alive -> !roles.isPlumbing(alive.object())).toList();
     return (contents.size() >= ENOUGH_CONTENTS ? contents : survivors)
-        .stream().filter(alive -> !isTable(alive, graph)).map(Alive::survivor).toList();
+        .stream().filter(alive -> !isTable(alive, graph)).toList();
   }
 
   private static boolean isTable(Alive alive, HeapGraph graph) {

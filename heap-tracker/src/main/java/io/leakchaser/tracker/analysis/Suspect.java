@@ -17,6 +17,8 @@ import java.util.List;
  * @param importance its weight as evidence, beside other suspects
  * @param origin the same for threads or blocks that one method created, and for assertions of one
  *     line
+ * @param deadEntrySince the second at which it was first seen to be a cleared reference, or part of
+ *     a dead entry; infinite if never
  * @param steps a growing array's earlier lengths
  */
 public record Suspect(
@@ -33,6 +35,7 @@ public record Suspect(
     int origin,
     boolean madeByJdk,
     boolean hasStack,
+    float deadEntrySince,
     List<Enlargement> steps) {
 
   /** Why the object should not be alive. */
@@ -71,6 +74,7 @@ public record Suspect(
     out.writeInt(origin);
     out.writeBoolean(madeByJdk);
     out.writeBoolean(hasStack);
+    out.writeFloat(deadEntrySince);
     out.writeByte(steps.size());
     for (Enlargement step : steps) {
       out.writeInt(step.length());
@@ -93,6 +97,7 @@ public record Suspect(
         in.readInt(),
         in.readBoolean(),
         in.readBoolean(),
+        in.readFloat(),
         readSteps(in));
   }
 

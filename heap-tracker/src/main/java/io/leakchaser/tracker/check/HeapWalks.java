@@ -106,12 +106,12 @@ final class HeapWalks {
       int[] deadlines =
           records.stream().map(Suspects::deadline).mapToInt(graph::referentOf).toArray();
       List<Sighting> sightings =
-          Analysis.of(
+          Analysis.ofWalk(
                   graph,
                   question,
                   suspects.described(),
                   new Analysis.Located(found, deadlines, graph.isComplete()),
-                  step -> {})
+                  suspects::markDeadEntry)
               .stream()
               .map(
                   group ->

@@ -3,6 +3,7 @@ package io.leakchaser.tracker.check;
 import io.leakchaser.tracker.analysis.Marker;
 import io.leakchaser.tracker.analysis.Suspect;
 import io.leakchaser.tracker.live.Asserted;
+import io.leakchaser.tracker.live.Clock;
 import io.leakchaser.tracker.live.GrowingArray;
 import io.leakchaser.tracker.live.NativeAllocations;
 import io.leakchaser.tracker.live.Owner;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The tracked objects that one check is about, numbered by their position. */
 final class Suspects {
+  private final Clock clock;
   private final Moment now;
   private final List<TransactionType> types;
   private final List<Long> typeCounts;
@@ -46,7 +48,8 @@ final class Suspects {
    * Takes what might be past its deadline now. A collection that comes later then covers it all.
    */
   Suspects(Tracker tracker, @Nullable TestScope scope, boolean strict) {
-    now = tracker.clock().now();
+    clock = tracker.clock();
+    now = clock.now();
     start = scope == null ? Moment.START : scope.start();
     beyondHeap = tracker.inspection() != null;
     types = tracker.regions().types();
@@ -122,6 +125,10 @@ final class Suspects {
   /** How many of the ledger's records this one stands for. */
   int stride(Tracked record) {
     return strides.isEmpty() || !mayBeThinned(record) ? 1 : strides.getOrDefault(record.site(), 1);
+  }
+
+  void markDeadEntry(int number) {
+    records.get(number).markDeadEntry(clock.now().seconds());
   }
 
   void dropCleared() {
@@ -206,6 +213,7 @@ final class Suspects {
         block ? Origins.of(site).hashCode() : origin(record),
         !site.isEmpty() && FrameStrings.isJdk(site.get(0)),
         record.hasOwnStack(),
+        record.deadEntrySince(),
         record instanceof GrowingArray array ? array.steps() : List.of());
   }
 

@@ -32,6 +32,7 @@ public final class Ledger {
   private final ExactRecords exact = new ExactRecords();
   private final List<RecordGenerations> bothKinds;
   private final UnreadStacks unreadStacks;
+  private final SampledReferences references;
   private @Nullable Moment lastLoss;
   private long sweeps;
 
@@ -49,7 +50,8 @@ public final class Ledger {
     this.budget = budget;
     this.warnings = warnings;
     this.random = random;
-    samples = new SampledRecords(gate, new SampleIntake(sites, clock), random);
+    references = new SampledReferences(clock, random);
+    samples = new SampledRecords(gate, new SampleIntake(sites, clock, references), random);
     bothKinds = List.of(exact.records, samples.records);
     unreadStacks = new UnreadStacks(inbox, budget, clock);
   }
@@ -60,6 +62,7 @@ public final class Ledger {
     inbox.drainTo(received);
     for (Tracked record : received) {
       (record.sample ? samples.records : exact.records).young.add(record);
+      references.offer(record);
       if (record.stack instanceof Throwable) {
         unreadStacks.add(record);
       }
@@ -80,6 +83,7 @@ public final class Ledger {
     samples.fetchSurvivors();
     unreadStacks.readAll();
     receive();
+    references.readAfterCollection();
     for (RecordGenerations records : bothKinds) {
       records.young.removeIf(Tracked::isCleared);
     }

@@ -13,7 +13,7 @@ final class RecordSizes {
       System.getProperty("java.vm.compressedOopsMode") == null ? 1.5 : 1;
 
   /** With its place in the ledger. */
-  private static final int RECORD = 86;
+  private static final int RECORD = 94;
 
   private static final int OWNER = 48;
   private static final int ASSERTION = 48;

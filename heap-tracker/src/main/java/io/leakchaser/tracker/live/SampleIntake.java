@@ -8,8 +8,10 @@ import java.util.List;
 final class SampleIntake {
   private final Sites sites;
   private final Clock clock;
+  private final SampledReferences references;
 
-  SampleIntake(Sites sites, Clock clock) {
+  SampleIntake(Sites sites, Clock clock, SampledReferences references) {
+    this.references = references;
     this.sites = sites;
     this.clock = clock;
   }
@@ -37,6 +39,7 @@ final class SampleIntake {
           new Tracked(sample.object(), site, sample.owner(), sample.weight(), birth, births);
       site.weigh(sample.weight());
       records.add(complete(record, sample));
+      references.offer(record);
     }
   }
 

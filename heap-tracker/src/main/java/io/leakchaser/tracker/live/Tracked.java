@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.live;
 
 import io.leakchaser.tracker.verdict.Moment;
+import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,7 @@ public class Tracked extends WeakReference<Object> {
   private final float work;
   private final float seconds;
   private final float siteBirths;
+  final boolean isOfReference;
 
   /** How many objects this one stands for. */
   float weight;
@@ -41,6 +43,9 @@ public class Tracked extends WeakReference<Object> {
   /** Written by a walk without the ledger's lock, as a late value only costs a sample. */
   boolean seenAlive;
 
+  /** Written by a walk too, without the lock: any of the times that are written is true. */
+  private float deadEntrySince = Float.POSITIVE_INFINITY;
+
   Tracked(Object object, Site site, @Nullable Owner owner, float weight, Clock clock) {
     this(object, site, owner, weight, clock.now(), (float) site.births);
   }
@@ -57,6 +62,7 @@ public class Tracked extends WeakReference<Object> {
     this.owner = owner;
     this.weight = weight;
     this.siteBirths = siteBirths;
+    isOfReference = object instanceof Reference<?>;
     transactions = birth.transactions();
     work = birth.work();
     seconds = birth.seconds();
@@ -76,6 +82,16 @@ public class Tracked extends WeakReference<Object> {
   /** A walk has reached the object. */
   public void markSeenAlive() {
     seenAlive = true;
+  }
+
+  /** The object was seen to be a cleared reference, or to hang from one or from its entry. */
+  public final void markDeadEntry(float nowSeconds) {
+    deadEntrySince = Math.min(deadEntrySince, nowSeconds);
+  }
+
+  /** In seconds; infinite if it was never marked. */
+  public final float deadEntrySince() {
+    return deadEntrySince;
   }
 
   public final Site site() {

@@ -174,7 +174,7 @@ public final class Roles {
     return field >= 0 && weak.get(field);
   }
 
-  boolean isKeyOrValue(int field) {
+  public boolean isKeyOrValue(int field) {
     return field >= 0 && payload.get(field);
   }
 

@@ -35,6 +35,7 @@ class AnalysisTest {
   private Suspect.Claim claim = Suspect.Claim.INFERRED;
   private int transactionType;
   private List<Moment> earlierLooks = List.of();
+  private int deadEntriesSeenAt = -1;
 
   @Test
   void oneSampleFromAfterTheFirstLookIsEnoughToWatchAContainer() {
@@ -384,6 +385,59 @@ class AnalysisTest {
     return IntStream.range(0, RUN).map(maker).toArray();
   }
 
+  @ParameterizedTest
+  @CsvSource({"-1, false", "100, true", "300, false"})
+  void deadEntriesCountOnlyIfMoreHaveDiedSinceSomeWereSeen(int seenAt, boolean counted) {
+    deadEntriesSeenAt = seenAt;
+    heap.setStatic("app.Cache", "entries", heap.list(each(i -> entry(i, true))));
+
+    assertThat(groups())
+        .extracting(Group::nature)
+        .isEqualTo(counted ? List.of(Group.Nature.CLEARED) : List.of());
+  }
+
+  @Test
+  void deadEntriesThatWereNeverSeenBeforeDoNotMakeACacheLookSteady() {
+    heap.setStatic("app.Cache", "entries", heap.list(each(i -> entry(i, i < RUN * 0.45))));
+
+    assertThat(onlyGroup().births().areSteady()).isFalse();
+  }
+
+  @Test
+  void deadEntriesAreJudgedUpToTheNewestThatWasCleared() {
+    deadEntriesSeenAt = 50;
+    heap.setStatic(
+        "app.Cache",
+        "entries",
+        heap.list(
+            each(
+                i ->
+                    i < RUN / 2
+                        ? entry(i, true)
+                        : heap.set(entry(i, true), "referent", heap.object("app.Key")))));
+
+    assertThat(onlyGroup().births().areSteady()).isTrue();
+  }
+
+  @Test
+  void aWalkTellsWhichSuspectsArePartOfDeadEntries() {
+    heap.setStatic("app.Cache", "entries", heap.list(entry(0, false), entry(1, true)));
+    List<Integer> told = new ArrayList<>();
+
+    Analysis.ofWalk(heap, question(Question.Subject.GROWTH), suspects, located(), told::add);
+
+    assertThat(told).containsExactly(1);
+  }
+
+  /** A weak reference with a sampled value. */
+  private int entry(int transaction, boolean cleared) {
+    if (heap.classes().stream().noneMatch(type -> type.name().equals("app.Entry"))) {
+      heap.type("app.Entry", heap.type("java.lang.ref.Reference"));
+    }
+    int entry = heap.set(heap.object("app.Entry"), "state", sampled(SESSION, transaction));
+    return heap.set(entry, "referent", cleared ? HeapGraph.NONE : heap.type("app.Cache").object());
+  }
+
   private int sampled(String className, int transaction) {
     return sample(heap.object(className), transaction);
   }
@@ -408,6 +462,7 @@ class AnalysisTest {
             0,
             false,
             true,
+            transaction <= deadEntriesSeenAt ? deadEntriesSeenAt : Float.POSITIVE_INFINITY,
             List.of()));
     suspectObjects.add(object);
     return object;
@@ -428,19 +483,24 @@ class AnalysisTest {
   }
 
   private List<Group> groups(Question.Subject subject) {
-    Question question =
-        new Question(
-            subject,
-            new Progress(Moment.START, momentOf(RUN), List.of((long) RUN), earlierLooks),
-            Set.of("java.util.ArrayList", "java.util.concurrent.LinkedBlockingQueue"),
-            new Layout(12, 4),
-            Set.of(),
-            Set.of(),
-            List.of(),
-            false);
+    return Analysis.of(heap, question(subject), suspects, located(), step -> {});
+  }
+
+  private Question question(Question.Subject subject) {
+    return new Question(
+        subject,
+        new Progress(Moment.START, momentOf(RUN), List.of((long) RUN), earlierLooks),
+        Set.of("java.util.ArrayList", "java.util.concurrent.LinkedBlockingQueue"),
+        new Layout(12, 4),
+        Set.of(),
+        Set.of(),
+        List.of(),
+        false);
+  }
+
+  private Analysis.Located located() {
     int[] objects = suspectObjects.stream().mapToInt(Integer::intValue).toArray();
     int[] noDeadlines = IntStream.of(objects).map(object -> HeapGraph.NONE).toArray();
-    return Analysis.of(
-        heap, question, suspects, new Analysis.Located(objects, noDeadlines, true), step -> {});
+    return new Analysis.Located(objects, noDeadlines, true);
   }
 }
