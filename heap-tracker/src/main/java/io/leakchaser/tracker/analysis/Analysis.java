@@ -94,6 +94,8 @@ public final class Analysis {
   }
 
   /**
+   * The groups of the live heap.
+   *
    * @param deadEntries hears the number of each suspect that is part of a dead entry, so that the
    *     next walk can tell whether its holder has kept it
    */
