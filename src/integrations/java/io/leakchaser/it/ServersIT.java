@@ -18,7 +18,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Real servers, with no transaction configured. */
 class ServersIT {
-  private static final int REQUESTS = 3_000;
+  /** A frugal server's first thousand are sampled as thinly as its start-up. */
+  private static final int REQUESTS = 10_000;
 
   static Stream<Arguments> servers() {
     return Stream.of(
@@ -68,7 +69,7 @@ class ServersIT {
   void springsControllersAndScheduledMethodsAreTransactions() {
     String name = SpringShop.class.getName();
     try (Shop shop = Shop.open(Shop.jvm(SpringShop.class).flags("-Dleak=true"))) {
-      shop.load(2 * REQUESTS);
+      shop.load(6_000);
 
       JsonReport report = shop.fork().finish().completeReport();
 
