@@ -37,6 +37,22 @@ public interface Finding {
 
   String reason();
 
+  String pool();
+
+  String severity();
+
+  String library();
+
+  Cause cause();
+
+  record Cause(
+      String pattern,
+      String at,
+      List<String> add,
+      List<String> remove,
+      Double removedShare,
+      String why) {}
+
   record Rate(
       Double objectsPerTransaction,
       Double bytesPerTransaction,

@@ -38,7 +38,10 @@ public interface Finding {
   /** Returns the transaction that created the objects, or null where that is unknown. */
   @Nullable String transaction();
 
-  /** Returns the field to change, as {@code declaring.Class.field}; null without a snapshot. */
+  /**
+   * Returns the field to change, as {@code declaring.Class.field}; null if there is none, or none
+   * was found.
+   */
   @Nullable String holder();
 
   /** Returns further fields that keep the same objects or belong to the same bug. */
@@ -61,6 +64,43 @@ public interface Finding {
 
   /** Returns why a note is no finding; null for a finding. */
   @Nullable String reason();
+
+  /**
+   * Returns the pool that it will exhaust first: {@code heap}, {@code direct}, {@code malloc},
+   * {@code metaspace}, {@code threads}, {@code descriptors}, or one added since.
+   */
+  String pool();
+
+  /**
+   * Returns {@code urgent} if the pool would be full within an hour, {@code slow} if not within 30
+   * days, and otherwise {@code steady}.
+   */
+  String severity();
+
+  /** Returns the native library that asked for the memory or the descriptors, if one did. */
+  @Nullable String library();
+
+  /** Returns why the holder's entries stay, or null where its code was not read. */
+  @Nullable Cause cause();
+
+  /**
+   * Why a container's entries stay.
+   *
+   * @param pattern {@code no-removal}, {@code removal-not-run}, {@code removal-skipped}, {@code
+   *     removal-misses} or {@code unknown}
+   * @param at the frame to look at; null if the pattern is unknown
+   * @param add the frames that add to the container
+   * @param remove the frames that take out of it
+   * @param removedShare how many entries were removed for each that was added, if that was measured
+   * @param why the pattern in words; null if it is unknown
+   */
+  record Cause(
+      String pattern,
+      @Nullable String at,
+      List<String> add,
+      List<String> remove,
+      @Nullable Double removedShare,
+      @Nullable String why) {}
 
   /**
    * How fast a leak grows.

@@ -99,6 +99,36 @@ record TreeFinding(Tree tree) implements Finding {
   }
 
   @Override
+  public String pool() {
+    return tree.text("pool");
+  }
+
+  @Override
+  public String severity() {
+    return tree.text("severity");
+  }
+
+  @Override
+  public @Nullable String library() {
+    return tree.optionalText("library");
+  }
+
+  @Override
+  public @Nullable Cause cause() {
+    Tree cause = tree.child("cause");
+    if (cause == null) {
+      return null;
+    }
+    return new Cause(
+        cause.text("pattern"),
+        cause.optionalText("at"),
+        cause.texts("add"),
+        cause.texts("remove"),
+        cause.optionalNumber("removedShare"),
+        cause.optionalText("why"));
+  }
+
+  @Override
   public String toString() {
     return tree.text("text");
   }

@@ -32,6 +32,12 @@ class TreeReportTest {
                     Map.of("via", "static", "name", "a.Audit.recent", "type", "a.Log"),
                     Map.of("via", "element", "name", "", "type", "a.Session"))),
             entry("rate", Map.of("objectsPerHour", 2, "bytesPerHour", 48.5)),
+            entry("pool", "malloc"),
+            entry("severity", "urgent"),
+            entry("library", "libz.so.1"),
+            entry(
+                "cause",
+                Map.of("pattern", "no-removal", "at", "a", "add", List.of("a"), "why", "w")),
             entry("text", "LEAK 3f9c1a7e"));
 
     Finding finding = TreeReport.of(Map.of("findings", List.of(fields))).findings().get(0);
@@ -67,6 +73,11 @@ class TreeReportTest {
     assertThat(finding.path())
         .containsExactly("static a.Audit.recent (a.Log)", "element (a.Session)");
     assertThat(finding.rate()).isEqualTo(new Finding.Rate(null, null, 2, 48.5));
+    assertThat(finding)
+        .extracting(Finding::pool, Finding::severity, Finding::library)
+        .containsExactly("malloc", "urgent", "libz.so.1");
+    assertThat(finding.cause())
+        .isEqualTo(new Finding.Cause("no-removal", "a", List.of("a"), List.of(), null, "w"));
   }
 
   @Test

@@ -3,11 +3,21 @@ package io.leakchaser.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leakchaser.it.JsonReport.Finding;
+import io.leakchaser.it.programs.ApiClient;
 import io.leakchaser.it.programs.Hello;
+import io.leakchaser.it.programs.KnownLeak;
 import io.leakchaser.it.programs.Misuse;
+import io.leakchaser.it.programs.Obstructor;
 import io.leakchaser.it.programs.Unmarked;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,6 +55,72 @@ class OptionsIT {
       assertThat(fork.finish().report("of-" + fork.pid() + "/report.json").status())
           .isEqualTo("complete");
     }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void theReportFolderMayNameTheHost() throws IOException {
+    String host = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+
+    Run run = Jvm.running(Hello.class).withoutReport().options("report=on-%h").run();
+
+    assertThat(run.folder().resolve("on-" + host + "/report.json"))
+        .content()
+        .contains("\"host\": \"" + host + "\"");
+  }
+
+  @Test
+  void ignoresAddUpFromRepeatedPropertiesAndTheAgentString() {
+    Run run =
+        Jvm.running(KnownLeak.class, "joined")
+            .flags(
+                "-Dleakchaser.ignore=" + KnownLeak.HOLDER,
+                "-Dleakchaser.ignore=" + KnownLeak.SECOND)
+            .options("sampling=off", "exitCheck=off", "ignore=com.acme.Missing.field")
+            .run();
+
+    assertThat(run.completeReport().findings()).isEmpty();
+    assertThat(run.report().notes())
+        .extracting(Finding::reason)
+        .contains("excused by ignore=" + KnownLeak.HOLDER, "excused by ignore=" + KnownLeak.SECOND);
+    assertThat(run.report().warnings("unmatched-ignore"))
+        .singleElement()
+        .asString()
+        .contains("com.acme.Missing");
+  }
+
+  @Test
+  void theExitCodeAlsoTellsOfACheckThatFailed() {
+    // With no collector and no dump, nothing can say whether an object is alive.
+    Run run =
+        Jvm.running(ApiClient.class)
+            .options("exitCode=9", "dump=off")
+            .flags("-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC", "-Xmx2g")
+            .run();
+
+    assertThat(run.report().findings()).isEmpty();
+    assertThat(run.report().warningCodes()).contains("no-collection");
+    assertThat(run.exitCode()).as("%s", run).isEqualTo(9);
+  }
+
+  @Test
+  void theExitCodeAlsoTellsOfAnAgentThatCouldNotStart(@TempDir Path folder) throws IOException {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
+    manifest.getMainAttributes().putValue("Premain-Class", Obstructor.class.getName());
+    manifest.getMainAttributes().putValue("Can-Retransform-Classes", "true");
+    Path other = folder.resolve("other.jar");
+    new JarOutputStream(Files.newOutputStream(other), manifest).close();
+
+    Run run =
+        Jvm.running(Hello.class)
+            .flags("-javaagent:" + other)
+            .options("sampler=hooks", "exitCode=9")
+            .run();
+
+    assertThat(run.stdout()).contains("hello");
+    assertThat(run.report().warningCodes()).contains("not-started");
+    assertThat(run.exitCode()).as("%s", run).isEqualTo(9);
   }
 
   @Test

@@ -2,6 +2,8 @@ package io.leakchaser.agent;
 
 import io.leakchaser.agent.checking.Publisher;
 import io.leakchaser.agent.jvm.JdkAccess;
+import io.leakchaser.agent.jvm.Log;
+import io.leakchaser.agent.options.JvmArguments;
 import io.leakchaser.agent.options.OptionException;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.agent.remote.Mailbox;
@@ -25,6 +27,7 @@ public final class Launcher implements Consumer<@Nullable String> {
   private final Instrumentation instrumentation;
   private final AtomicReference<@Nullable Consumer<@Nullable String>> running;
   private @Nullable RunningAgent agent;
+  private Log log = new Log();
 
   private Launcher(
       Instrumentation instrumentation,
@@ -46,33 +49,43 @@ public final class Launcher implements Consumer<@Nullable String> {
       return;
     }
     try {
-      if (launcher.start(arguments) == null) {
-        System.err.println(
-            "LeakChaser: already running in this JVM, so these options are not used.");
+      if (launcher.start(arguments, false) == null) {
+        launcher.log.info("already running in this JVM, so these options are not used.");
       }
     } catch (OptionException e) {
-      System.err.println("LeakChaser: " + e.getMessage());
+      launcher.log.error(String.valueOf(e.getMessage()));
       System.exit(BAD_OPTION);
+    } catch (RuntimeException | Error e) {
+      launcher.log.error("could not start, and stands aside: " + e);
     }
   }
 
   /** Returns the options in force, or null if an agent runs already. */
-  private @Nullable Options start(@Nullable String arguments)
+  private @Nullable Options start(@Nullable String arguments, boolean attached)
       throws IOException, ReflectiveOperationException {
     JdkAccess jdk = new JdkAccess(instrumentation);
     // The hook has to exist before any class that names it.
     jdk.defineHook();
-    Options options = Options.parse(arguments, System.getProperties());
+    Options options =
+        Options.parse(arguments, System.getProperties(), JvmArguments.read(instrumentation));
+    if (agent == null) {
+      log = new Log(options);
+    }
     if (LeakChaserHook.isActive()) {
       return null;
     }
     options.prepareFolders();
+    Publisher.prepare(options, log);
     try {
       agent = RunningAgent.start(options, instrumentation, jdk);
     } catch (OptionException e) {
       throw e;
     } catch (RuntimeException | Error e) {
-      Publisher.standAside(options.report(), e);
+      Publisher.standAside(options, log, e);
+      if (!attached && options.exitCheck() && options.exitCode() != 0) {
+        // A run that nothing has checked must not pass for a clean one.
+        jdk.runLastAtExit(() -> Runtime.getRuntime().halt(options.exitCode()));
+      }
       throw e;
     }
     running.set(this);
@@ -85,15 +98,15 @@ public final class Launcher implements Consumer<@Nullable String> {
     Request request = Request.decode(argument);
     try {
       Mailbox mailbox = new Mailbox(instrumentation);
-      mailbox.clear(request.verb());
+      mailbox.clear(request.answerKey());
       Reply reply = answer(request);
       if (request.verb() == Request.Verb.STOP) {
-        mailbox.clear(Request.Verb.CHECK);
+        mailbox.clear(Request.Verb.CHECK.answerKey());
       }
-      mailbox.post(request.verb(), reply);
+      mailbox.post(request.answerKey(), reply);
       if (!reply.done() && !request.encode().equals(argument)) {
         // Another tool has loaded the agent, and will not read the reply.
-        System.err.println("LeakChaser: " + reply.text());
+        log.error(reply.text());
       }
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("This JDK keeps its agent properties in an unknown way", e);
@@ -129,7 +142,7 @@ public final class Launcher implements Consumer<@Nullable String> {
 
   private Reply attach(String arguments, String jvm)
       throws IOException, ReflectiveOperationException {
-    Options options = start(arguments);
+    Options options = start(arguments, true);
     if (options == null) {
       return Reply.refused(
           "the agent is already running in " + jvm + ". To change its options, stop it first.");

@@ -1,10 +1,10 @@
 package io.leakchaser.agent;
 
+import io.leakchaser.agent.checking.Publisher;
 import io.leakchaser.agent.jvm.JdkAccess;
 import io.leakchaser.agent.options.OptionException;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.agent.report.ReportJson;
-import io.leakchaser.agent.report.TextReport;
 import io.leakchaser.offheap.OffHeapOptionException;
 import io.leakchaser.offheap.OffHeapSupport;
 import io.leakchaser.tracker.live.Tracker;
@@ -20,10 +20,12 @@ import java.util.Objects;
 final class OffHeapHost implements OffHeapSupport.Host {
   private final Options options;
   private final JdkAccess jdk;
+  private final Publisher publisher;
 
-  OffHeapHost(Options options, JdkAccess jdk) {
+  OffHeapHost(Options options, JdkAccess jdk, Publisher publisher) {
     this.options = options;
     this.jdk = jdk;
+    this.publisher = publisher;
   }
 
   OffHeapSupport start(Instrumentation instrumentation, Tracker tracker) {
@@ -57,11 +59,12 @@ final class OffHeapHost implements OffHeapSupport.Host {
 
   @Override
   public void announce(Finding finding) {
-    System.err.println(TextReport.render(finding) + System.lineSeparator());
+    publisher.announceAtOnce(finding);
   }
 
   @Override
   public Map<String, Object> toTree(Report report) {
-    return ReportJson.tree(report);
+    // The guards alone cannot say what is gone from a baseline.
+    return ReportJson.tree(publisher.review(report).withGone(List.of()));
   }
 }

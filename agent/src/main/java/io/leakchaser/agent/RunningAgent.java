@@ -49,7 +49,7 @@ final class RunningAgent implements TrackingListener.Requests {
   private RunningAgent(Options options, Instrumentation instrumentation, JdkAccess jdk) {
     this.options = options;
     this.jdk = jdk;
-    log = new Log(options.debug());
+    log = new Log(options);
     ThreadStates threads = new ThreadStates();
     Warnings warnings = new Warnings();
     rewriting = new Rewriting(options, instrumentation, threads, warnings);
@@ -97,7 +97,8 @@ final class RunningAgent implements TrackingListener.Requests {
     try {
       Tracker.preload();
       if (options.beyondHeap() != null && options.beyondHeap().isOn()) {
-        offHeap = new OffHeapHost(options, jdk).start(instrumentation, tracker);
+        offHeap =
+            new OffHeapHost(options, jdk, checking.publisher()).start(instrumentation, tracker);
       }
       // Off-heap edits reach loaded classes this way. With sampling off, the first transaction
       // would otherwise be running before its method had hooks.
@@ -146,7 +147,7 @@ final class RunningAgent implements TrackingListener.Requests {
       ThreadCleanup.removeFromAllThreads();
       RecordCacheCleanup.replaceOurTypes();
     } catch (ReflectiveOperationException e) {
-      System.err.println("LeakChaser: has stopped, but its classes cannot be unloaded: " + e);
+      log.error("has stopped, but its classes cannot be unloaded: " + e);
     }
   }
 

@@ -204,9 +204,9 @@ final class CheckRunner {
 
   private void publish(Report report, Trigger trigger, Duration took) {
     try {
-      publisher.publish(report, trigger);
+      Report published = publisher.publish(report, trigger);
       lastPublished = report;
-      observer.accept(report, took);
+      observer.accept(published, took);
     } catch (RuntimeException | Error e) {
       log.debug("The report could not be published", e);
       tracker.warnings().add("report-not-written", "A report could not be published: " + e);

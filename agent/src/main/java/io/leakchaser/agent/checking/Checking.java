@@ -59,7 +59,7 @@ public final class Checking {
             options.maxPause(),
             options.timeout());
     checker = new Checker(tracker, heap, useWatch, checkOptions, rewriting::unmatchedPatterns);
-    publisher = new Publisher(tracker.warnings(), options.report());
+    publisher = new Publisher(tracker.warnings(), options, log);
     checks = new CheckRunner(checker, publisher, tracker, options.timeout(), log, prepare);
     automaticChecks =
         () ->
@@ -69,6 +69,10 @@ public final class Checking {
 
   public Heap heap() {
     return heap;
+  }
+
+  public Publisher publisher() {
+    return publisher;
   }
 
   public UseWatch useWatch() {
@@ -99,7 +103,7 @@ public final class Checking {
 
   /** With a transaction's token as the scope, it judges only what that leak test answers for. */
   public Report check(Trigger trigger, @Nullable Object scope) {
-    return checks.run(trigger, scope);
+    return publisher.review(checks.run(trigger, scope));
   }
 
   public void checkAtExit() throws ReflectiveOperationException {
@@ -122,7 +126,7 @@ public final class Checking {
     if (options.exitCheck()) {
       checker.exitsOn(exiting);
       Report report = checks.run(signalled ? Trigger.SIGNAL : Trigger.EXIT, null);
-      if (options.exitCode() != 0 && !report.findings().isEmpty()) {
+      if (options.exitCode() != 0 && publisher.failsTheRun(report, signalled)) {
         jdk.runLastAtExit(() -> Runtime.getRuntime().halt(options.exitCode()));
       }
     }

@@ -1,13 +1,18 @@
 package io.leakchaser.agent.checking;
 
-import io.leakchaser.agent.report.TextReport;
+import io.leakchaser.agent.jvm.Log;
+import io.leakchaser.agent.options.OptionException;
+import io.leakchaser.agent.options.Options;
+import io.leakchaser.agent.report.ReportReader;
 import io.leakchaser.tracker.check.Trigger;
 import io.leakchaser.tracker.live.Warnings;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.report.Review;
 import io.leakchaser.tracker.report.Warning;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,64 +20,143 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Sends reports and warnings to standard error and to the report folder. */
+/** Reviews reports, and sends them and the warnings to the log and to the report folder. */
 public final class Publisher {
   private final Warnings warnings;
+  private final Log log;
+  private final Review review;
   private final @Nullable ReportFiles files;
 
-  /** The size of each finding when it was last printed. */
-  private final Map<String, Long> printed = new HashMap<>();
+  /** Each finding as it was last printed. */
+  private final Map<String, Finding> printed = new HashMap<>();
 
   private Map<String, Finding> standing = Map.of();
   private final Set<String> announced = new HashSet<>();
 
-  Publisher(Warnings warnings, @Nullable Path folder) {
+  Publisher(Warnings warnings, Options options, Log log) {
     this.warnings = warnings;
-    files = folder == null ? null : new ReportFiles(folder);
+    this.log = log;
+    review = new Review(List.of(), baseline(options));
+    files = options.report() == null ? null : new ReportFiles(options.report(), log);
+  }
+
+  /**
+   * Keeps the report that another JVM has left, before anything of the agent starts.
+   *
+   * @throws OptionException if the baseline cannot be read
+   */
+  public static void prepare(Options options, Log log) {
+    ReportFiles files = new Publisher(new Warnings(), options, log).files;
+    try {
+      if (files != null) {
+        files.keepWhatIsThere();
+      }
+    } catch (IOException e) {
+      log.error("the report in " + files + " could not be kept, and is left as it is: " + e);
+    }
+  }
+
+  private static @Nullable Report baseline(Options options) {
+    Path file = options.baseline();
+    try {
+      return file == null ? null : ReportReader.read(file, EarlierReports.MOST_BYTES_READ);
+    } catch (ReportReader.Unreadable e) {
+      throw new OptionException("bad value for option baseline: " + e.getMessage());
+    }
   }
 
   /** Leaves a report of a start that failed, so that no earlier run's is taken for this one's. */
-  public static void standAside(@Nullable Path folder, Throwable cause) {
+  public static void standAside(Options options, Log log, Throwable cause) {
     Warning warning =
         new Warning("not-started", "The agent could not start, and checked nothing: " + cause);
     List<Warning> warnings = List.of(warning);
-    new Publisher(new Warnings(), folder)
+    new Publisher(new Warnings(), options, log)
         .write(
             new Report(
                 Report.SCHEMA, Report.Status.FAILED, List.of(), List.of(), List.of(), warnings));
   }
 
-  /** The files come first and have a lock of their own, since printing may block. */
-  void publish(Report report, Trigger trigger) {
+  /** Every report must pass through this, or through publish, before it leaves the agent. */
+  public Report review(Report report) {
+    return review.apply(report);
+  }
+
+  /**
+   * Whether the option exitCode applies to a report of the check at exit. A signal gives a code of
+   * its own, and too little time to be sure of a complete check.
+   */
+  boolean failsTheRun(Report report, boolean signalled) {
+    return !review(report).findings().isEmpty()
+        || (!signalled && report.status() != Report.Status.COMPLETE);
+  }
+
+  /**
+   * Returns the report as it was published. The files come first and have a lock of their own,
+   * since printing may block.
+   */
+  Report publish(Report raw, Trigger trigger) {
+    Report report = review(raw);
     write(report);
     print(report, trigger);
+    return report;
   }
 
   /** For a check that was cut short, which says more than no report and less than any other. */
   void writeIfFirst(Report report) {
     if (files != null && !files.hasWritten()) {
-      write(report);
+      write(review(report));
     }
+  }
+
+  /** For a finding that cannot wait for the next check. */
+  public void announceAtOnce(Finding finding) {
+    Report alone =
+        new Report(
+            Report.SCHEMA,
+            Report.Status.PARTIAL,
+            List.of(),
+            List.of(finding),
+            List.of(),
+            List.of());
+    review(alone).findings().forEach(log::finding);
   }
 
   private synchronized void print(Report report, Trigger trigger) {
     announceWarnings();
-    // A long run must not repeat itself, so it hears of a finding again only once that has doubled.
     List<Finding> news =
-        report.findings().stream()
-            .filter(
-                f ->
-                    trigger != Trigger.AUTOMATIC
-                        || f.bytes() >= 2 * printed.getOrDefault(f.id(), 0L))
-            .toList();
-    news.forEach(finding -> printed.put(finding.id(), Math.max(1, finding.bytes())));
-    news.forEach(
-        finding -> System.err.println(TextReport.render(finding) + System.lineSeparator()));
+        report.findings().stream().filter(f -> trigger != Trigger.AUTOMATIC || isNews(f)).toList();
+    news.forEach(finding -> printed.put(finding.id(), finding));
+    news.forEach(log::finding);
     announceWithdrawals(report);
+    if (trigger != Trigger.AUTOMATIC) {
+      report.gone().forEach(log::gone);
+    }
     report.warnings().forEach(this::announce);
     if (!news.isEmpty() || trigger.endsTheRun()) {
-      System.err.println(TextReport.summary(report));
+      log.summary(report);
     }
+  }
+
+  /** A long run must not repeat itself, but must hear of what changes what a reader would do. */
+  private boolean isNews(Finding now) {
+    Finding before = printed.get(now.id());
+    return before == null
+        || size(now) >= 2 * Math.max(1, size(before))
+        || (isUrgent(now) && !isUrgent(before))
+        || (hasKnownCause(now) && !hasKnownCause(before));
+  }
+
+  /** Descriptors have no bytes. */
+  private static long size(Finding finding) {
+    return finding.bytes() > 0 ? finding.bytes() : finding.count();
+  }
+
+  private static boolean isUrgent(Finding finding) {
+    return finding.severity().equals(Finding.URGENT);
+  }
+
+  private static boolean hasKnownCause(Finding finding) {
+    return finding.cause() != null && finding.cause().why() != null;
   }
 
   private void announceWithdrawals(Report report) {
@@ -92,7 +176,13 @@ public final class Publisher {
     }
     for (Finding withdrawn : gone.values()) {
       printed.remove(withdrawn.id());
-      System.err.println(TextReport.withdrawal(withdrawn));
+      log.withdrawal(
+          withdrawn,
+          report.notes().stream()
+              .anyMatch(
+                  note ->
+                      note.id().equals(withdrawn.id())
+                          && Finding.IN_BASELINE.equals(note.reason())));
     }
   }
 
@@ -103,19 +193,21 @@ public final class Publisher {
   }
 
   private void announce(Warning warning) {
-    String text = TextReport.render(warning);
-    if (announced.size() < 1_000 && announced.add(text)) {
-      System.err.println(text);
+    if (announced.size() < 1_000 && announced.add(warning.code() + " " + warning.message())) {
+      log.warning(warning);
     }
   }
 
   private void write(Report report) {
+    if (files == null) {
+      return;
+    }
+    List<EarlierReports.Copy> copies = new ArrayList<>();
     try {
-      if (files != null) {
-        files.write(report);
-      }
+      files.write(report, copies);
     } catch (IOException e) {
       warnings.add("report-not-written", "The report could not be written in " + files + ": " + e);
     }
+    copies.forEach(files::announce);
   }
 }

@@ -5,8 +5,6 @@ import io.leakchaser.tracker.report.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,19 +34,12 @@ final class Analyze implements Callable<Integer> {
   private @Nullable Path other;
 
   @Option(
-      names = "--ignore",
-      paramLabel = "HOLDER",
-      split = "[;,]",
-      splitSynopsisLabel = ";",
-      description = "A holder or a finding's id to make a note, as the agent's option does.")
-  private List<String> ignores = new ArrayList<>();
-
-  @Option(
       names = "--scratch",
       paramLabel = "FOLDER",
       description = "Where to keep working files. The default is the temporary folder.")
   private Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
 
+  @Mixin private Accepted accepted = new Accepted();
   @Mixin private Main.Output output = new Main.Output();
 
   private final long started = System.nanoTime();
@@ -56,7 +47,7 @@ final class Analyze implements Callable<Integer> {
 
   @Override
   public Integer call() throws Failure {
-    Report report = Ignores.apply(ignores, analyze());
+    Report report = accepted.review().apply(analyze());
     output.print(report);
     return Main.exitCode(report);
   }

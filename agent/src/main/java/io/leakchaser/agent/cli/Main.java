@@ -5,12 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.leakchaser.agent.remote.Request;
 import io.leakchaser.agent.report.HtmlReport;
 import io.leakchaser.agent.report.ReportJson;
+import io.leakchaser.agent.report.ReportReader;
 import io.leakchaser.agent.report.TextReport;
-import io.leakchaser.tracker.hprof.FileKind;
 import io.leakchaser.tracker.report.Report;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +57,7 @@ public final class Main {
   }
 
   static void say(String message) {
-    System.err.println("LeakChaser: " + message);
+    System.err.println(TextReport.line(message));
   }
 
   private static long pid(String text) {
@@ -94,9 +91,13 @@ public final class Main {
               names = "--snapshot",
               description = "Judges from a heap dump, however long that stops the JVM.")
           boolean snapshot,
+      @CommandLine.Mixin Accepted accepted,
       @CommandLine.Mixin Output output)
       throws Failure {
-    Report report = ReportJson.read(ask(pid, Request.Verb.CHECK, snapshot ? Request.SNAPSHOT : ""));
+    Report report =
+        accepted
+            .review()
+            .apply(ReportJson.read(ask(pid, Request.Verb.CHECK, snapshot ? Request.SNAPSHOT : "")));
     output.print(report);
     return exitCode(report);
   }
@@ -113,26 +114,30 @@ public final class Main {
     System.out.println(ask(pid, Request.Verb.STOP, ""));
   }
 
-  @Command(name = "report", description = "Prints a stored report.")
-  void report(
-      @Parameters(paramLabel = "FILE", description = "A report.json, or its folder.") Path given,
+  @Command(
+      name = "report",
+      description = "Prints a stored report, or compares it with a baseline.",
+      exitCodeListHeading = "Exit codes:%n",
+      exitCodeList = {
+        "0:it was printed; with a baseline, nothing is new or markedly worse",
+        "1:something is new or markedly worse than in the baseline",
+        "2:it could not be read or, with a baseline, is not complete"
+      })
+  int report(
+      @Parameters(paramLabel = "FILE", description = "A report.json, or its folder.") Path file,
+      @CommandLine.Mixin Accepted accepted,
       @CommandLine.Mixin Output output)
       throws Failure {
-    Path file = Files.isDirectory(given) ? given.resolve("report.json") : given;
+    Report report = accepted.review().apply(read(file));
+    output.print(report);
+    return accepted.hasBaseline() ? exitCode(report) : 0;
+  }
+
+  static Report read(Path file) throws Failure {
     try {
-      if (FileKind.isDumpOrGzip(file)) {
-        throw new Failure(file + " looks like a heap dump, not a report. Try: analyze " + file);
-      }
-      if (Files.size(file) > LARGEST_REPORT_BYTES) {
-        throw new Failure(file + " is not a LeakChaser report: it is far too large");
-      }
-      output.print(ReportJson.read(new String(Files.readAllBytes(file), UTF_8)));
-    } catch (NoSuchFileException e) {
-      throw new Failure("there is no file " + file);
-    } catch (IOException e) {
-      throw new Failure("cannot read " + file + ": " + e);
-    } catch (IllegalArgumentException e) {
-      throw new Failure(file + " is " + e.getMessage());
+      return ReportReader.read(file, LARGEST_REPORT_BYTES);
+    } catch (ReportReader.Unreadable e) {
+      throw new Failure(String.valueOf(e.getMessage()));
     }
   }
 
@@ -140,7 +145,7 @@ public final class Main {
     if (ModuleLayer.boot().findModule("jdk.attach").isEmpty()) {
       throw new Failure("this Java runtime lacks the module jdk.attach. Use the java of a JDK.");
     }
-    return new Target(pid).ask(new Request(verb, options));
+    return new Target(pid).ask(Request.of(verb, options));
   }
 
   /** How a report is printed. */
@@ -152,11 +157,16 @@ public final class Main {
     private Format format = Format.TEXT;
 
     void print(Report report) throws Failure {
-      switch (format) {
-        case TEXT -> System.out.println(TextReport.render(report));
-        // These two are UTF-8 whatever the terminal is.
-        case HTML -> System.out.writeBytes(HtmlReport.render(report).getBytes(UTF_8));
-        case JSON -> System.out.writeBytes(ReportJson.write(report).getBytes(UTF_8));
+      try {
+        switch (format) {
+          case TEXT -> System.out.println(TextReport.render(report));
+          // These two are UTF-8 whatever the terminal is.
+          case HTML -> System.out.writeBytes(HtmlReport.render(report).getBytes(UTF_8));
+          case JSON -> System.out.writeBytes(ReportJson.write(report).getBytes(UTF_8));
+        }
+      } catch (OutOfMemoryError e) {
+        throw new Failure(
+            "the report is too large for this JVM's heap. Give it more, as in java -Xmx2g.");
       }
       if (System.out.checkError()) {
         throw new Failure("the report could not be written to standard output.");

@@ -34,9 +34,12 @@ final class Target {
       throw new Failure("the options are " + excess + " bytes longer than a JVM accepts.");
     }
     new Preflight(pid).run();
-    String answer = exchange(request).getProperty(request.verb().answerKey());
+    String answer = exchange(request).getProperty(request.answerKey());
     if (answer == null) {
-      throw new Failure("the agent in JVM " + pid + " did not answer. See its standard error.");
+      throw new Failure(
+          "the agent in JVM "
+              + pid
+              + " did not answer. See its standard error. If that JVM has loaded another version of the jar, use that one.");
     }
     Reply reply = Reply.decode(answer);
     if (!reply.done()) {

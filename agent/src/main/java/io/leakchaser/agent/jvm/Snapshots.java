@@ -202,7 +202,7 @@ final class Snapshots {
             && System.console() != null
             && !shown.equals(lastLine(folder))) {
           shown = lastLine(folder);
-          System.err.println("LeakChaser: checking, " + shown);
+          log.info("checking, " + shown);
         }
       }
     } catch (InterruptedException e) {

@@ -1,6 +1,7 @@
 package io.leakchaser.agent.monitoring;
 
 import io.leakchaser.agent.report.TextReport;
+import io.leakchaser.tracker.explain.Cause;
 import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
@@ -114,6 +115,27 @@ final class Beans {
     @Override
     public double getSecondsUntilFull() {
       return Objects.requireNonNullElse(finding.secondsUntilFull(), Double.NaN);
+    }
+
+    @Override
+    public String getSeverity() {
+      return finding.severity();
+    }
+
+    @Override
+    public String getPool() {
+      return finding.pool();
+    }
+
+    @Override
+    public String getLibrary() {
+      return Objects.requireNonNullElse(finding.library(), "");
+    }
+
+    @Override
+    public String getCause() {
+      Cause cause = finding.cause();
+      return cause == null ? "" : Objects.requireNonNullElse(cause.why(), "");
     }
 
     @Override

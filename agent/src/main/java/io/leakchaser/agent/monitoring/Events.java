@@ -69,6 +69,12 @@ final class Events {
     @Label("Kind")
     String kind;
 
+    @Label("Severity")
+    String severity;
+
+    @Label("Pool")
+    String pool;
+
     @Label("Class")
     String className;
 
@@ -78,7 +84,7 @@ final class Events {
     @Label("Transaction")
     @Nullable String transaction;
 
-    @Label("Objects")
+    @Label("Count")
     long count;
 
     @Label("Retained")
@@ -91,6 +97,8 @@ final class Events {
     FindingEvent(Finding finding) {
       id = finding.id();
       kind = finding.kind();
+      severity = finding.severity();
+      pool = finding.pool();
       className = finding.className();
       holder = finding.holder();
       transaction = finding.transaction();

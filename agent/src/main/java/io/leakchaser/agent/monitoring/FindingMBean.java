@@ -10,6 +10,17 @@ public interface FindingMBean {
 
   String getText();
 
-  /** When the heap would be full at the measured pace; NaN where that has not been measured. */
+  /** Urgent, steady or slow. It changes over time, and so is no part of the name. */
+  String getSeverity();
+
+  String getPool();
+
+  /** The native library that asked; empty if none did. */
+  String getLibrary();
+
+  /** Why the entries stay, in words; empty where that is unknown. */
+  String getCause();
+
+  /** When the pool would be full at the measured pace; NaN where that has not been measured. */
   double getSecondsUntilFull();
 }

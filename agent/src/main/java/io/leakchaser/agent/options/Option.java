@@ -9,12 +9,14 @@ enum Option {
   TRANSACTION("transaction", "com.acme.Api#handle"),
   SHARE("share", "com.acme.Plans#compile"),
   IGNORE("ignore", "com.acme.Cache.entries"),
+  BASELINE("baseline", "leak-reports/report.json"),
   ENTRY_POINTS("entryPoints", "off"),
   SAMPLING("sampling", "off"),
   SAMPLER("sampler", "hooks"),
   STALENESS("staleness", "100"),
   STRICT("strict", "on"),
   MEMORY("memory", "32m"),
+  PROCESS_LIMIT("processLimit", "2g"),
   AUTO("auto", "off"),
   INTERVAL("interval", "30s"),
   MAX_PAUSE("maxPause", "200ms"),
@@ -24,6 +26,7 @@ enum Option {
   DUMP_DIR("dumpDir", "/var/tmp"),
   MAX_DUMP("maxDump", "8g"),
   REPORT("report", "leak-reports"),
+  LOG("log", "json"),
   EXIT_CODE("exitCode", "1"),
   JMX("jmx", "on"),
   NATIVE("native", "guard"),
@@ -60,6 +63,15 @@ enum Option {
       labels.add(option.label);
     }
     return labels;
+  }
+
+  /** The values of a list add up, where those of any other option replace each other. */
+  boolean isList() {
+    return this == TRANSACTION
+        || this == SHARE
+        || this == IGNORE
+        || this == MODELS
+        || this == PEERS;
   }
 
   String example() {

@@ -22,9 +22,13 @@ import org.jspecify.annotations.Nullable;
  * @param interval the least time between automatic checks
  * @param maxDump the largest live heap to dump, in bytes
  * @param timeout the limit of one check
- * @param exitCode for when the check at exit has findings; 0 leaves the application's own
+ * @param exitCode for when the check at exit has findings or is not complete; 0 leaves the
+ *     application's own
  * @param beyondHeap null unless one of its options was given
  * @param maxPause the longest that the agent may stop the application unasked
+ * @param hooksAskedFor whether sampler=hooks was given, and does not just follow from strict
+ * @param processLimit in bytes, in place of the container's or the machine's
+ * @param baseline a stored report, or its folder
  */
 public record Options(
     List<String> transactions,
@@ -48,15 +52,25 @@ public record Options(
     boolean debug,
     @Nullable OffHeapOptions beyondHeap,
     Sampler sampler,
-    Duration maxPause) {
+    Duration maxPause,
+    boolean hooksAskedFor,
+    @Nullable Long processLimit,
+    @Nullable Path baseline,
+    boolean jsonLog) {
 
   /**
    * Reads the agent string and the leakchaser.* properties, without touching the disk.
    *
+   * @param jvmArguments they have the values that a repeated -D has replaced in the properties
    * @throws OptionException for an unknown name or a bad value
    */
-  public static Options parse(@Nullable String agentString, Properties system) {
-    Settings given = new Settings(Objects.requireNonNullElse(agentString, ""), system);
+  public static Options parse(
+      @Nullable String agentString, Properties system, List<String> jvmArguments) {
+    Settings given =
+        new Settings(Objects.requireNonNullElse(agentString, ""), system, jvmArguments);
+    Sampler sampler =
+        Sampler.valueOf(
+            given.choice(Option.SAMPLER, List.of("auto", "jvm", "hooks")).toUpperCase(Locale.ROOT));
     return new Options(
         given.list(Option.TRANSACTION),
         given.list(Option.SHARE),
@@ -78,15 +92,16 @@ public record Options(
         given.isOn(Option.JMX, false),
         given.isOn(Option.DEBUG, false),
         given.goesBeyondHeap() ? NativeOptions.of(given) : null,
-        chooseSampler(given),
-        given.duration(Option.MAX_PAUSE, /* zeroAllowed= */ false, Duration.ofMillis(200)));
+        chooseSampler(sampler, given),
+        given.duration(Option.MAX_PAUSE, /* zeroAllowed= */ false, Duration.ofMillis(200)),
+        sampler == Sampler.HOOKS,
+        given.has(Option.PROCESS_LIMIT) ? given.bytes(Option.PROCESS_LIMIT, 0) : null,
+        given.file(Option.BASELINE),
+        given.choice(Option.LOG, List.of("text", "json")).equals("json"));
   }
 
   /** With strict, one stale object is a finding, and the JVM's sample would seldom have it. */
-  private static Sampler chooseSampler(Settings given) {
-    Sampler chosen =
-        Sampler.valueOf(
-            given.choice(Option.SAMPLER, List.of("auto", "jvm", "hooks")).toUpperCase(Locale.ROOT));
+  private static Sampler chooseSampler(Sampler chosen, Settings given) {
     return chosen == Sampler.AUTO && given.isOn(Option.STRICT, false) ? Sampler.HOOKS : chosen;
   }
 

@@ -1,5 +1,6 @@
 package io.leakchaser.agent.options;
 
+import io.leakchaser.tracker.report.HostName;
 import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -92,9 +93,9 @@ record Setting(Option option, String name, String value) {
     return Duration.ofNanos(nanos);
   }
 
-  Path asFolder(String home) {
+  Path asPath(String what, String home) {
     if (value.isEmpty()) {
-      throw expected("a folder");
+      throw expected(what);
     }
     // No shell expands a tilde in the middle of an argument.
     String path =
@@ -102,11 +103,22 @@ record Setting(Option option, String name, String value) {
     if (path.contains("%p")) {
       path = path.replace("%p", Long.toString(ProcessHandle.current().pid()));
     }
+    if (path.contains("%h")) {
+      path = path.replace("%h", host());
+    }
     try {
       return Path.of(path);
     } catch (InvalidPathException e) {
-      throw wrong("a folder (" + e.getReason() + ")");
+      throw wrong(what + " (" + e.getReason() + ")");
     }
+  }
+
+  private String host() {
+    String host = HostName.read();
+    if (host == null) {
+      throw wrong("no %h, as this system names its host only if the variable HOSTNAME is exported");
+    }
+    return HostName.asFileName(host);
   }
 
   private String unit() {

@@ -14,17 +14,25 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** What was given for each option. The agent string wins, and within it the last value. */
+/** What was given for each option. Lists add up; otherwise the agent string's last value wins. */
 final class Settings {
   private static final String PREFIX = "leakchaser.";
 
   private final Map<Option, List<Setting>> given = new EnumMap<>(Option.class);
   private final String home;
 
-  Settings(String agentString, Properties system) {
+  Settings(String agentString, Properties system, List<String> jvmArguments) {
     home = system.getProperty("user.home", "~");
-    given.putAll(fromProperties(system));
-    given.putAll(fromAgentString(agentString));
+    for (String key : new TreeSet<>(system.stringPropertyNames())) {
+      if (isOurs(key)) {
+        addProperty(key, system.getProperty(key, ""), jvmArguments);
+      }
+    }
+    addAgentString(agentString);
+  }
+
+  static boolean isOurs(String property) {
+    return property.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
   }
 
   List<String> list(Option option) {
@@ -57,13 +65,18 @@ final class Settings {
 
   @Nullable Path folder(Option option) {
     Setting setting = last(option);
-    return setting == null ? null : setting.asFolder(home);
+    return setting == null ? null : setting.asPath("a folder", home);
+  }
+
+  @Nullable Path file(Option option) {
+    Setting setting = last(option);
+    return setting == null ? null : setting.asPath("a file", home);
   }
 
   List<Path> paths(Option option) {
     List<Path> paths = new ArrayList<>();
     for (String item : list(option)) {
-      paths.add(new Setting(option, option.label, item).asFolder(home));
+      paths.add(new Setting(option, option.label, item).asPath("a folder", home));
     }
     return List.copyOf(paths);
   }
@@ -87,24 +100,28 @@ final class Settings {
     return settings == null ? null : settings.get(settings.size() - 1);
   }
 
-  private static Map<Option, List<Setting>> fromProperties(Properties system) {
-    Map<Option, List<Setting>> settings = new EnumMap<>(Option.class);
-    for (String key : new TreeSet<>(system.stringPropertyNames())) {
-      if (key.regionMatches(true, 0, PREFIX, 0, PREFIX.length())) {
-        add("-Dleakchaser.", key.substring(PREFIX.length()), system.getProperty(key, ""), settings);
+  /** Of a repeated -D, the JVM keeps only the last value. */
+  private void addProperty(String key, String value, List<String> jvmArguments) {
+    String name = key.substring(PREFIX.length());
+    Option option = Option.named(name.strip());
+    if (option != null && option.isList()) {
+      String flag = "-D" + key + "=";
+      for (String argument : jvmArguments) {
+        if (argument.startsWith(flag) && !argument.substring(flag.length()).isBlank()) {
+          add("-Dleakchaser.", name, argument.substring(flag.length()));
+        }
       }
     }
-    return settings;
+    add("-Dleakchaser.", name, value);
   }
 
-  private static Map<Option, List<Setting>> fromAgentString(String agentString) {
-    Map<Option, List<Setting>> settings = new EnumMap<>(Option.class);
+  private void addAgentString(String agentString) {
     for (String part : Splitter.split(Splitter.unquote(agentString), ',')) {
       int equals = part.indexOf('=');
       if (equals >= 0) {
-        add("", part.substring(0, equals), part.substring(equals + 1), settings);
+        add("", part.substring(0, equals), part.substring(equals + 1));
       } else if (Option.named(part) != null || part.matches("[\\w-]+")) {
-        add("", part, "", settings);
+        add("", part, "");
       } else {
         throw new OptionException(
             "'"
@@ -112,11 +129,9 @@ final class Settings {
                 + "' is not an option: expected name=value. Join the values of a list with ';', and give a value that has a comma as -Dleakchaser.name=value");
       }
     }
-    return settings;
   }
 
-  private static void add(
-      String prefix, String name, String value, Map<Option, List<Setting>> settings) {
+  private void add(String prefix, String name, String value) {
     Option option = Option.named(name.strip());
     if (option == null) {
       String nearest = Spelling.nearest(name.strip(), Option.labels());
@@ -129,8 +144,8 @@ final class Settings {
               + nearest
               + "'?");
     }
-    List<Setting> earlier = new ArrayList<>(settings.getOrDefault(option, List.of()));
+    List<Setting> earlier = new ArrayList<>(given.getOrDefault(option, List.of()));
     earlier.add(new Setting(option, prefix.concat(option.label), Splitter.unquote(value)));
-    settings.put(option, earlier);
+    given.put(option, earlier);
   }
 }

@@ -4,6 +4,8 @@ import java.lang.instrument.Instrumentation;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 
 /**
  * Leaves replies in the JVM's agent properties. The command line reads those over the attach
@@ -11,6 +13,7 @@ import java.util.Set;
  */
 public final class Mailbox {
   private static final String PACKAGE = "jdk.internal.vm";
+  private static final int MOST_TICKETS = 32;
 
   private final Properties properties;
 
@@ -24,11 +27,18 @@ public final class Mailbox {
   }
 
   /** Keeps an earlier reply from passing for the next. */
-  public void clear(Request.Verb verb) {
-    properties.remove(verb.answerKey());
+  public void clear(String key) {
+    properties.remove(key);
   }
 
-  public void post(Request.Verb verb, Reply reply) {
-    properties.setProperty(verb.answerKey(), reply.encode());
+  public void post(String key, Reply reply) {
+    properties.setProperty(key, reply.encode());
+    // Tickets begin with their time, so the first is the oldest.
+    String attaches = Request.Verb.ATTACH.answerKey();
+    SortedSet<String> ticketed =
+        new TreeSet<>(properties.stringPropertyNames()).subSet(attaches + ".", attaches + "/");
+    if (ticketed.size() > MOST_TICKETS) {
+      properties.remove(ticketed.first());
+    }
   }
 }

@@ -33,10 +33,6 @@ final class DumpWording {
             + " whether it grows, take another dump later and analyze the two together.";
   }
 
-  static String ignore(Finding finding) {
-    return "--ignore=" + Words.shellWord(Wording.ignorable(finding));
-  }
-
   static String size(Dump dump) {
     String live =
         Words.bytes((double) dump.liveBytes())

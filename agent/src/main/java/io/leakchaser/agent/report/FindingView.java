@@ -15,6 +15,10 @@ record FindingView(
     String label,
     String headline,
     String size,
+    @Nullable String severity,
+    @Nullable String pool,
+    @Nullable CauseView cause,
+    boolean hasOwner,
     List<Figure> figures,
     String noPath,
     @Nullable GrowthChart chart,
@@ -39,6 +43,10 @@ record FindingView(
         Wording.label(finding),
         Wording.headline(finding),
         Wording.size(finding),
+        finding.secondsUntilFull() == null ? null : finding.severity(),
+        PoolWording.isHeap(finding) ? null : PoolWording.name(finding.pool()),
+        finding.cause() == null ? null : CauseView.of(finding.cause()),
+        !PoolWording.hasNoOwner(finding),
         figures(finding),
         Wording.noPath(finding),
         hasTrend(finding) ? GrowthChart.of(finding) : null,
@@ -46,7 +54,9 @@ record FindingView(
         runs.stream().map(run -> part(run, runs.size() == 1)).toList(),
         finding.corruption() == null ? List.of() : NativeWording.history(finding.corruption()),
         finding.reason() == null ? advice(finding, !report.dumps().isEmpty()) : List.of(),
-        finding.reason() == null ? ignore(finding, !report.dumps().isEmpty()) : null);
+        finding.reason() == null
+            ? Wording.ignoreArgument(List.of(finding), !report.dumps().isEmpty())
+            : null);
   }
 
   /** A few objects that escaped are no sign that more will. */
@@ -56,15 +66,9 @@ record FindingView(
 
   /** The page has the option that ends the advice on a line of its own, where it can be copied. */
   private static List<String> advice(Finding finding, boolean ofDumps) {
-    String option = "ignore=" + Wording.ignorable(finding);
+    String option = Wording.ignoreOption(finding);
     String pointer = ofDumps ? "this to the analyze command:" : "this to the java command:";
     return Wording.advice(finding).stream().map(line -> line.replace(option, pointer)).toList();
-  }
-
-  private static String ignore(Finding finding, boolean ofDumps) {
-    return ofDumps
-        ? DumpWording.ignore(finding)
-        : "-Dleakchaser.ignore=" + Words.shellWord(Wording.ignorable(finding));
   }
 
   private static StackPart part(Frames.Run run, boolean wholeStack) {
@@ -87,29 +91,36 @@ record FindingView(
     if (finding.corruption() != null) {
       return List.of(new Figure(finding.corruption().fault(), Wording.size(finding)));
     }
-    figures.add(new Figure(Words.bytes((double) finding.bytes()), "retained"));
-    OffHeap kept = finding.offHeap();
+    boolean counted = PoolWording.isCounted(finding.pool());
+    if (!counted) {
+      figures.add(new Figure(Words.bytes((double) finding.bytes()), "retained"));
+    }
+    OffHeap kept = counted ? null : finding.offHeap();
     if (kept != null && kept.blocks() > 0) {
       figures.add(new Figure(Words.bytes((double) kept.bytes()), "of it off-heap"));
     }
-    if (kept != null && kept.handles() > 0) {
+    if (kept != null && kept.handles() > 0 && (kept.blocks() > 0 || finding.holder() != null)) {
       figures.add(new Figure(Words.number(kept.handles()), "native handles"));
     }
     figures.add(
         new Figure(
             Words.number(finding.count()),
-            (finding.count() == 1 ? "object" : "objects")
+            PoolWording.unit(finding)
+                + (finding.count() == 1 ? "" : "s")
                 + (finding.estimated() ? ", estimated" : "")));
     Finding.Rate rate = hasTrend(finding) ? Wording.rate(finding) : null;
     if (rate != null) {
-      if (rate.bytesPerTransaction() != null) {
-        figures.add(new Figure(Words.bytes(rate.bytesPerTransaction()), "for each transaction"));
+      String each = PoolWording.forEachTransaction(finding, rate);
+      if (each != null) {
+        figures.add(new Figure(each, "for each transaction"));
       }
-      figures.add(new Figure(Words.bytes(rate.bytesPerHour()), "an hour at this pace"));
+      figures.add(new Figure(PoolWording.forEachHour(finding, rate), "an hour at this pace"));
     }
     Double secondsUntilFull = finding.secondsUntilFull();
     if (secondsUntilFull != null) {
-      figures.add(new Figure(Words.duration(secondsUntilFull), "until the heap is full"));
+      figures.add(
+          new Figure(
+              Words.duration(secondsUntilFull), "until " + PoolWording.exhaustion(finding.pool())));
     }
     String usage = Wording.usage(finding);
     if (usage != null) {

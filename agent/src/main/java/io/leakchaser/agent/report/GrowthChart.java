@@ -58,7 +58,7 @@ record GrowthChart(
     String start = across.position((double) first.at() / unit.size());
     String end = across.position((double) last.at() / unit.size());
     return new GrowthChart(
-        elements ? "array elements over time" : "objects kept over time",
+        elements ? "array elements over time" : PoolWording.unit(finding) + "s kept over time",
         line,
         start + ",100 " + line + " " + end + ",100",
         across.ticks(),
@@ -67,7 +67,7 @@ record GrowthChart(
         "From "
             + Words.number(first.count())
             + " to "
-            + Words.count(last.count(), elements ? "element" : "object")
+            + Words.count(last.count(), elements ? "element" : PoolWording.unit(finding))
             + " over "
             + Words.amount((double) (last.at() - first.at()) / unit.size())
             + " "

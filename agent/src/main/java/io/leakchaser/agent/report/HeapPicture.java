@@ -4,7 +4,6 @@ import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,7 @@ record HeapPicture(String scale, List<Bar> bars, @Nullable Rest rest) {
     List<Finding> largest =
         Stream.concat(report.findings().stream(), report.notes().stream())
             .filter(one -> one.bytes() > 0 && one.corruption() == null && one.offHeap() == null)
-            .filter(one -> one.holder() != null)
+            .filter(one -> one.holder() != null && PoolWording.isHeap(one))
             .sorted(Comparator.comparingLong(Finding::bytes).reversed())
             .limit(MOST_BARS)
             .toList();
@@ -49,17 +48,9 @@ record HeapPicture(String scale, List<Bar> bars, @Nullable Rest rest) {
                     new Bar(
                         FindingView.of(one, report),
                         Objects.requireNonNull(one.holder()),
-                        size(one.bytes(), full),
-                        width(one.bytes(), full)))
+                        Words.share(one.bytes(), full),
+                        Words.width(one.bytes(), full)))
             .toList(),
-        full > sum ? new Rest(size(full - sum, full), width(full - sum, full)) : null);
-  }
-
-  private static String size(long bytes, long full) {
-    return Words.bytes((double) bytes) + ", " + Words.percent(bytes, full);
-  }
-
-  private static String width(long bytes, long full) {
-    return String.format(Locale.ROOT, "%.1f", 100.0 * bytes / full);
+        full > sum ? new Rest(Words.share(full - sum, full), Words.width(full - sum, full)) : null);
   }
 }

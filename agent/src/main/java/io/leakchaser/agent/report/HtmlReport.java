@@ -27,7 +27,10 @@ public final class HtmlReport {
       List<Thrown> errors,
       @Nullable HeapPicture pictureFirst,
       @Nullable HeapPicture pictureLast,
+      @Nullable ProcessPicture process,
       List<FindingView> findings,
+      @Nullable String ignoreAll,
+      List<FindingView> gone,
       List<FindingView> notes,
       List<Warning> warnings,
       List<TransactionRow> transactions) {}
@@ -59,7 +62,12 @@ public final class HtmlReport {
                 .toList(),
             oneDump ? picture : null,
             oneDump ? null : picture,
+            report.process() == null ? null : ProcessPicture.of(report.process()),
             report.findings().stream().map(one -> FindingView.of(one, report)).toList(),
+            report.findings().size() > 1
+                ? Wording.ignoreArgument(report.findings(), !report.dumps().isEmpty())
+                : null,
+            report.gone().stream().map(one -> FindingView.of(one, report)).toList(),
             report.notes().stream().map(one -> FindingView.of(one, report)).toList(),
             report.warnings(),
             report.transactions().stream()

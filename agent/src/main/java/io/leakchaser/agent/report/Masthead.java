@@ -34,10 +34,14 @@ record Masthead(String verdict, List<Fact> facts) {
   }
 
   private static String noLeak(Report report) {
+    boolean known =
+        report.notes().stream().anyMatch(note -> Finding.IN_BASELINE.equals(note.reason()));
+    String none = known ? "No new leak found" : "No leak found";
     long watched = watched(report);
     return watched == 0
-        ? "No leak found"
-        : "No leak found yet, but "
+        ? none
+        : none
+            + " yet, but "
             + Words.count(watched, "growing holder")
             + (watched == 1 ? " is" : " are")
             + " being watched";
@@ -88,6 +92,7 @@ record Masthead(String verdict, List<Fact> facts) {
     if (origin != null) {
       add(facts, "Program", origin.program());
       add(facts, "JVM", origin.jvm());
+      add(facts, "Process", process(origin));
       add(facts, "Checked", report.dumps().isEmpty() ? Words.time(origin.time()) : null);
     }
     for (int i = 0; i < report.dumps().size(); i++) {
@@ -100,6 +105,17 @@ record Masthead(String verdict, List<Fact> facts) {
     }
     add(facts, "Order", order(report));
     return facts;
+  }
+
+  private static @Nullable String process(Origin origin) {
+    if (origin.pid() == null) {
+      return null;
+    }
+    return origin.pid()
+        + (origin.host() == null ? "" : " on " + origin.host())
+        + (origin.started() == null
+            ? ""
+            : ", started " + Words.time(origin.started().replaceFirst("\\.\\d+", "")));
   }
 
   private static @Nullable String order(Report report) {

@@ -93,10 +93,15 @@ final class NativeWording {
   }
 
   static String fix(Corruption corruption) {
-    return corruption.offset() == null
-        ? "Give the block one owner, and forget its address at the first free."
-        : "The write came between the two points. To bring them closer, lower guardEvery or call"
-            + " LeakChaser.checkGuards() around the native calls in between.";
+    if (corruption.offset() == null) {
+      return "Give the block one owner, and forget its address at the first free.";
+    }
+    boolean periodic =
+        corruption.lastIntact().event().equals(Corruption.PERIODIC)
+            || corruption.found().event().equals(Corruption.PERIODIC);
+    return "The write came between the two points. To bring them closer, "
+        + (periodic ? "lower guardEvery or " : "")
+        + "call LeakChaser.checkGuards() around the native calls in between.";
   }
 
   static String fix(@Nullable String holder) {

@@ -3,11 +3,12 @@ package io.leakchaser.agent.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.leakchaser.tracker.report.Report;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Keeps the latest report in a folder. A reader sees the old file or the new, never a part. */
@@ -18,23 +19,54 @@ public final class ReportFolder {
     this.folder = folder;
   }
 
-  /** Replaces report.json, then report.html. */
-  public void write(Report report) throws IOException {
-    // A cleaning job may have removed the folder since the start.
+  public Path json() {
+    return folder.resolve("report.json");
+  }
+
+  private Path page() {
+    return folder.resolve("report.html");
+  }
+
+  /** A cleaning job may have removed the folder since the start. */
+  public void create() throws IOException {
     if (!Files.isDirectory(folder)) {
       Files.createDirectories(folder);
     }
-    replace("report.json", ReportJson.write(report));
-    replace("report.html", HtmlReport.render(report));
   }
 
-  private void replace(String name, String content) throws IOException {
+  public void writeJson(String json) throws IOException {
+    replace(json(), new ByteArrayInputStream(json.getBytes(UTF_8)));
+  }
+
+  public void copyJson(Path original) throws IOException {
+    try (InputStream in = Files.newInputStream(original)) {
+      replace(json(), in);
+    }
+  }
+
+  public void writePage(Report report) throws IOException {
+    replace(page(), new ByteArrayInputStream(HtmlReport.render(report).getBytes(UTF_8)));
+  }
+
+  /** Leaves the folder if someone has put other files there. */
+  public void delete() throws IOException {
+    Files.deleteIfExists(json());
+    Files.deleteIfExists(page());
+    boolean unused = folder.toFile().delete();
+  }
+
+  private void replace(Path file, InputStream content) throws IOException {
+    create();
     // Several JVMs may share the folder. Files.createTempFile would make the report owner-only.
     Path draft =
-        folder.resolve("." + name + "." + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        folder.resolve(
+            "."
+                + file.getFileName()
+                + "."
+                + Long.toHexString(ThreadLocalRandom.current().nextLong()));
     try {
-      Files.write(draft, content.getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
-      Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+      Files.copy(content, draft);
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
     }

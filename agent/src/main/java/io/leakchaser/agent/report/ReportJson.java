@@ -2,6 +2,7 @@ package io.leakchaser.agent.report;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
@@ -10,6 +11,7 @@ import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.report.Warning;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +36,10 @@ public final class ReportJson {
           .disableJdkUnsafe()
           .setPrettyPrinting()
           .create();
+
+  /** Most findings lack these, so they are left out where they are null. */
+  private static final List<String> OPTIONAL_FIELDS =
+      List.of("offHeap", "corruption", "secondsUntilFull", "ownCode", "library", "cause", "worse");
 
   private ReportJson() {}
 
@@ -80,21 +86,35 @@ public final class ReportJson {
   private static JsonObject json(Report report) {
     JsonObject json = GSON.toJsonTree(report).getAsJsonObject();
     json.addProperty("status", Wording.status(report));
-    json.getAsJsonArray("findings").forEach(ReportJson::dropFieldsOfOtherKinds);
-    json.getAsJsonArray("notes").forEach(ReportJson::dropFieldsOfOtherKinds);
+    json.add("findings", json(report.findings()));
+    json.add("notes", json(report.notes()));
+    json.add("gone", json(report.gone()));
     json.asMap().remove("origin", JsonNull.INSTANCE);
+    json.asMap().remove("process", JsonNull.INSTANCE);
+    if (report.gone().isEmpty()) {
+      json.remove("gone");
+    }
     if (report.dumps().isEmpty()) {
       json.remove("dumps");
     }
     return json;
   }
 
-  private static void dropFieldsOfOtherKinds(JsonElement finding) {
-    Map<String, JsonElement> fields = finding.getAsJsonObject().asMap();
-    fields.remove("offHeap", JsonNull.INSTANCE);
-    fields.remove("corruption", JsonNull.INSTANCE);
-    fields.remove("secondsUntilFull", JsonNull.INSTANCE);
-    fields.remove("ownCode", JsonNull.INSTANCE);
+  private static JsonArray json(List<Finding> findings) {
+    JsonArray json = new JsonArray();
+    findings.forEach(finding -> json.add(json(finding)));
+    return json;
+  }
+
+  static JsonObject json(Finding finding) {
+    JsonObject json = GSON.toJsonTree(finding).getAsJsonObject();
+    json.addProperty("severity", finding.severity());
+    OPTIONAL_FIELDS.forEach(name -> json.asMap().remove(name, JsonNull.INSTANCE));
+    return json;
+  }
+
+  static JsonElement json(Warning warning) {
+    return GSON.toJsonTree(warning);
   }
 
   private static void addTexts(JsonObject report, String list, List<Finding> findings) {

@@ -32,11 +32,17 @@ final class StoredReport {
       completeFinding(note);
       fill(note, "reason", "no reason was given");
     }
+    objects(report, "gone", "id", "kind", "class").forEach(StoredReport::completeFinding);
     if (!hasFindings) {
       throw new JsonParseException("the report has no 'findings'");
     }
     if (report.has("origin")) {
       object(report.get("origin"), "'origin'", "time");
+    }
+    if (report.has("process")) {
+      JsonObject process = object(report.get("process"), "'process'");
+      objects(process, "parts", "name");
+      objects(process, "pools", "pool");
     }
     for (JsonObject dump : objects(report, "dumps", "file", "time")) {
       if (dump.has("outOfMemory")) {
@@ -56,12 +62,21 @@ final class StoredReport {
 
   private static void completeFinding(JsonObject finding) {
     fill(finding, "usage", Finding.UNKNOWN);
+    fill(
+        finding,
+        "pool",
+        Finding.assumedPool(finding.get("kind").getAsString(), finding.has("secondsUntilFull")));
     list(finding, "otherHolders");
     list(finding, "stack");
     objects(finding, "growth");
     objects(finding, "path", "via", "type").forEach(step -> fill(step, "name", ""));
     if (finding.has("rate")) {
       object(finding.get("rate"), "'rate'");
+    }
+    if (finding.has("cause")) {
+      JsonObject cause = object(finding.get("cause"), "'cause'", "pattern");
+      list(cause, "add");
+      list(cause, "remove");
     }
     if (finding.has("corruption")) {
       JsonObject corruption = object(finding.get("corruption"), "'corruption'", "fault");

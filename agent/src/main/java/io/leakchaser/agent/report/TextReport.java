@@ -1,5 +1,6 @@
 package io.leakchaser.agent.report;
 
+import io.leakchaser.tracker.explain.Cause;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Warning;
@@ -14,6 +15,7 @@ public final class TextReport {
   private static final String PREFIX = "LeakChaser: ";
   private static final int LABEL_WIDTH = 12;
   private static final int NOTES_SHOWN = 10;
+  private static final int ADDING_LINES_SHOWN = 3;
 
   private TextReport() {}
 
@@ -23,6 +25,9 @@ public final class TextReport {
     report.findings().forEach(finding -> blocks.add(render(finding, !report.dumps().isEmpty())));
     if (!report.notes().isEmpty()) {
       blocks.add(notes(report.notes()));
+    }
+    if (!report.gone().isEmpty()) {
+      blocks.add(report.gone().stream().map(TextReport::gone).collect(Collectors.joining("\n")));
     }
     blocks.add(
         Stream.concat(
@@ -41,16 +46,26 @@ public final class TextReport {
     lines.add("  " + measures(finding));
     if (finding.secondsUntilFull() != null) {
       lines.add(
-          "  At this pace the heap is full in about "
+          "  At this pace "
+              + PoolWording.exhaustion(finding.pool())
+              + " in about "
               + Words.duration(finding.secondsUntilFull())
+              + ". Severity: "
+              + finding.severity()
               + ".");
     }
     if (finding.explanation() != null) {
       lines.add("  " + finding.explanation());
     }
+    section("worse", Stream.ofNullable(finding.worse()).toList(), lines);
+    Cause cause = finding.cause();
+    if (cause != null) {
+      section("why", Stream.ofNullable(cause.why()).toList(), lines);
+      section("added at", firstFew(cause.add()), lines);
+    }
     section("your code", Wording.ownCall(finding), lines);
     section("message", Stream.ofNullable(finding.message()).toList(), lines);
-    if (finding.corruption() == null) {
+    if (finding.corruption() == null && !PoolWording.hasNoOwner(finding)) {
       section(
           "held by",
           finding.path().isEmpty()
@@ -59,13 +74,17 @@ public final class TextReport {
           lines);
     }
     section("also by", finding.otherHolders(), lines);
+    section("library", Stream.ofNullable(finding.library()).toList(), lines);
     section(Wording.stackLabel(finding), Frames.brief(finding), lines);
     if (finding.corruption() != null) {
       NativeWording.history(finding.corruption())
           .forEach(event -> section(event.label(), event.rows(), lines));
     }
     if (finding.reason() == null) {
-      String remedy = ofDumps ? "add " + DumpWording.ignore(finding) : Wording.ifIntended(finding);
+      String remedy =
+          ofDumps
+              ? "add " + Wording.ignoreArgument(List.of(finding), true)
+              : Wording.ifIntended(finding);
       section("if intended", List.of(remedy), lines);
     } else {
       section("excused", List.of(finding.reason()), lines);
@@ -79,14 +98,27 @@ public final class TextReport {
   }
 
   /** One line for a finding that is one no longer. */
-  public static String withdrawal(Finding finding) {
+  public static String withdrawal(Finding finding, boolean inBaseline) {
     return Words.inert(
         PREFIX
             + "finding "
             + finding.id()
             + " is withdrawn, as "
             + Objects.requireNonNullElse(finding.holder(), finding.className())
-            + " has stopped growing.");
+            + (inBaseline
+                ? " is no longer markedly worse than in the baseline."
+                : " has stopped growing."));
+  }
+
+  /** One line for a finding of the baseline that was not found again. */
+  public static String gone(Finding finding) {
+    return Words.inert(
+        "GONE " + finding.id() + "  only in the baseline: " + Wording.headline(finding));
+  }
+
+  /** One line of the agent's own. */
+  public static String line(String message) {
+    return Words.inert(PREFIX + message);
   }
 
   /** One line, which shows any status but complete. */
@@ -94,6 +126,9 @@ public final class TextReport {
     StringBuilder line = new StringBuilder(PREFIX).append(Wording.outcome(report));
     if (!report.notes().isEmpty()) {
       line.append(", ").append(Words.count(report.notes().size(), "note"));
+    }
+    if (!report.gone().isEmpty()) {
+      line.append(", ").append(Words.number(report.gone().size())).append(" gone");
     }
     if (!report.warnings().isEmpty()) {
       line.append(", ").append(Words.count(report.warnings().size(), "warning"));
@@ -120,7 +155,16 @@ public final class TextReport {
     return join(lines);
   }
 
-  private static String title(Finding finding) {
+  private static List<String> firstFew(List<String> frames) {
+    int more = frames.size() - ADDING_LINES_SHOWN;
+    return more <= 1
+        ? frames
+        : Stream.concat(
+                frames.stream().limit(ADDING_LINES_SHOWN), Stream.of("... " + more + " more"))
+            .toList();
+  }
+
+  static String title(Finding finding) {
     return Wording.label(finding) + " " + finding.id() + "  " + Wording.headline(finding);
   }
 
@@ -132,17 +176,16 @@ public final class TextReport {
   private static String pace(Finding finding) {
     Finding.Rate rate = Wording.rate(finding);
     String transaction = finding.transaction();
-    if (rate == null || (finding.offHeap() != null && finding.offHeap().bytes() == 0)) {
+    boolean sizeUnknown = finding.offHeap() != null && finding.offHeap().bytes() == 0;
+    if (rate == null || (sizeUnknown && !PoolWording.isCounted(finding.pool()))) {
       return transaction == null ? "" : ", from " + transaction;
     }
-    if (rate.bytesPerTransaction() != null) {
-      return ", "
-          + Words.bytes(rate.bytesPerTransaction())
-          + " for each "
-          + (transaction == null ? "transaction" : transaction);
+    String each = PoolWording.forEachTransaction(finding, rate);
+    if (each != null) {
+      return ", " + each + " for each " + (transaction == null ? "transaction" : transaction);
     }
     return ", "
-        + Words.bytes(rate.bytesPerHour())
+        + PoolWording.forEachHour(finding, rate)
         + " an hour"
         + (transaction == null ? "" : ", from " + transaction);
   }

@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The phrases that the text and the page have in common. */
 final class Wording {
+  static final String FIX_FOR_THREADS =
+      "Stop each thread, or shut down its executor, when its work is done; or use one pool for all.";
+  static final String FIX_FOR_CLASSES =
+      "Generate each class once and reuse it, or define it in a loader that can be dropped.";
+
   private static final String THREADS = "java.lang.Thread";
 
   private Wording() {}
@@ -57,22 +62,32 @@ final class Wording {
       case Finding.ESCAPE -> "outlives its transaction";
       case Finding.ASSERTION -> "is still alive";
       case Finding.NATIVE_LEAK ->
-          finding.holder() == null ? "is never released" : "keeps native memory";
+          finding.holder() == null ? "is never released" : "keeps " + nativePool(finding);
       default -> "is kept";
     };
+  }
+
+  private static String nativePool(Finding finding) {
+    return PoolWording.name(PoolWording.isHeap(finding) ? Finding.MALLOC : finding.pool());
   }
 
   static String size(Finding finding) {
     if (finding.corruption() != null) {
       return NativeWording.damage(finding, finding.corruption());
     }
+    String count =
+        (finding.estimated() ? "about " : "")
+            + Words.count(finding.count(), PoolWording.unit(finding));
+    if (PoolWording.isCounted(finding.pool())) {
+      return count;
+    }
     if (finding.offHeap() != null) {
       return NativeWording.size(finding, finding.offHeap());
     }
-    return (finding.estimated() ? "about " : "")
-        + Words.count(finding.count(), "object")
+    return count
         + ", "
-        + Words.bytes((double) finding.bytes());
+        + Words.bytes((double) finding.bytes())
+        + (PoolWording.isHeap(finding) ? "" : " of " + PoolWording.name(finding.pool()));
   }
 
   /** A rate says nothing about an object or two that do not grow. */
@@ -97,26 +112,37 @@ final class Wording {
     if (finding.holder() == null && DumpWording.isAccumulation(finding)) {
       return DumpWording.NO_PATH;
     }
-    if (finding.holder() == null && finding.offHeap() != null) {
-      return "no object: none has the address in a field";
-    }
     return finding.holder() == null ? "unknown, as no snapshot could be taken" : finding.holder();
   }
 
   static String ifIntended(Finding finding) {
-    String ignore = "add ignore=" + ignorable(finding);
+    String ignore = "add " + ignoreOption(finding);
     if (finding.kind().equals(Finding.ASSERTION)) {
       return "remove the assertion, or " + ignore;
     }
     return finding.transaction() == null ? ignore : "wrap it in LeakChaser.share(), or " + ignore;
   }
 
+  /** As it goes into the agent string, where a shell would end the command at a semicolon. */
+  static String ignoreOption(Finding finding) {
+    return "ignore=" + String.join(",ignore=", ignorable(finding));
+  }
+
   /** Ignoring a holder in the JDK, or an assertion's, would hide other bugs with this one. */
-  static String ignorable(Finding finding) {
-    String holder = finding.holder();
-    return holder == null || Frames.isJdk(holder) || finding.kind().equals(Finding.ASSERTION)
-        ? finding.id()
-        : holder;
+  static List<String> ignorable(Finding finding) {
+    return finding.holder() == null
+            || finding.holders().stream().anyMatch(Frames::isJdk)
+            || finding.kind().equals(Finding.ASSERTION)
+        ? List.of(finding.id())
+        : finding.holders();
+  }
+
+  /** One argument for all of the findings, as build tools keep only the last of a repeated -D. */
+  static String ignoreArgument(List<Finding> findings, boolean ofDumps) {
+    List<String> values =
+        findings.stream().flatMap(finding -> ignorable(finding).stream()).distinct().toList();
+    return (ofDumps ? "--ignore=" : "-Dleakchaser.ignore=")
+        + Words.shellWord(String.join(";", values));
   }
 
   /**
@@ -158,7 +184,7 @@ final class Wording {
       advice.add(
           "These objects are still used, as listeners that were never removed are. Look for a missing remove, unsubscribe or close.");
     }
-    if (finding.kind().equals(Finding.LEAK) && !isThreads(finding)) {
+    if (finding.kind().equals(Finding.LEAK) && PoolWording.isHeap(finding) && !isThreads(finding)) {
       advice.add("To keep it fixed, repeat the work in a test marked @LeakTest(repeat = 2_000).");
     }
     advice.add("If it is intended, " + ifIntended(finding));
@@ -173,6 +199,10 @@ final class Wording {
     if (finding.offHeap() != null) {
       return NativeWording.fix(holder);
     }
+    String forPool = PoolWording.fix(finding);
+    if (forPool != null) {
+      return forPool;
+    }
     if (DumpWording.isAccumulation(finding) && !isThreads(finding)) {
       return DumpWording.fix(finding);
     }
@@ -180,10 +210,10 @@ final class Wording {
       return "Allow a heap dump, so that the holder can be named. The warnings say what prevented one.";
     }
     if (isThreads(finding)) {
-      return "Stop each thread, or shut down its executor, when its work is done; or use one pool for all.";
+      return FIX_FOR_THREADS;
     }
     if (holder.equals("java.lang.ClassLoader.classes")) {
-      return "Generate each class once and reuse it, or define it in a loader that can be dropped.";
+      return FIX_FOR_CLASSES;
     }
     if (holder.equals("java.lang.Thread.threadLocals")) {
       return "Call remove() on the thread-local in a finally block, or keep one static ThreadLocal.";

@@ -49,6 +49,16 @@ final class Words {
     return percent < 0.1 ? "under 0.1%" : amount(percent) + "%";
   }
 
+  static String share(long bytes, long whole) {
+    return bytes((double) bytes) + ", " + percent(bytes, whole);
+  }
+
+  /** The width of a bar, as a percentage for CSS. */
+  static String width(long part, long whole) {
+    return String.format(
+        Locale.ROOT, "%.1f", Math.max(0, Math.min(100, 100.0 * part / Math.max(1, whole))));
+  }
+
   static String duration(double seconds) {
     if (seconds < 120) {
       return count(Math.round(seconds), "second");

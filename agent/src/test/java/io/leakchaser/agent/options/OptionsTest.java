@@ -44,14 +44,18 @@ class OptionsTest {
                 false,
                 null,
                 Sampler.AUTO,
-                Duration.ofMillis(200)));
+                Duration.ofMillis(200),
+                false,
+                null,
+                null,
+                false));
   }
 
   @Test
   void everyOptionReachesItsAccessor() {
     assertThat(
             parse(
-                "transaction=a.B#c,share=d.E#f,ignore=g.H.i,report=out,sampling=off,staleness=7,strict=true,memory=1.5g,interval=500ms,auto=no,exitCheck=false,dump=off,dumpDir=dumps,maxDump=2 GiB,timeout=5m,exitCode=3,entryPoints=off,jmx=yes,debug,sampler=Hooks,max-pause=50ms"))
+                "transaction=a.B#c,share=d.E#f,ignore=g.H.i,report=out,sampling=off,staleness=7,strict=true,memory=1.5g,interval=500ms,auto=no,exitCheck=false,dump=off,dumpDir=dumps,maxDump=2 GiB,timeout=5m,exitCode=3,entryPoints=off,jmx=yes,debug,sampler=Hooks,max-pause=50ms,processLimit=2g,baseline=known.json,log=JSON"))
         .isEqualTo(
             new Options(
                 List.of("a.B#c"),
@@ -75,7 +79,11 @@ class OptionsTest {
                 true,
                 null,
                 Sampler.HOOKS,
-                Duration.ofMillis(50)));
+                Duration.ofMillis(50),
+                true,
+                2L << 30,
+                Path.of("known.json"),
+                true));
   }
 
   @Test
@@ -85,7 +93,7 @@ class OptionsTest {
   }
 
   @Test
-  void theAgentStringWinsOverAProperty() {
+  void theAgentStringWinsOverAPropertyButListsAddUp() {
     Options options =
         parse(
             "staleness=1,staleness=2,share=a#b",
@@ -97,8 +105,27 @@ class OptionsTest {
             "4");
 
     assertThat(options.staleness()).isEqualTo(2);
-    assertThat(options.shares()).containsExactly("a#b");
+    assertThat(options.shares()).containsExactly("c#d", "a#b");
     assertThat(options.exitCode()).isEqualTo(4);
+  }
+
+  @Test
+  void aRepeatedPropertyAddsUpOnlyIfItIsAList() {
+    Properties system = new Properties();
+    system.setProperty("leakchaser.ignore", "b");
+    system.setProperty("leakchaser.staleness", "2");
+    List<String> arguments =
+        List.of(
+            "-Dleakchaser.ignore=",
+            "-Dleakchaser.ignore=a",
+            "-Dleakchaser.ignore=b",
+            "-Dleakchaser.staleness=1",
+            "-Dleakchaser.staleness=2");
+
+    Options options = Options.parse("", system, arguments);
+
+    assertThat(options.ignores()).containsExactly("a", "b");
+    assertThat(options.staleness()).isEqualTo(2);
   }
 
   @Test
@@ -188,13 +215,13 @@ class OptionsTest {
     for (int i = 0; i < properties.length; i += 2) {
       system.setProperty(properties[i], properties[i + 1]);
     }
-    return Options.parse(agentString, system);
+    return Options.parse(agentString, system, List.of());
   }
 
   @Test
   void strictSamplesByHooksUnlessTheJvmIsAskedFor() {
-    assertThat(Options.parse("strict=true", new Properties()).sampler()).isEqualTo(Sampler.HOOKS);
-    assertThat(Options.parse("strict=true,sampler=jvm", new Properties()).sampler())
-        .isEqualTo(Sampler.JVM);
+    assertThat(parse("strict=true").sampler()).isEqualTo(Sampler.HOOKS);
+    assertThat(parse("strict=true").hooksAskedFor()).isFalse();
+    assertThat(parse("strict=true,sampler=jvm").sampler()).isEqualTo(Sampler.JVM);
   }
 }

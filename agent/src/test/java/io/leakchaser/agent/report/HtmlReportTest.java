@@ -3,6 +3,8 @@ package io.leakchaser.agent.report;
 import static io.leakchaser.agent.report.Samples.leakWith;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leakchaser.tracker.explain.Cause;
+import io.leakchaser.tracker.report.Corruption;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Origin;
 import io.leakchaser.tracker.report.Report;
@@ -73,11 +75,23 @@ class HtmlReportTest {
 
   @Test
   void theTopSaysWhatTheReportIsAbout() {
-    Origin origin = new Origin("shop.jar", "OpenJDK 21", "2011-06-04T09:30:00Z");
+    Origin origin =
+        new Origin(
+            "shop.jar",
+            "OpenJDK 21",
+            "2011-06-04T09:30:00Z",
+            "shop-1",
+            7L,
+            "2011-06-04T08:00:00.120Z");
 
     assertThat(HtmlReport.render(Samples.report().from(origin)))
         .containsSubsequence(
-            "shop.jar", "OpenJDK 21", "2011-06-04 09:30:00 UTC", "comes first", "<main>");
+            "shop.jar",
+            "OpenJDK 21",
+            "7 on shop-1, started 2011-06-04 08:00:00 UTC",
+            "2011-06-04 09:30:00 UTC",
+            "comes first",
+            "<main>");
   }
 
   @Test
@@ -138,6 +152,72 @@ class HtmlReportTest {
     List<Finding.Point> points = List.of(new Finding.Point(0, 0), new Finding.Point(0, 7));
 
     assertThat(GrowthChart.of(leakWith("growth", points))).isNull();
+  }
+
+  @Test
+  void theCauseComesFirstInAFinding() {
+    Cause cause =
+        new Cause(
+            Cause.REMOVAL_SKIPPED,
+            "a.B.pay(B.java:46)",
+            List.of("a.B.pay(B.java:45)"),
+            List.of("a.B.pay(B.java:47)"),
+            0.95,
+            "not when it throws");
+
+    assertThat(pageOf(leakWith("cause", cause)))
+        .containsSubsequence(
+            "</h2>",
+            "not when it throws",
+            "B.java:46",
+            "B.java:45",
+            "B.java:47",
+            "95 removed for every 100 added",
+            "retained");
+  }
+
+  @Test
+  void theProcessIsDrawnByItsPartsAndItsPools() {
+    assertThat(HtmlReport.render(Samples.report().withProcess(Samples.process("heap"))))
+        .containsSubsequence(
+            "400 MB resident, of a limit of 512 MB",
+            "300 MB, 75%",
+            "width: 75.0%",
+            "unexplained",
+            "1 MB, no known limit",
+            "level full",
+            "1,000 of 1,024");
+  }
+
+  @Test
+  void oneOptionIgnoresEveryFindingAndEachOfItsHolders() {
+    Report report =
+        Samples.reportOf(
+            Status.COMPLETE,
+            leakWith("otherHolders", List.of("a.B.byId")),
+            leakWith("holder", "a.C.list"));
+
+    assertThat(HtmlReport.render(report))
+        .contains(
+            "-Dleakchaser.ignore&#x3D;&#39;com.acme.Audit.recent;a.B.byId;a.C.list&#39;</code>");
+  }
+
+  @Test
+  void guardEveryIsToBeLoweredOnlyWhereItHasRun() {
+    assertThat(pageOf(overrunFoundBy(Corruption.FREE)))
+        .contains("checkGuards()")
+        .doesNotContain("guardEvery");
+    assertThat(pageOf(overrunFoundBy(Corruption.PERIODIC))).contains("lower guardEvery");
+  }
+
+  private static Finding overrunFoundBy(String event) {
+    Corruption.Point intact = new Corruption.Point(Corruption.ALLOCATION, 1, List.of());
+    Corruption.Point found = new Corruption.Point(event, 2, List.of());
+    return leakWith(
+        "kind",
+        "corruption",
+        "corruption",
+        new Corruption(Corruption.OVERRUN, 8, 8L, 8L, List.of(), intact, found));
   }
 
   private static String pageOf(Finding finding) {

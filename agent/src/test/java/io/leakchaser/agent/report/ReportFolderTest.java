@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Report.Status;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +22,7 @@ class ReportFolderTest {
   void aMissingFolderIsMadeAndHoldsOnlyTheTwoFiles() throws IOException {
     Path reports = folder.resolve("reports");
 
-    new ReportFolder(reports).write(Samples.filledWith("half a pair " + (char) 0xd800));
+    write(new ReportFolder(reports), Samples.filledWith("half a pair " + (char) 0xd800));
 
     assertThat(reports.toFile().list()).containsExactlyInAnyOrder("report.json", "report.html");
   }
@@ -30,10 +31,10 @@ class ReportFolderTest {
   @DisabledOnOs(value = OS.WINDOWS, disabledReason = "an open file cannot be replaced")
   void aReaderOfTheOldReportIsNotDisturbed() throws IOException {
     ReportFolder reports = new ReportFolder(folder);
-    reports.write(Samples.report());
+    write(reports, Samples.report());
 
     try (InputStream old = Files.newInputStream(folder.resolve("report.json"))) {
-      reports.write(Samples.reportOf(Status.FAILED));
+      write(reports, Samples.reportOf(Status.FAILED));
 
       assertThat(ReportJson.read(new String(old.readAllBytes(), UTF_8)))
           .isEqualTo(Samples.report());
@@ -45,8 +46,13 @@ class ReportFolderTest {
   void aPageThatCannotBeWrittenLeavesTheJsonAndNoDraft() throws IOException {
     Files.createDirectories(folder.resolve("report.html/in-the-way"));
 
-    assertThatIOException().isThrownBy(() -> new ReportFolder(folder).write(Samples.report()));
+    assertThatIOException().isThrownBy(() -> write(new ReportFolder(folder), Samples.report()));
 
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("report.json", "report.html");
+  }
+
+  private static void write(ReportFolder folder, Report report) throws IOException {
+    folder.writeJson(ReportJson.write(report));
+    folder.writePage(report);
   }
 }

@@ -19,9 +19,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ReportJsonTest {
   @Test
-  void theStoredSampleIsWrittenBackAsItWas() {
+  void theStoredSampleIsWrittenBackWithOnlyAPoolAndASeverityAdded() {
+    String completed =
+        Samples.stored()
+            .replace("\"kind\":", "\"pool\": \"heap\", \"severity\": \"steady\", \"kind\":");
+
     assertThat(JsonParser.parseString(ReportJson.write(Samples.report())))
-        .isEqualTo(JsonParser.parseString(Samples.stored()));
+        .isEqualTo(JsonParser.parseString(completed));
   }
 
   @Test
@@ -69,7 +73,11 @@ class ReportJsonTest {
 
   @Test
   void aDamagedReportIsRefusedOrCanBeRendered() {
-    String stored = Samples.stored();
+    String stored =
+        ReportJson.write(
+            Samples.report()
+                .withProcess(Samples.process("heap"))
+                .withGone(Samples.filledWith("a").findings().subList(0, 1)));
     List<MatchResult> values =
         Pattern.compile("\"[^\"]*\"|[\\d.]+|null|true|false|\\[]")
             .matcher(stored)

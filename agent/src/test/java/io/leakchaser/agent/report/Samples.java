@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.Gson;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.leakchaser.tracker.explain.Cause;
+import io.leakchaser.tracker.pools.ProcessMemory;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Step;
@@ -49,19 +51,44 @@ final class Samples {
     List<String> texts = List.of(text);
     List<Step> path = List.of(new Step(text, text, text, true, true));
     Finding finding =
-        new Finding(
-            text, text, text, 1, 1, false, text, 0, text, text, texts, texts, path, null, List.of(),
-            text, text, null);
-    Finding note =
-        new Finding(
-            text, text, text, 1, 1, false, text, 0, text, text, texts, texts, path, null, List.of(),
-            text, text, text);
+        Finding.builder(text, text, text)
+            .count(1)
+            .bytes(1)
+            .usage(text)
+            .transaction(text)
+            .holder(text)
+            .otherHolders(texts)
+            .stack(texts)
+            .path(path)
+            .message(text)
+            .explanation(text)
+            .pool(text)
+            .library(text)
+            .worse(text)
+            .secondsUntilFull(1.0)
+            .cause(new Cause(text, text, texts, texts, 0.5, text))
+            .build();
+    Finding note = finding.toBuilder().reason(text).build();
     return new Report(
-        1,
-        Report.Status.PARTIAL,
-        List.of(new Report.TransactionCount(text, text, 1)),
-        List.of(finding, finding),
-        List.of(note),
-        List.of(new Warning(text, text)));
+            1,
+            Report.Status.PARTIAL,
+            List.of(new Report.TransactionCount(text, text, 1)),
+            List.of(finding, finding),
+            List.of(note),
+            List.of(new Warning(text, text)))
+        .withProcess(process(text))
+        .withGone(List.of(finding));
+  }
+
+  static ProcessMemory process(String name) {
+    return new ProcessMemory(
+        400L << 20,
+        512L << 20,
+        List.of(
+            new ProcessMemory.Part("unexplained", 100L << 20),
+            new ProcessMemory.Part(name, 300L << 20)),
+        List.of(
+            new ProcessMemory.Level(name, 1 << 20, null),
+            new ProcessMemory.Level("descriptors", 1_000, 1_024L)));
   }
 }

@@ -4,6 +4,7 @@ import static io.leakchaser.agent.report.Samples.leakWith;
 import static io.leakchaser.agent.report.Samples.reportOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leakchaser.tracker.explain.Cause;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Report.Status;
@@ -188,5 +189,66 @@ class TextReportTest {
       """)
   void sizesAreRoundedButNeverToNothing(double bytes, String words) {
     assertThat(Words.bytes(bytes)).isEqualTo(words);
+  }
+
+  @Test
+  void theSeverityAndTheCauseComeBeforeThePath() {
+    Cause cause =
+        new Cause(
+            Cause.NO_REMOVAL,
+            "a.B.pay(B.java:45)",
+            List.of("a.B.pay(B.java:45)"),
+            List.of(),
+            null,
+            "nothing removes it");
+
+    assertThat(
+            TextReport.render(leakWith("cause", cause, "secondsUntilFull", 600))
+                .lines()
+                .skip(2)
+                .limit(4))
+        .containsExactly(
+            "  At this pace the heap is full in about 10 minutes. Severity: urgent.",
+            "  why         nothing removes it",
+            "  added at    a.B.pay(B.java:45)",
+            "  held by     static com.acme.Audit.INSTANCE");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      direct      | 500 buffers, 2 MB of direct memory, 4 KB an hour | the direct memory is full
+      malloc      | 500 blocks, 2 MB of native memory, 4 KB an hour  | the process's memory is full
+      metaspace   | 500 objects, 2 MB of Metaspace, 4 KB an hour     | Metaspace is full
+      threads     | 500 threads, 90 threads an hour                  | the process runs out of threads
+      descriptors | 500 descriptors, 90 descriptors an hour          | the process runs out of descriptors
+      """)
+  void aFindingSpeaksOfItsOwnPool(String pool, String measures, String exhaustion) {
+    Finding finding =
+        Finding.builder("1", Finding.LEAK, "a.B")
+            .pool(pool)
+            .library("libz.so.1")
+            .count(500)
+            .bytes(2 << 20)
+            .rate(new Finding.Rate(null, null, 90, 4096))
+            .secondsUntilFull(10_800.0)
+            .build();
+
+    assertThat(TextReport.render(finding).lines())
+        .containsExactly(
+            "LEAK 1  a.B piles up",
+            "  " + measures,
+            "  At this pace " + exhaustion + " in about 3 hours. Severity: steady.",
+            "  library     libz.so.1",
+            "  if intended add ignore=1");
+    assertThat(
+            HtmlReport.render(reportOf(Status.COMPLETE, finding))
+                .replaceFirst("(?s)<style>.*</style>", "")
+                .replace("&#39;", "'"))
+        .contains("until " + exhaustion, "libz.so.1", ">steady<")
+        .doesNotContain("heap", "held by");
   }
 }

@@ -1,12 +1,14 @@
 package io.leakchaser.tracker.report;
 
+import io.leakchaser.tracker.explain.Cause;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One bug or, with a reason, a note. Kind and usage are text, as readers must tolerate new ones.
+ * One bug or, with a reason, a note. Kind, usage and pool are text, as readers must tolerate new
+ * ones.
  *
  * @param className "class" in JSON
  * @param bytes the memory retained
@@ -19,9 +21,12 @@ import org.jspecify.annotations.Nullable;
  * @param reason why a note is no finding
  * @param offHeap for a native leak
  * @param corruption for corruption, whose count and bytes are of the damaged blocks
- * @param secondsUntilFull when the heap would be full if this leak kept its measured pace
+ * @param secondsUntilFull when the pool would be full if this leak kept its measured pace
  * @param ownCode the {@link #vendor vendors} in the stack and the holder that are the application
  *     itself; null where that is not known
+ * @param pool the one that it will exhaust first
+ * @param library the native library that asked for the memory or the descriptors
+ * @param worse how it is worse than in the baseline
  */
 public record Finding(
     String id,
@@ -45,7 +50,11 @@ public record Finding(
     @Nullable OffHeap offHeap,
     @Nullable Corruption corruption,
     @Nullable Double secondsUntilFull,
-    @Nullable List<String> ownCode) {
+    @Nullable List<String> ownCode,
+    String pool,
+    @Nullable String library,
+    @Nullable Cause cause,
+    @Nullable String worse) {
   public static final String ASSERTION = "assertion";
   public static final String ESCAPE = "escape";
   public static final String LEAK = "leak";
@@ -56,9 +65,82 @@ public record Finding(
   /** The reason of a note that becomes a finding if its holder goes on growing. */
   public static final String BEING_WATCHED = "it is growing, and is being watched";
 
+  /** How the reason begins in a note that an ignore has made. The ignore's value follows. */
+  public static final String IGNORED = "excused by ignore=";
+
+  /** The reason of a note that a baseline has made. */
+  public static final String IN_BASELINE = "it is in the baseline, and not markedly worse";
+
+  public static final String HEAP = "heap";
+  public static final String DIRECT = "direct";
+  public static final String MALLOC = "malloc";
+  public static final String METASPACE = "metaspace";
+  public static final String THREADS = "threads";
+  public static final String DESCRIPTORS = "descriptors";
+
+  public static final String URGENT = "urgent";
+  public static final String STEADY = "steady";
+  public static final String SLOW = "slow";
+
   public static final String STALE = "stale";
   public static final String IN_USE = "in-use";
   public static final String UNKNOWN = "unknown";
+
+  private static final double SECONDS_OF_AN_HOUR = 3_600;
+  private static final double SECONDS_OF_30_DAYS = 30 * 24 * SECONDS_OF_AN_HOUR;
+
+  /** One whose pool was not measured. */
+  public Finding(
+      String id,
+      String kind,
+      String className,
+      long count,
+      long bytes,
+      boolean estimated,
+      String usage,
+      long staleness,
+      @Nullable String transaction,
+      @Nullable String holder,
+      List<String> otherHolders,
+      List<String> stack,
+      List<Step> path,
+      @Nullable Rate rate,
+      List<Point> growth,
+      @Nullable String message,
+      @Nullable String explanation,
+      @Nullable String reason,
+      @Nullable OffHeap offHeap,
+      @Nullable Corruption corruption,
+      @Nullable Double secondsUntilFull,
+      @Nullable List<String> ownCode) {
+    this(
+        id,
+        kind,
+        className,
+        count,
+        bytes,
+        estimated,
+        usage,
+        staleness,
+        transaction,
+        holder,
+        otherHolders,
+        stack,
+        path,
+        rate,
+        growth,
+        message,
+        explanation,
+        reason,
+        offHeap,
+        corruption,
+        secondsUntilFull,
+        ownCode,
+        assumedPool(kind, secondsUntilFull != null),
+        null,
+        null,
+        null);
+  }
 
   /** One that concerns the heap alone. */
   public Finding(
@@ -103,6 +185,38 @@ public record Finding(
         null,
         null,
         null);
+  }
+
+  /** Begins an empty finding on the heap. */
+  public static FindingBuilder builder(String id, String kind, String className) {
+    return new FindingBuilder(id, kind, className);
+  }
+
+  public FindingBuilder toBuilder() {
+    return new FindingBuilder(this);
+  }
+
+  /** Steady also where no time until the pool is full has been measured. */
+  public String severity() {
+    if (secondsUntilFull == null) {
+      return STEADY;
+    }
+    if (secondsUntilFull <= SECONDS_OF_AN_HOUR) {
+      return URGENT;
+    }
+    return secondsUntilFull > SECONDS_OF_30_DAYS ? SLOW : STEADY;
+  }
+
+  /** The holder, if there is one, and then the others. */
+  public List<String> holders() {
+    return Stream.concat(Stream.ofNullable(holder), otherHolders.stream()).toList();
+  }
+
+  /** For a finding that names no pool. Its time until full, if it has one, is the heap's. */
+  public static String assumedPool(String kind, boolean hasTimeUntilFull) {
+    return !hasTimeUntilFull && (kind.equals(NATIVE_LEAK) || kind.equals(CORRUPTION))
+        ? MALLOC
+        : HEAP;
   }
 
   /**

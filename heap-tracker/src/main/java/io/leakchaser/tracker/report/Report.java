@@ -1,6 +1,8 @@
 package io.leakchaser.tracker.report;
 
+import io.leakchaser.tracker.pools.ProcessMemory;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * where two dumps were compared, with the one that grew most.
  *
  * @param dumps the heap dumps that a user brought, the earlier first; empty for a check
+ * @param process null where the process's memory was not measured
+ * @param gone the findings of a baseline that this report does not have
  */
 public record Report(
     int schema,
@@ -17,7 +21,9 @@ public record Report(
     List<Finding> notes,
     List<Warning> warnings,
     @Nullable Origin origin,
-    List<Dump> dumps) {
+    List<Dump> dumps,
+    @Nullable ProcessMemory process,
+    List<Finding> gone) {
   public static final int SCHEMA = 1;
 
   /** One of a check, which is told its origin as it leaves the JVM. */
@@ -31,8 +37,62 @@ public record Report(
     this(schema, status, transactions, findings, notes, warnings, null, List.of());
   }
 
+  /** One of an analysis of dumps. */
+  public Report(
+      int schema,
+      Status status,
+      List<TransactionCount> transactions,
+      List<Finding> findings,
+      List<Finding> notes,
+      List<Warning> warnings,
+      @Nullable Origin origin,
+      List<Dump> dumps) {
+    this(schema, status, transactions, findings, notes, warnings, origin, dumps, null, List.of());
+  }
+
   public Report from(Origin where) {
-    return new Report(schema, status, transactions, findings, notes, warnings, where, dumps);
+    return new Report(
+        schema, status, transactions, findings, notes, warnings, where, dumps, process, gone);
+  }
+
+  public Report withProcess(@Nullable ProcessMemory memory) {
+    return new Report(
+        schema, status, transactions, findings, notes, warnings, origin, dumps, memory, gone);
+  }
+
+  /** Takes findings and notes together, and sorts them by whether they have a reason. */
+  Report withVerdicts(List<Finding> all) {
+    return new Report(
+        schema,
+        status,
+        transactions,
+        all.stream().filter(one -> one.reason() == null).toList(),
+        all.stream().filter(one -> one.reason() != null).toList(),
+        warnings,
+        origin,
+        dumps,
+        process,
+        gone);
+  }
+
+  Report withWarnings(List<Warning> all) {
+    return new Report(
+        schema, status, transactions, findings, notes, all, origin, dumps, process, gone);
+  }
+
+  Report withDumps(List<Dump> all) {
+    return new Report(
+        schema, status, transactions, findings, notes, warnings, origin, all, process, gone);
+  }
+
+  public Report withGone(List<Finding> all) {
+    return new Report(
+        schema, status, transactions, findings, notes, warnings, origin, dumps, process, all);
+  }
+
+  /** The findings, and then the notes. */
+  public List<Finding> verdicts() {
+    return Stream.concat(findings.stream(), notes.stream()).toList();
   }
 
   /** How much could be checked; in JSON, the name in lower case. */
