@@ -60,6 +60,26 @@ class AttachIT {
   }
 
   @Test
+  void ofTwoAttachesAtOnceOneSucceeds() {
+    try (Shop shop = Shop.open(plain())) {
+      // Once the JVM listens, a pause of it has both commands queue up and then take turns.
+      assertRefused(leakchaser("stop", shop.pid()), "the agent is not running");
+      Tools.run(List.of(Tools.installed("kill"), "-STOP", shop.pid()));
+      List<String> attach = Tools.leakchaserCommand(Project.AGENT_JAR, "attach", shop.pid());
+      try (Fork first = Tools.start(attach);
+          Fork second = Tools.start(attach)) {
+        first.awaitOutput("connecting to JVM");
+        second.awaitOutput("connecting to JVM");
+        Tools.run(List.of(Tools.installed("kill"), "-CONT", shop.pid()));
+
+        assertThat(List.of(first.finish(), second.finish()))
+            .satisfiesExactlyInAnyOrder(
+                AttachIT::assertSucceeded, run -> assertRefused(run, "already running"));
+      }
+    }
+  }
+
+  @Test
   void stopsAnAgentThatStartedWithTheJvm() {
     try (Shop shop = Shop.open(Jvm.running(JdkShop.class).flags("-Dleak=true"))) {
       assertSucceeded(leakchaser("stop", shop.pid()));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 import io.leakchaser.it.programs.KnownLeak;
+import io.leakchaser.it.programs.NamedThreads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,6 +60,18 @@ class BaselineIT {
               "the baseline does not have the holder " + KnownLeak.MIRROR,
               "does not cover " + KnownLeak.MIRROR);
     }
+  }
+
+  @Test
+  void aDumpsFindingsAreKnownFromItsOwnReport() throws IOException {
+    Path dump =
+        Jvm.running(NamedThreads.class).withoutAgent().run().folder().resolve("threads.hprof");
+    Run first = Cli.run("analyze", dump, "--format=json");
+    Run second = Cli.run("analyze", dump, "--baseline", first.folder().resolve("stdout.txt"));
+    Files.delete(dump);
+
+    assertThat(first.exitCode()).as("%s", first).isOne();
+    assertThat(second.exitCode()).as("%s", second).isZero();
   }
 
   @Test

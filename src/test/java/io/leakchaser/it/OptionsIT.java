@@ -3,10 +3,10 @@ package io.leakchaser.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leakchaser.it.JsonReport.Finding;
-import io.leakchaser.it.programs.ApiClient;
 import io.leakchaser.it.programs.Hello;
 import io.leakchaser.it.programs.KnownLeak;
 import io.leakchaser.it.programs.Misuse;
+import io.leakchaser.it.programs.Obedient;
 import io.leakchaser.it.programs.Obstructor;
 import io.leakchaser.it.programs.Unmarked;
 import java.io.IOException;
@@ -93,7 +93,7 @@ class OptionsIT {
   void theExitCodeAlsoTellsOfACheckThatFailed() {
     // With no collector and no dump, nothing can say whether an object is alive.
     Run run =
-        Jvm.running(ApiClient.class)
+        Jvm.running(Obedient.class)
             .options("exitCode=9", "dump=off")
             .flags("-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC", "-Xmx2g")
             .run();

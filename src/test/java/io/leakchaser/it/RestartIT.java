@@ -21,7 +21,7 @@ class RestartIT {
   @TempDir Path reports;
 
   private Jvm reporting(Class<?> program, String... arguments) {
-    return Jvm.running(program, arguments).withoutReport().options("report=" + reports);
+    return Jvm.running(program, arguments).withoutReport().options("report=" + reports, "auto=off");
   }
 
   @Test
@@ -61,7 +61,7 @@ class RestartIT {
     }
     // The clean report is not worth keeping, and finding that out must not slow a start.
     Run next = reporting(Hello.class).options("exitCheck=off").flags("-Xlog:class+load").run();
-    assertThat(next.stdout())
+    assertThat(next.stdout().substring(0, next.stdout().indexOf(Hello.class.getName() + " source")))
         .contains("EarlierReports")
         .doesNotContain("shaded.gson.Gson ", "shaded.mustache", "java.net.InetAddress ");
     assertThat(next.stderr()).isEmpty();

@@ -86,8 +86,8 @@ public final class Publisher {
    * its own, and too little time to be sure of a complete check.
    */
   boolean failsTheRun(Report report, boolean signalled) {
-    return !review(report).findings().isEmpty()
-        || (!signalled && report.status() != Report.Status.COMPLETE);
+    return (!signalled && report.status() != Report.Status.COMPLETE)
+        || !review(report).findings().isEmpty();
   }
 
   /**

@@ -120,7 +120,10 @@ final class Wording {
     if (finding.kind().equals(Finding.ASSERTION)) {
       return "remove the assertion, or " + ignore;
     }
-    return finding.transaction() == null ? ignore : "wrap it in LeakChaser.share(), or " + ignore;
+    boolean sharable = PoolWording.isHeap(finding) || finding.offHeap() != null;
+    return finding.transaction() == null || !sharable
+        ? ignore
+        : "wrap it in LeakChaser.share(), or " + ignore;
   }
 
   /** As it goes into the agent string, where a shell would end the command at a semicolon. */
