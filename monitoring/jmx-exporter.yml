@@ -4,12 +4,12 @@ includeObjectNames: ["io.leakchaser:*"]
 rules:
   - pattern: 'io.leakchaser<type=Finding, id=(\w+), kind=([\w-]+), class="(.*)", holder="(.*)"><>Bytes:'
     name: leakchaser_finding_bytes
-    help: The memory that a finding retains.
+    help: The memory that a finding retains in its pool.
     type: GAUGE
     labels: {id: "$1", kind: "$2", class: "$3", holder: "$4"}
   - pattern: 'io.leakchaser<type=Finding, id=(\w+), kind=([\w-]+), class="(.*)", holder="(.*)"><>Count:'
     name: leakchaser_finding_objects
-    help: The objects of a finding.
+    help: The objects of a finding, or its blocks, threads or descriptors.
     type: GAUGE
     labels: {id: "$1", kind: "$2", class: "$3", holder: "$4"}
   - pattern: 'io.leakchaser<type=Finding, id=(\w+), kind=([\w-]+), class="(.*)", holder="(.*)"><>BytesPerHour:'
@@ -19,9 +19,21 @@ rules:
     labels: {id: "$1", kind: "$2", class: "$3", holder: "$4"}
   - pattern: 'io.leakchaser<type=Finding, id=(\w+), kind=([\w-]+), class="(.*)", holder="(.*)"><>SecondsUntilFull:'
     name: leakchaser_finding_seconds_until_full
-    help: When the heap would be full if a finding kept its pace.
+    help: When a finding's pool would be full if it kept its pace.
     type: GAUGE
     labels: {id: "$1", kind: "$2", class: "$3", holder: "$4"}
+  - pattern: 'io.leakchaser<type=Finding, id=(\w+), kind=([\w-]+), class="(.*)", holder="(.*)"><>Severity: (\w+)'
+    name: leakchaser_finding_severity
+    help: Always 1. The label says how soon a finding fills its pool.
+    type: GAUGE
+    value: 1
+    labels: {id: "$1", kind: "$2", class: "$3", holder: "$4", severity: "$5"}
+  - pattern: 'io.leakchaser<type=Finding, id=(\w+), kind=([\w-]+), class="(.*)", holder="(.*)"><>Pool: (\w+)'
+    name: leakchaser_finding_pool
+    help: Always 1. The label says which pool a finding fills.
+    type: GAUGE
+    value: 1
+    labels: {id: "$1", kind: "$2", class: "$3", holder: "$4", pool: "$5"}
   - pattern: 'io.leakchaser<type=Agent><>Findings:'
     name: leakchaser_findings
     help: The findings of the last check.

@@ -71,6 +71,19 @@ class FleetIT {
   }
 
   @Test
+  void theAlertsFireBySeverityAndAnUrgentOneOutlivesItsJvm() {
+    Run run =
+        Tools.run(
+            List.of(
+                Tools.installed("promtool"),
+                "test",
+                "rules",
+                SHIPPED.resolve("alerts-test.yml").toString()));
+
+    assertThat(run.exitCode()).as("%s", run).isZero();
+  }
+
+  @Test
   void oneQuerySumsAFindingOverTwoJvms(@TempDir Path folder) throws Exception {
     String program = Tools.installed("prometheus");
     int[] ports = freePorts();
@@ -89,11 +102,16 @@ class FleetIT {
 
       assertThat(labels.get("id").getAsString()).isEqualTo(one.id());
       assertThat(labels.get("holder").getAsString()).isEqualTo(Shop.HOLDER);
-      assertThat(await(ports[0], "ALERTS{alertname='MemoryLeak'}").get("id").getAsString())
+      assertThat(
+              await(ports[0], "count by (id) (ALERTS{alertname=~'MemoryLeak.*'})")
+                  .get("id")
+                  .getAsString())
           .isEqualTo(one.id());
       for (String query :
           List.of(
               "sum(leakchaser_transactions_total) == 5000",
+              "sum(leakchaser_finding_severity{severity=~'urgent|steady|slow'}) == 2",
+              "sum(leakchaser_finding_pool{pool='heap'}) == 2",
               "sum(leakchaser_checks_total) == 2",
               "sum(leakchaser_findings) == 2",
               "sum(leakchaser_check_incomplete) == 0",
