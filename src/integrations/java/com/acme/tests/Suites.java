@@ -259,4 +259,21 @@ public final class Suites {
       }
     }
   }
+
+  /** The leak of {@link Existing}, at its pace and above it. */
+  public static class Known {
+    private final Pool pool = new Pool();
+
+    @LeakTest(repeat = 1_000)
+    void asBefore() {
+      pool.open();
+    }
+
+    @LeakTest(repeat = 1_000)
+    void faster() {
+      for (int i = 0; i < 5; i++) {
+        pool.open();
+      }
+    }
+  }
 }

@@ -10,7 +10,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Builds a copy of the example project, outside the checkout, on the installed artifacts. */
+/**
+ * Builds the guide's snippets and the example project, outside the checkout, on the installed
+ * artifacts.
+ */
 @EnabledIfSystemProperty(named = "slow", matches = ".*")
 class ExampleProjectIT {
   /** What the usual local repository has need not be downloaded again. It is only read. */
@@ -30,11 +33,34 @@ class ExampleProjectIT {
   @TempDir Path project;
 
   @Test
+  void theGuidesSnippetsAloneMakeAProjectWhoseTestsFailUntilTheLeakIsFixed() throws IOException {
+    String pool = Guide.snippet("java", "public class Pool");
+    write("settings.xml", SETTINGS);
+    write("pom.xml", Guide.snippet("xml", "<project"));
+    write("src/main/java/com/acme/Pool.java", pool);
+    write("src/test/java/com/acme/PoolTest.java", Guide.snippet("java", "class PoolTest"));
+
+    Run leaking = build();
+    assertThat(leaking.exitCode()).as("%s", leaking).isNotZero();
+    assertThat(leaking.stdout())
+        .contains("Tests run: 2, Failures: 2, Errors: 0")
+        .containsPattern("closingReleasesTheSession.*ESCAPE.*com.acme.Pool.sessions");
+
+    write("src/main/java/com/acme/Pool.java", pool.replace("// sessions", "sessions"));
+
+    Run fixed = build();
+    assertThat(fixed.exitCode()).as("%s", fixed).isZero();
+    assertThat(fixed.stdout()).contains("Tests run: 2, Failures: 0, Errors: 0");
+  }
+
+  private void write(String name, String content) throws IOException {
+    Files.createDirectories(project.resolve(name).getParent());
+    Files.writeString(project.resolve(name), content);
+  }
+
+  @Test
   void passesBesideJacocoAndFailsOnceTheFixIsTakenOut() throws IOException {
     copy(Guide.EXAMPLE);
-    assertThat(project.resolve("pom.xml"))
-        .content()
-        .containsIgnoringWhitespaces(Guide.snippet("xml", "leakchaser-junit"));
 
     Run fixed = build();
     assertThat(fixed.exitCode()).as("%s", fixed).isZero();

@@ -10,7 +10,8 @@ import org.junit.jupiter.api.Test;
 /** The JUnit extensions with the real agent. */
 class JunitIT {
   private static final String HOLDER = "com.acme.tests.Suites$Pool.sessions";
-  private static final String WATCH = "-Djunit.jupiter.extensions.autodetection.enabled=true";
+  private static final String AUTODETECT = "-Djunit.jupiter.extensions.autodetection.enabled=true";
+  private static final String WATCH = "-Djunit.leakchaser.watch=true";
   private static final String FAIL = "-Djunit.leakchaser.failOnFindings=true";
 
   private static Jvm junit(Class<?> tests) {
@@ -47,6 +48,7 @@ class JunitIT {
     assertThat(failures(run))
         .satisfiesExactly(
             line -> assertThat(line).startsWith("FAILED guilty() ESCAPE").contains(HOLDER));
+    assertThat(run.stderr()).contains("Parallel#innocent was judged on its own thread only");
   }
 
   @Test
@@ -102,22 +104,32 @@ class JunitIT {
   }
 
   @Test
-  void theWatcherReportsWhatPilesUpOverASuite() {
-    Run run = junit(Suites.Existing.class).flags(WATCH, "-Dleak=true").run();
+  void theWatcherReportsWhatPilesUpOverASuiteAndItsReportServesLeakTestsAsABaseline() {
+    Run run = junit(Suites.Existing.class).flags(AUTODETECT, WATCH, "-Dleak=true").run();
 
     assertThat(failures(run)).isEmpty();
     assertThat(run.stderr()).contains("piles up in " + HOLDER);
+
+    Jvm leakTests = junit(Suites.Known.class).withoutAgent().classPath(List.of(Project.AGENT_JAR));
+    assertThat(
+            failures(
+                leakTests.flags("-Dleakchaser.baseline=" + run.folder().resolve("report")).run()))
+        .satisfiesExactly(
+            line ->
+                assertThat(line)
+                    .startsWith("FAILED faster() LEAK")
+                    .contains("times the baseline's rate"));
   }
 
   @Test
   void theWatcherFailsTheRunIfAsked() {
-    assertThat(failures(junit(Suites.Existing.class).flags(WATCH, FAIL, "-Dleak=true").run()))
+    assertThat(failures(junit(Suites.Existing.class).flags(AUTODETECT, FAIL, "-Dleak=true").run()))
         .satisfiesExactly(line -> assertThat(line).contains("piles up in " + HOLDER));
   }
 
   @Test
   void theWatcherIsSilentOnAHealthySuite() {
-    Run run = junit(Suites.Existing.class).flags(WATCH, FAIL).run();
+    Run run = junit(Suites.Existing.class).flags(AUTODETECT, FAIL).run();
 
     assertThat(failures(run)).isEmpty();
     assertThat(run.stderr()).doesNotContain("LEAK");

@@ -15,6 +15,7 @@ final class BuildLines {
           </plugin>
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
+            <version>3.6.1</version>
             <configuration>
               <argLine>"-javaagent:${io.leakchaser:leakchaser-agent:jar}=exitCheck=off"</argLine>
             </configuration>

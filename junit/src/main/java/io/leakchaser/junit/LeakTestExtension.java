@@ -49,10 +49,11 @@ final class LeakTestExtension implements InvocationInterceptor {
     for (int i = 0; i < test.warmup(); i++) {
       extraCall.execute();
     }
+    boolean alone = runsAlone(context);
     TestOutcome verdict =
         agent.judge(
             mode,
-            runsAlone(context),
+            alone,
             measure -> {
               for (int i = 1; i < test.repeat(); i++) {
                 agent.run(name, mode, extraCall);
@@ -62,6 +63,14 @@ final class LeakTestExtension implements InvocationInterceptor {
               }
               agent.run(name, mode, invocation::proceed);
             });
+    if (!alone) {
+      // Build tools show standard error, and most of them drop JUnit's report entries.
+      System.err.println(
+          "LeakChaser: "
+              + name
+              + " was judged on its own thread only, as tests run in parallel."
+              + " Mark its class @Isolated to have other threads judged too.");
+    }
     verdict.assertNoLeaks(testClasses(context), new Libraries(context.getRequiredTestClass()));
   }
 

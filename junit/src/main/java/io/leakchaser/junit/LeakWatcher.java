@@ -2,9 +2,7 @@ package io.leakchaser.junit;
 
 import io.leakchaser.Mode;
 import java.lang.reflect.Method;
-import java.util.Locale;
 import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
-import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
@@ -15,13 +13,12 @@ import org.junit.platform.commons.support.AnnotationSupport;
  * transaction, and one check runs after the last.
  *
  * <p>Register it with {@code @ExtendWith(LeakWatcher.class)}, or for every test with the
- * configuration parameter {@code junit.jupiter.extensions.autodetection.enabled=true}. Findings go
- * to standard error; with {@code junit.leakchaser.failOnFindings=true} they also fail the run, as
- * does a check that is not complete.
+ * configuration parameters {@code junit.jupiter.extensions.autodetection.enabled=true} and {@code
+ * junit.leakchaser.watch=true}. Findings go to standard error; with {@code
+ * junit.leakchaser.failOnFindings=true}, which implies the second parameter, they also fail the
+ * run, as does a check that is not complete.
  */
 public final class LeakWatcher implements InvocationInterceptor {
-  static final String FAIL_ON_FINDINGS = "junit.leakchaser.failOnFindings";
-
   /** One name for all, since growth shows only over many transactions. */
   static final String TRANSACTION = "JUnit#test";
 
@@ -59,12 +56,17 @@ public final class LeakWatcher implements InvocationInterceptor {
 
   private static void watch(Invocation<Void> invocation, ExtensionContext context)
       throws Throwable {
+    if (!WatcherSettings.isWanted(context)) {
+      invocation.proceed();
+      return;
+    }
     Agent.Search search = Agent.in(context);
     context
         .getRoot()
         .getStore(Agent.NAMESPACE)
         .getOrComputeIfAbsent(
-            FinalCheck.class, key -> new FinalCheck(search, failsOnFindings(context)));
+            FinalCheck.class,
+            key -> new FinalCheck(search, WatcherSettings.failsOnFindings(context)));
     Agent agent = search.agent();
     if (agent != null) {
       agent.run(TRANSACTION, Mode.INFER, invocation::proceed);
@@ -73,24 +75,13 @@ public final class LeakWatcher implements InvocationInterceptor {
     }
   }
 
-  private static boolean failsOnFindings(ExtensionContext context) {
-    String value = context.getConfigurationParameter(FAIL_ON_FINDINGS).orElse("false");
-    return switch (value.strip().toLowerCase(Locale.ROOT)) {
-      case "true", "on", "yes", "" -> true;
-      case "false", "off", "no" -> false;
-      default ->
-          throw new ExtensionConfigurationException(
-              "bad value '" + value + "' for " + FAIL_ON_FINDINGS + ": expected true or false");
-    };
-  }
-
   /** JUnit closes it after the last test: by the one interface before 5.13, by the other since. */
   @SuppressWarnings("deprecation")
   private record FinalCheck(Agent.Search search, boolean fails)
       implements ExtensionContext.Store.CloseableResource, AutoCloseable {
     @Override
     public void close() {
-      Agent agent = fails ? search.require(FAIL_ON_FINDINGS) : search.agent();
+      Agent agent = fails ? search.require(WatcherSettings.FAIL_ON_FINDINGS) : search.agent();
       if (agent == null) {
         System.err.println(
             "LeakChaser: the tests were not watched, as the agent " + search.obstacle());

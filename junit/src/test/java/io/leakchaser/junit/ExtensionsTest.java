@@ -16,6 +16,7 @@ import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestInfo;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
@@ -108,6 +109,13 @@ class ExtensionsTest {
     Stream<DynamicTest> factory() {
       return Stream.of(DynamicTest.dynamicTest("dynamic", () -> {}));
     }
+  }
+
+  @ExtendWith(LeakWatcher.class)
+  static class Annotated extends Suite {}
+
+  static class Registered extends Suite {
+    @RegisterExtension static final LeakWatcher WATCHER = new LeakWatcher();
   }
 
   @BeforeEach
@@ -206,11 +214,24 @@ class ExtensionsTest {
   void theWatcherMakesEveryKindOfTestATransactionAndChecksOnce() {
     agent.report = reportOf("leak", "field", "a.Pool.sessions");
 
-    assertThat(failures(Suite.class, Map.of(AUTODETECT, "true"))).isEmpty();
+    assertThat(failures(Suite.class, Map.of(AUTODETECT, "true", WatcherSettings.WATCH, "true")))
+        .isEmpty();
     assertThat(agent.calls)
         .hasSize(5)
         .startsWith(Collections.nCopies(4, "INFER JUnit#test").toArray(String[]::new))
         .endsWith("check");
+  }
+
+  @Test
+  void autodetectionAloneWatchesOnlyTheClassesThatAskForIt() {
+    assertThat(failures(Suite.class, Map.of(AUTODETECT, "true"))).isEmpty();
+    assertThat(agent.calls).isEmpty();
+
+    for (Class<?> asking : List.of(Annotated.class, Registered.class)) {
+      agent.calls.clear();
+      assertThat(failures(asking, Map.of(AUTODETECT, "true"))).isEmpty();
+      assertThat(agent.calls).contains("INFER JUnit#test").containsOnlyOnce("check");
+    }
   }
 
   @Test
@@ -219,17 +240,19 @@ class ExtensionsTest {
 
     assertThat(
             failures(
-                Suite.class, Map.of(AUTODETECT, "true", LeakWatcher.FAIL_ON_FINDINGS, " TRUE")))
+                Suite.class, Map.of(AUTODETECT, "true", WatcherSettings.FAIL_ON_FINDINGS, " TRUE")))
         .containsExactly("held by a.Pool.sessions");
     assertThat(
             failures(
-                NoAgent.class, Map.of(AUTODETECT, "true", LeakWatcher.FAIL_ON_FINDINGS, "true")))
-        .anyMatch(message -> message.startsWith(LeakWatcher.FAIL_ON_FINDINGS + " needs"));
+                NoAgent.class,
+                Map.of(AUTODETECT, "true", WatcherSettings.FAIL_ON_FINDINGS, "true")))
+        .anyMatch(message -> message.startsWith(WatcherSettings.FAIL_ON_FINDINGS + " needs"));
   }
 
   @Test
   void theWatcherLeavesLeakTestsAlone() {
-    assertThat(failures(Once.class, Map.of(AUTODETECT, "true"))).isEmpty();
+    assertThat(failures(Once.class, Map.of(AUTODETECT, "true", WatcherSettings.WATCH, "true")))
+        .isEmpty();
     assertThat(agent.calls).noneMatch(call -> call.startsWith("INFER"));
   }
 
