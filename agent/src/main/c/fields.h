@@ -1,6 +1,10 @@
-// Lists a class's fields. Reflection would load their types, and hides some of the JDK's.
+// Lists a class's fields, and reads its statics. Reflection would load their types, and hides some
+// of the JDK's.
 #pragma once
 
-#include "library.h"
+#include "base.h"
 
-jobjectArray JNICALL fields_declared(JNIEnv *jni, jobject self, jclass type);
+jstring JNICALL fields_declared(JNIEnv *jni, jobject self, jclass type, jboolean statics,
+                                jlongArray ids);
+jobject JNICALL fields_static_reference(JNIEnv *jni, jobject self, jclass type, jlong id);
+jlong JNICALL fields_static_number(JNIEnv *jni, jobject self, jclass type, jlong id, jchar sort);

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const JDK_PREFIXES[] = {"java.", "javax.", "jdk.", "sun.", "com.sun."};
-
 // The JDK's pregenerated method handle code, such as Invokers$Holder.
 static const char HANDLE_PACKAGE[] = "java.lang.invoke.";
 static const char HANDLE_HOLDER[] = "$Holder.";
@@ -50,8 +48,8 @@ static bool write_method(jclass type, jmethodID method, char *text) {
     int length = snprintf(text, LONGEST_NAME, "%s.%s", to_class_name(signature), name);
     end_at_whole_character(text, length);
   }
-  library_free(signature);
-  library_free(name);
+  base_free(signature);
+  base_free(name);
   return known;
 }
 
@@ -75,7 +73,7 @@ static int line_of(jvmtiFrameInfo frame) {
     jlocation start = table[i].start_location;
     if (start <= frame.location && start >= best.start_location) best = table[i];
   }
-  library_free(table);
+  base_free(table);
   return best.line_number;
 }
 
@@ -89,7 +87,7 @@ static void append_place(jclass type, jvmtiFrameInfo frame, char *text) {
   int added = line < 0 ? snprintf(text + used, room, "(%s)", source)
                        : snprintf(text + used, room, "(%s:%d)", source, line);
   end_at_whole_character(text, used + added);
-  library_free(file);
+  base_free(file);
 }
 
 static bool is_hidden(const char *method) {
@@ -114,20 +112,4 @@ char *names_of_frame(JNIEnv *jni, jvmtiFrameInfo frame) {
   size_t size = strlen(text) + 1;
   char *copy = malloc(size);
   return copy == NULL ? NULL : memcpy(copy, text, size);
-}
-
-bool names_is_jdk(const char *text) {
-  for (size_t i = 0; i < COUNT(JDK_PREFIXES); i++) {
-    if (starts_with(text, JDK_PREFIXES[i])) return true;
-  }
-  return false;
-}
-
-bool names_is_among(jmethodID method, const char *const *names, size_t count) {
-  char *name;
-  if ((*jvmti)->GetMethodName(jvmti, method, &name, NULL, NULL) != JVMTI_ERROR_NONE) return false;
-  bool found = false;
-  for (size_t i = 0; i < count && !found; i++) found = strcmp(name, names[i]) == 0;
-  library_free(name);
-  return found;
 }

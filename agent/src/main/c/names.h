@@ -2,7 +2,7 @@
 // method given here must be on the caller's stack, or its class must be held by the caller.
 #pragma once
 
-#include "library.h"
+#include "base.h"
 
 // Longer text is cut off.
 #define LONGEST_NAME 400
@@ -13,8 +13,3 @@ bool names_of_method(JNIEnv *jni, jmethodID method, char *text);
 // Returns "a.B.method(B.java:12)", or "" for a frame that stack traces leave out. The caller frees
 // it. NULL means that there is no memory.
 char *names_of_frame(JNIEnv *jni, jvmtiFrameInfo frame);
-
-bool names_is_jdk(const char *text);
-
-// Whether the method's own name, without its class, is one of these.
-bool names_is_among(jmethodID method, const char *const *names, size_t count);

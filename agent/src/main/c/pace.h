@@ -1,7 +1,7 @@
-// Steers the sampling interval so that samples come at an affordable rate.
+// Steers the JVM's sampling interval so that samples come at an affordable rate.
 #pragma once
 
-#include "library.h"
+#include "base.h"
 
 // The JVM's own interval, with which threads that were there before us have drawn their next
 // sample.
@@ -9,14 +9,15 @@
 
 void pace_start(void);
 
-// The mean number of bytes between two samples.
+// The mean number of bytes between two events.
 jint pace_interval(void);
 
-// Accounts for an event. One that was not kept costs much less.
-void pace_count_event(bool kept);
+// Accounts for an event of the application that stands for so many bytes, and says whether it is
+// worth a stack. The density is in sixteenths of the usual.
+bool pace_admits(double bytes, bool of_wanted_class, jlong density);
 
-// Accounts for a class that the application has loaded.
-void pace_count_class(const char *signature);
+// While some classes are wanted, events are far denser, and nearly all others are dropped at once.
+void pace_set_wanting(bool wanting);
 
 // Corrects the interval. Events do that too, but none may come if it is far too long.
 void pace_correct(void);

@@ -5,7 +5,7 @@
 #include "names.h"
 #include "sampler.h"
 
-#define MOST_ROOTS (1 << 18)
+#define MOST_ROOTS (1 << 15)
 
 // The JVM compares each tagged object with each tag asked for, and holds off safepoints meanwhile.
 #define TAGS_AT_ONCE 256
@@ -60,7 +60,7 @@ static jint JNICALL on_root(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenc
                             jlong class_tag, jlong referrer_class_tag, jlong size, jlong *tag,
                             jlong *referrer_tag, jint length, void *data) {
   Search *search = data;
-  search->pauses = library_pauses();
+  search->pauses = base_pauses();
   if (class_tag == TAG_IGNORED_CLASS) return 0;
   switch (kind) {
     case JVMTI_HEAP_REFERENCE_THREAD:
@@ -84,7 +84,7 @@ static jint JNICALL on_way_to_threads(jvmtiHeapReferenceKind kind,
                                       jlong referrer_class_tag, jlong size, jlong *tag,
                                       jlong *referrer_tag, jint length, void *data) {
   Search *search = data;
-  search->pauses = library_pauses();
+  search->pauses = base_pauses();
   if (*tag == TAG_THREAD_ARRAY) return JVMTI_VISIT_OBJECTS;
   if (kind == JVMTI_HEAP_REFERENCE_ARRAY_ELEMENT) {
     search->in_virtual_threads = true;
@@ -111,8 +111,8 @@ static void collect_objects(JNIEnv *jni, jsize tags, jobjectArray objects) {
           (*jni)->SetObjectArrayElement(jni, objects, (jsize)numbers[i] - 1, found[i]);
         }
       }
-      library_free(found);
-      library_free(numbers);
+      base_free(found);
+      base_free(numbers);
     }
     (*jni)->PopLocalFrame(jni, NULL);
   }
@@ -150,12 +150,12 @@ static bool name_methods_safely(JNIEnv *jni, Search *search, jobjectArray method
   jint count;
   jclass *classes = NULL;
   bool safe = (*jvmti)->GetLoadedClasses(jvmti, &count, &classes) == JVMTI_ERROR_NONE &&
-              library_pauses() == search->pauses;
+              base_pauses() == search->pauses;
   // The local references exist already. Asking for their capacity now only keeps -Xcheck:jni from
   // warning.
   if (safe && (*jni)->EnsureLocalCapacity(jni, count) != JNI_OK) (*jni)->ExceptionClear(jni);
   if (safe) name_methods(jni, search, methods);
-  library_free(classes);
+  base_free(classes);
   (*jni)->PopLocalFrame(jni, NULL);
   return safe;
 }
@@ -209,5 +209,5 @@ jobjectArray JNICALL roots_find(JNIEnv *jni, jobject self, jlong caller_id,
   jobjectArray result = describe(jni, &search);
   sampler_ignore_this_thread(false);
   free(search.roots);
-  return error == JVMTI_ERROR_NONE ? result : NULL;
+  return error == JVMTI_ERROR_NONE && search.count < MOST_ROOTS ? result : NULL;
 }

@@ -1,7 +1,7 @@
 // Finds the roots that Java cannot see: local variables and JNI's global references.
 #pragma once
 
-#include "library.h"
+#include "base.h"
 
 // One thread at a time may call it.
 jobjectArray JNICALL roots_find(JNIEnv *jni, jobject self, jlong caller_id,

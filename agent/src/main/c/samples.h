@@ -1,11 +1,7 @@
-// The samples that Java has not taken yet, oldest first, and what is known of their sites. Any
-// thread may add; one thread at a time takes.
+// The samples that Java has not taken yet, oldest first.
 #pragma once
 
 #include "stacks.h"
-#include "tracker.h"
-
-#define MOST_SAMPLES 65536
 
 typedef struct {
   jweak object;
@@ -13,35 +9,22 @@ typedef struct {
   jobject owner;
   jlong size;
   jlong nanos;
-  Moment birth;
-  // How many objects it stands for.
-  float weight;
-  // The length if the object is a long array, and otherwise 0.
-  jint length;
-  bool by_bytes;
+  // How many pauses the collector had made.
+  jlong pauses;
   bool shared;
   Stack stack;
-
-  // The rest is filled in as it is added.
-  bool longest_of_site;
-  uint32_t site;
-  float site_births;
-  float site_first_work;
-  jlong pauses;
 } Sample;
 
-// Returns false if it is not kept, and the sample's references remain the caller's.
-bool samples_add(Sample *sample);
+// One thread at a time may use the samples and their stacks. No thread ever waits for its turn: a
+// debugger that stopped the one that has it would then stop all that allocate.
+bool samples_try_enter(void);
+void samples_leave(void);
 
-// The oldest sample, which stays valid until it is removed, or NULL. Gives how many there are.
-const Sample *samples_oldest(int *count);
-void samples_remove_oldest(void);
+// The place for a new sample, which stays the caller's to fill in. The oldest makes room if need
+// be.
+Sample *samples_add(JNIEnv *jni);
 
-// Halves each site's longest array length, so that one huge array does not hide later growth.
-void samples_age(void);
+// NULL if there is none.
+const Sample *samples_oldest(void);
 
-// To be called when a collection has cleared weak references.
-void samples_cleared(void);
-
-// Forgets the sites, for a new start. The bytes are those of pinning_start.
-void samples_reset(jlong pinnable_heap);
+void samples_drop_oldest(JNIEnv *jni);

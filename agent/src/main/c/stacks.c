@@ -2,10 +2,9 @@
 
 #include <stdlib.h>
 
-#include "lock.h"
 #include "names.h"
 
-#define SLOTS 32768
+#define SLOTS 16384
 #define PROBES 8
 #define NONE (-1)
 
@@ -15,12 +14,10 @@ typedef struct {
   char *text;
   uint64_t hash;
   jint location;
-  // While a stack uses the frame its text and hash do not change, and are read without the lock.
+  // While a stack uses the frame its text and hash do not change.
   uint32_t users;
-  bool jdk;
 } Frame;
 
-static Lock lock = UNLOCKED;
 static Frame table[SLOTS];
 
 static int slot_of(jvmtiFrameInfo frame, int probe) {
@@ -62,30 +59,19 @@ static uint64_t hash_of(const char *text) {
 static int use_new(JNIEnv *jni, jvmtiFrameInfo frame) {
   char *text = names_of_frame(jni, frame);
   if (text == NULL) return NONE;
-  Frame made = {frame.method, text, hash_of(text), (jint)frame.location, 1, names_is_jdk(text)};
-  char *unused = text;
-  lock_acquire(&lock);
-  int slot = use_known(frame);
-  if (slot == NONE && (slot = find_room(frame)) != NONE) {
-    unused = table[slot].text;
-    table[slot] = made;
-  }
-  lock_release(&lock);
-  free(unused);
+  Frame made = {frame.method, text, hash_of(text), (jint)frame.location, 1};
+  int slot = find_room(frame);
+  free(slot == NONE ? text : table[slot].text);
+  if (slot != NONE) table[slot] = made;
   return slot;
 }
 
 void stacks_keep(JNIEnv *jni, const jvmtiFrameInfo *frames, int count, Stack *stack) {
   stack->depth = 0;
-  lock_acquire(&lock);
   for (int i = 0; i < count && stack->depth < STACK_DEPTH; i++) {
     if (frames[i].method == NULL) continue;
     int slot = use_known(frames[i]);
-    if (slot == NONE) {
-      lock_release(&lock);
-      slot = use_new(jni, frames[i]);
-      lock_acquire(&lock);
-    }
+    if (slot == NONE) slot = use_new(jni, frames[i]);
     // If the table is full, the stack is cut off here. Skipping a frame would make it misleading.
     if (slot == NONE) break;
     if (table[slot].text[0] == '\0') {
@@ -94,31 +80,21 @@ void stacks_keep(JNIEnv *jni, const jvmtiFrameInfo *frames, int count, Stack *st
       stack->frames[stack->depth++] = (uint16_t)slot;
     }
   }
-  lock_release(&lock);
 }
 
 void stacks_release(const Stack *stack) {
-  lock_acquire(&lock);
   for (int i = 0; i < stack->depth; i++) table[stack->frames[i]].users--;
-  lock_release(&lock);
 }
 
 const char *stacks_text(const Stack *stack, int index) { return table[stack->frames[index]].text; }
 
 uint64_t stacks_hash(const Stack *stack, int index) { return table[stack->frames[index]].hash; }
 
-uint32_t stacks_site(const Stack *stack) {
-  uint64_t hash = 0;
-  for (int i = 0; i < stack->depth; i++) {
-    const Frame *frame = &table[stack->frames[i]];
-    hash = (hash + frame->hash) * 0x9E3779B97F4A7C15u;
-    if (!frame->jdk) break;
-  }
-  return (uint32_t)(hash >> 32);
+void stacks_share(const Stack *stack) {
+  for (int i = 0; i < stack->depth; i++) table[stack->frames[i]].users++;
 }
 
 void stacks_forget(void) {
-  lock_acquire(&lock);
   for (Frame *frame = table; frame < table + SLOTS; frame++) {
     if (frame->text == NULL) continue;
     frame->method = NULL;
@@ -127,5 +103,4 @@ void stacks_forget(void) {
       frame->text = NULL;
     }
   }
-  lock_release(&lock);
 }

@@ -1,9 +1,10 @@
 // Keeps the stacks of samples as text, in a table of fixed size that holds each frame once.
+// The caller has the turn at the samples.
 #pragma once
 
 #include <stdint.h>
 
-#include "library.h"
+#include "base.h"
 
 #define STACK_DEPTH 32
 
@@ -22,8 +23,8 @@ void stacks_release(const Stack *stack);
 const char *stacks_text(const Stack *stack, int index);
 uint64_t stacks_hash(const Stack *stack, int index);
 
-// A hash of the frames down to the first that is not the JDK's.
-uint32_t stacks_site(const Stack *stack);
+// Makes a copy of a stack valid until it too is released.
+void stacks_share(const Stack *stack);
 
 // Has the frames looked up anew, as their classes may have been rewritten, and frees unused text.
 void stacks_forget(void);

@@ -2,10 +2,10 @@
 
 #include <stdatomic.h>
 
-// The counts of the Java class Clock: these two, and then those of transactions.
+// The slots that the Java class Clock shares.
 #define SAMPLED_WORK 0
-#define HOOKED_WORK 1
-#define MOST_COUNTS 128
+#define CALLS_BACK 1
+#define DENSITY 2
 
 static jfieldID thread_locals, map_table, entry_value;
 static jfieldID state_busy, state_top;
@@ -14,7 +14,8 @@ static jfieldID frame_closed, frame_outer, frame_shared, frame_tracks_all, frame
 static jint states_hash;
 static jclass states_value_class;
 static jlongArray counts;
-static jsize counts_length;
+static jobject observer;
+static jmethodID observer_run;
 static _Atomic jlong sampled_work;
 
 static bool find(JNIEnv *jni, jclass type, const char *name, const char *descriptor,
@@ -37,28 +38,38 @@ static bool find_jdk_fields(JNIEnv *jni, jobject states) {
               "Ljava/lang/Object;", &entry_value);
 }
 
-bool tracker_connect(JNIEnv *jni, jobject states, jclass state_class, jclass frame_class,
-                     jlongArray clock) {
-  const char *frame = "Lio/leakchaser/tracker/live/Frame;";
-  counts_length = (*jni)->GetArrayLength(jni, clock);
+static bool find_by(JNIEnv *jni, jclass type, const char *name, jstring descriptor,
+                    jfieldID *field) {
+  const char *text = (*jni)->GetStringUTFChars(jni, descriptor, NULL);
+  if (text == NULL) return false;
+  bool found = find(jni, type, name, text, field);
+  (*jni)->ReleaseStringUTFChars(jni, descriptor, text);
+  return found;
+}
+
+bool tracker_connect(JNIEnv *jni, const Connection *to) {
   sampled_work = 0;
-  return counts_length > HOOKED_WORK && counts_length <= MOST_COUNTS &&
-         find_jdk_fields(jni, states) && find(jni, state_class, "busy", "Z", &state_busy) &&
-         find(jni, state_class, "top", frame, &state_top) &&
-         find(jni, frame_class, "closed", "Z", &frame_closed) &&
-         find(jni, frame_class, "outer", frame, &frame_outer) &&
-         find(jni, frame_class, "shared", "Z", &frame_shared) &&
-         find(jni, frame_class, "tracksEveryObject", "Z", &frame_tracks_all) &&
-         find(jni, frame_class, "owner", "Lio/leakchaser/tracker/live/Owner;", &frame_owner) &&
-         (states_value_class = (*jni)->NewGlobalRef(jni, state_class)) != NULL &&
-         (counts = (*jni)->NewGlobalRef(jni, clock)) != NULL;
+  return (*jni)->GetArrayLength(jni, to->clock) > DENSITY && find_jdk_fields(jni, to->states) &&
+         find(jni, to->state_class, "busy", "Z", &state_busy) &&
+         find_by(jni, to->state_class, "top", to->frame_descriptor, &state_top) &&
+         find(jni, to->frame_class, "closed", "Z", &frame_closed) &&
+         find_by(jni, to->frame_class, "outer", to->frame_descriptor, &frame_outer) &&
+         find(jni, to->frame_class, "shared", "Z", &frame_shared) &&
+         find(jni, to->frame_class, "tracksEveryObject", "Z", &frame_tracks_all) &&
+         find_by(jni, to->frame_class, "owner", to->owner_descriptor, &frame_owner) &&
+         (observer_run = (*jni)->GetMethodID(jni, (*jni)->GetObjectClass(jni, to->observer), "run",
+                                             "()V")) != NULL &&
+         (observer = (*jni)->NewGlobalRef(jni, to->observer)) != NULL &&
+         (states_value_class = (*jni)->NewGlobalRef(jni, to->state_class)) != NULL &&
+         (counts = (*jni)->NewGlobalRef(jni, to->clock)) != NULL;
 }
 
 void tracker_disconnect(JNIEnv *jni) {
-  if (states_value_class != NULL) (*jni)->DeleteGlobalRef(jni, states_value_class);
-  if (counts != NULL) (*jni)->DeleteGlobalRef(jni, counts);
-  states_value_class = NULL;
-  counts = NULL;
+  jobject *kept[] = {&observer, &states_value_class, &counts};
+  for (size_t i = 0; i < COUNT(kept); i++) {
+    if (*kept[i] != NULL) (*jni)->DeleteGlobalRef(jni, *kept[i]);
+    *kept[i] = NULL;
+  }
 }
 
 // Follows a field and drops the reference to its object, so that a loop needs no more of them.
@@ -101,15 +112,16 @@ Place tracker_place(JNIEnv *jni, jthread thread, jobject *owner) {
   return PLACE_SAMPLED;
 }
 
-void tracker_add_work(JNIEnv *jni, double bytes) {
+Steering tracker_add_work(JNIEnv *jni, double bytes) {
+  jlong slots[DENSITY + 1];
+  (*jni)->GetLongArrayRegion(jni, counts, 0, COUNT(slots), slots);
   jlong total = sampled_work += (jlong)bytes;
-  (*jni)->SetLongArrayRegion(jni, counts, SAMPLED_WORK, 1, &total);
+  if (!(*jni)->ExceptionCheck(jni))
+    (*jni)->SetLongArrayRegion(jni, counts, SAMPLED_WORK, 1, &total);
+  return (Steering){!(*jni)->ExceptionCheck(jni) && slots[CALLS_BACK] != 0, slots[DENSITY]};
 }
 
-Moment tracker_now(JNIEnv *jni) {
-  jlong values[MOST_COUNTS] = {0};
-  (*jni)->GetLongArrayRegion(jni, counts, 0, counts_length, values);
-  Moment now = {0, sampled_work + values[HOOKED_WORK]};
-  for (jsize i = HOOKED_WORK + 1; i < counts_length; i++) now.transactions += values[i];
-  return now;
+void tracker_call_back(JNIEnv *jni) {
+  (*jni)->CallVoidMethod(jni, observer, observer_run);
+  if ((*jni)->ExceptionCheck(jni)) (*jni)->ExceptionClear(jni);
 }

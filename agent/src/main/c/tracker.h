@@ -1,8 +1,8 @@
-// Reads what the Java side knows about the allocating thread. It reads fields and calls no method:
-// an allocation can happen anywhere, as while a thread-local map is resized or a class is loaded.
+// Reads what the Java side knows about the allocating thread. It reads fields and calls no method
+// for that: an allocation can happen anywhere, as while a thread-local map is resized.
 #pragma once
 
-#include "library.h"
+#include "base.h"
 
 typedef enum {
   // The thread is in the agent's own code.
@@ -13,9 +13,23 @@ typedef enum {
   PLACE_SAMPLED
 } Place;
 
+// The arguments of LeakChaserLibrary.startSampling.
+typedef struct {
+  jobject states;
+  jclass state_class, frame_class;
+  jstring frame_descriptor, owner_descriptor;
+  jlongArray clock;
+  jobject observer;
+} Connection;
+
+// What Java has asked of the sampler.
+typedef struct {
+  bool calls_back;
+  jlong density;
+} Steering;
+
 // Returns false, perhaps with an exception pending, if a field is missing.
-bool tracker_connect(JNIEnv *jni, jobject states, jclass state_class, jclass frame_class,
-                     jlongArray clock);
+bool tracker_connect(JNIEnv *jni, const Connection *connection);
 
 // Lets go of the agent's classes. No other function may be running, or be called afterwards.
 void tracker_disconnect(JNIEnv *jni);
@@ -23,12 +37,8 @@ void tracker_disconnect(JNIEnv *jni);
 // Gives a local reference to the transaction that owns what the thread creates, or NULL.
 Place tracker_place(JNIEnv *jni, jthread thread, jobject *owner);
 
-typedef struct {
-  jlong transactions;
-  jlong work;
-} Moment;
-
 // Adds allocated bytes to the work that the clock counts.
-void tracker_add_work(JNIEnv *jni, double bytes);
+Steering tracker_add_work(JNIEnv *jni, double bytes);
 
-Moment tracker_now(JNIEnv *jni);
+// Runs the observer on this thread, and lets nothing that it throws reach the application.
+void tracker_call_back(JNIEnv *jni);

@@ -77,7 +77,7 @@ public final class Launcher implements Consumer<@Nullable String> {
     options.prepareFolders();
     Publisher.prepare(options, log);
     try {
-      agent = RunningAgent.start(options, instrumentation, jdk);
+      agent = RunningAgent.start(options, instrumentation, jdk, attached);
     } catch (OptionException e) {
       throw e;
     } catch (RuntimeException | Error e) {

@@ -3,12 +3,14 @@ package io.leakchaser.agent;
 import io.leakchaser.agent.checking.Checking;
 import io.leakchaser.agent.jvm.JdkAccess;
 import io.leakchaser.agent.jvm.Log;
+import io.leakchaser.agent.jvm.Snapshots;
 import io.leakchaser.agent.monitoring.Monitoring;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.agent.options.Sampler;
 import io.leakchaser.agent.tracking.HookSwitch;
 import io.leakchaser.agent.tracking.Housekeeper;
 import io.leakchaser.agent.tracking.LedgerLimiter;
+import io.leakchaser.agent.tracking.RarePathPreloader;
 import io.leakchaser.agent.tracking.RecordCacheCleanup;
 import io.leakchaser.agent.tracking.Rewriting;
 import io.leakchaser.agent.tracking.SamplerControl;
@@ -19,19 +21,20 @@ import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.hook.LeakChaserListener;
 import io.leakchaser.offheap.OffHeapSupport;
 import io.leakchaser.tracker.check.Trigger;
-import io.leakchaser.tracker.live.TestScope;
-import io.leakchaser.tracker.live.ThreadState;
-import io.leakchaser.tracker.live.ThreadStates;
-import io.leakchaser.tracker.live.Tracker;
-import io.leakchaser.tracker.live.Warnings;
+import io.leakchaser.tracker.regions.ThreadState;
+import io.leakchaser.tracker.regions.ThreadStates;
 import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.run.Warnings;
+import io.leakchaser.tracker.track.TestScope;
+import io.leakchaser.tracker.track.Tracker;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One running agent: its parts, their start and stop, and the check at exit. */
-final class RunningAgent implements TrackingListener.Requests {
+final class RunningAgent implements TrackingListener.Requests, Runnable, Supplier<Report> {
   private final Options options;
   private final JdkAccess jdk;
   private final Log log;
@@ -45,6 +48,7 @@ final class RunningAgent implements TrackingListener.Requests {
   private final List<Thread> lasting = new CopyOnWriteArrayList<>();
   private @Nullable OffHeapSupport offHeap;
   private volatile boolean exiting;
+  private boolean preloaded;
 
   private RunningAgent(Options options, Instrumentation instrumentation, JdkAccess jdk) {
     this.options = options;
@@ -60,7 +64,7 @@ final class RunningAgent implements TrackingListener.Requests {
             new HookSwitch(rewriting.instrumenter(), threads, warnings, options.timeout()),
             options.memory(),
             options.sampling());
-    tracker.measureWith(instrumentation::getObjectSize);
+    rewriting.reportClassesTo(tracker.startUp());
     sampling = new SamplerControl(options.sampler(), tracker);
     checking =
         new Checking(
@@ -70,19 +74,25 @@ final class RunningAgent implements TrackingListener.Requests {
             log,
             tracker,
             rewriting,
-            sampling.view(),
-            this::reportFailure);
-    room = new LedgerLimiter(tracker.ledger(), checking.heap()::collect);
+            sampling.library(),
+            new Runnable() {
+              @Override
+              public void run() {
+                reportFailure();
+              }
+            });
+    room = new LedgerLimiter(tracker.ledger(), checking.heap());
     listener =
         new TrackingListener(this, tracker, checking.useWatch(), room, rewriting.instrumenter());
-    monitoring =
-        new Monitoring(options.jmx(), tracker, lasting, () -> checkFromOutside(Trigger.REQUEST));
+    monitoring = new Monitoring(options.jmx(), tracker, lasting, this);
   }
 
-  static RunningAgent start(Options options, Instrumentation instrumentation, JdkAccess jdk) {
+  /** If it is attached to a JVM that is at work, it rewrites no more than the options ask for. */
+  static RunningAgent start(
+      Options options, Instrumentation instrumentation, JdkAccess jdk, boolean attached) {
     RunningAgent agent = new RunningAgent(options, instrumentation, jdk);
     try {
-      agent.start(instrumentation);
+      agent.start(instrumentation, attached);
     } catch (RuntimeException | Error e) {
       agent.checking.announceWarnings();
       agent.stop();
@@ -91,7 +101,7 @@ final class RunningAgent implements TrackingListener.Requests {
     return agent;
   }
 
-  private void start(Instrumentation instrumentation) {
+  private void start(Instrumentation instrumentation, boolean attached) {
     ThreadState thread = tracker.threads().get();
     thread.enter();
     try {
@@ -106,14 +116,15 @@ final class RunningAgent implements TrackingListener.Requests {
         rewriting.instrumenter().hookAllocations();
       }
       rewriting.instrumenter().install();
-      sampling.start();
+      sampling.start(!attached || offHeap != null || !options.sampling());
       if (LeakChaserHook.armed && !SelfTest.passes()) {
         throw new IllegalStateException("the self-test heard no allocation from the JDK's classes");
       }
 
       LeakChaserHook.listener = listener;
-      checking.start(monitoring, lasting);
-      Housekeeper housekeeper = new Housekeeper(tracker, room, sampling, log, this::chores);
+      lasting.add(checking.start(monitoring, offHeap));
+      Housekeeper housekeeper =
+          new Housekeeper(tracker, room, sampling, checking.level(), log, this);
       lasting.add(tracker.threads().start("LeakChaser housekeeper", housekeeper));
       log.debug("Started");
       rewriting.instrumenter().catchUp();
@@ -151,7 +162,14 @@ final class RunningAgent implements TrackingListener.Requests {
     }
   }
 
-  private void chores() {
+  /** The housekeeper's chores. */
+  @Override
+  public void run() {
+    if (!preloaded) {
+      preloaded = true;
+      RarePathPreloader.run();
+      Snapshots.deleteWhatWasLeft(options.dumpDir());
+    }
     reportFailure();
     checking.announceWarnings();
     if (exiting) {
@@ -200,7 +218,7 @@ final class RunningAgent implements TrackingListener.Requests {
 
   private Report check(Trigger trigger, @Nullable Object scope) {
     Report report = checking.check(trigger, scope);
-    checking.runBetweenChecks(rewriting.instrumenter()::catchUp);
+    checking.runBetweenChecks(() -> rewriting.instrumenter().catchUp());
     return report;
   }
 
@@ -223,5 +241,11 @@ final class RunningAgent implements TrackingListener.Requests {
   public void checkAtExit() throws ReflectiveOperationException {
     exiting = true;
     checking.checkAtExit();
+  }
+
+  /** For JMX. */
+  @Override
+  public Report get() {
+    return checkFromOutside(Trigger.REQUEST);
   }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("NonFinalStaticField") // The agent's static state is here and nowhere else.
 public final class LeakChaserHook {
-  /** Arrays from this length on are not left to sampling, since one of them may be growing. */
+  /** Arrays from this length on are sampled by their length, since one of them may be growing. */
   public static final int LONG_ARRAY = 256;
 
   public static volatile LeakChaserListener listener = new LeakChaserListener();
@@ -55,7 +55,7 @@ public final class LeakChaserHook {
   @ForceInline
   public static void allocatedArray(Object array, int length, int site) {
     if (armed) {
-      hearArray(array, length, null, site);
+      hearArray(array, length, site);
     }
   }
 
@@ -66,13 +66,6 @@ public final class LeakChaserHook {
         hear(row, site);
         allocatedRows(row, dimensions - 1, site);
       }
-    }
-  }
-
-  @ForceInline
-  public static void copiedArray(Object source, Object copy, int length, int site) {
-    if (armed) {
-      hearArray(copy, length, source, site);
     }
   }
 
@@ -98,10 +91,10 @@ public final class LeakChaserHook {
   }
 
   @DontInline
-  private static void hearArray(Object array, int length, @Nullable Object source, int site) {
+  private static void hearArray(Object array, int length, int site) {
     try {
       if (length >= LONG_ARRAY) {
-        listener.allocatedLong(array, length, source, site);
+        listener.allocatedLong(array, length, site);
       } else {
         listener.allocated(array, site);
       }

@@ -11,27 +11,19 @@ public final class LeakChaserLibrary {
   /** What {@link #startSampling} returns if another agent samples allocations. */
   public static final int CAPABILITY_TAKEN = 98;
 
-  /** Asks {@link #next} for the samples that were taken before the collector's last pause. */
-  public static final int SURVIVORS = -1;
-
+  // What next returns in place of a sample.
   public static final int NO_SAMPLE = -1;
+  public static final int BUSY = -2;
+
   public static final int STACK_DEPTH = 32;
 
-  // Where next puts a sample's objects and numbers.
+  // Where next puts a sample's objects and numbers. From FRAMES on come hashes of its frames' text.
   public static final int OBJECT = 0;
   public static final int OWNER = 1;
   public static final int SIZE = 0;
-  public static final int WEIGHT = 1;
-  public static final int ARRAY_LENGTH = 2;
-  public static final int BY_BYTES = 3;
-  public static final int NANOS = 4;
-  public static final int TRANSACTIONS = 5;
-  public static final int WORK = 6;
-  public static final int SITE = 7;
-  public static final int SITE_BIRTHS = 8;
-  public static final int SITE_FIRST_WORK = 9;
-  public static final int SHARED = 10;
-  public static final int NUMBERS = 11;
+  public static final int NANOS = 1;
+  public static final int SHARED = 2;
+  public static final int FRAMES = 3;
 
   /** In place of a thread's id, marks a root that is itself a running thread. */
   public static final long IS_THREAD = -1;
@@ -49,62 +41,53 @@ public final class LeakChaserLibrary {
     loaded = true;
   }
 
-  /** Whether the object that it watches has been collected. If so, it watches this one next. */
-  public native boolean hasCollected(Object garbage);
-
-  /** What the samples since the collector's last pause stand for. */
-  public native long bytesSincePause();
-
-  /** Read here, inside java.base, as JMX must not be started. */
-  public String[] jvmArguments() throws ReflectiveOperationException {
-    return (String[])
-        Class.forName("jdk.internal.misc.VM").getMethod("getRuntimeArguments").invoke(null);
-  }
-
   /**
-   * Returns 0, or JVMTI's error code. The first four arguments lead it to the fields that it reads.
+   * Returns 0, or JVMTI's error code. The first five arguments lead it to the fields that tell a
+   * thread's transaction.
    *
-   * @param pinnableHeap the heap's maximum in bytes if young collections keep sampled garbage, or
-   *     else 0
+   * @param clock where it counts the bytes allocated, and reads how it is to sample
+   * @param observer runs on each sampled thread, for as long as the clock asks for that
    */
   public native int startSampling(
       ThreadLocal<?> states,
       Class<?> stateClass,
       Class<?> frameClass,
+      String frameDescriptor,
+      String ownerDescriptor,
       long[] clock,
-      long pinnableHeap);
+      Runnable observer);
 
   /** Drops the samples. Returns false while threads are still taking one, and is then repeated. */
   public native boolean stopSampling();
 
+  /** Turns the JVM's events off or on again, and keeps the samples. */
+  public native void enableSampling(boolean enabled);
+
   public native boolean hasSampledThisThread();
 
-  /** Makes a sample of a new thread or class, with the stack below the hook. */
-  public native void add(Object object, float weight);
+  /** Samples the first few of these classes far more densely than others. */
+  public native void want(Class<?>[] classes);
 
   /** Adjusts the sampling interval. */
   public native void steer();
 
-  /**
-   * Halves the longest array length that is known for each site, and empties the cache of frames.
-   */
-  public native void age();
+  /** Empties the cache of frames. */
+  public native void forgetFrames();
 
   /**
-   * Takes the oldest sample that is alive, or is the longest array of its site so far.
+   * Takes the oldest sample that is alive.
    *
-   * @param mostLeft how many may stay behind, or {@link #SURVIVORS}
-   * @param frames gets a hash of each frame's text
-   * @return how many frames it has, or {@link #NO_SAMPLE}
+   * @param onlySurvivors whether it must have been taken before the collector's last pause
+   * @return how many frames it has, or {@link #NO_SAMPLE}, or {@link #BUSY}
    */
-  public native int next(int mostLeft, @Nullable Object[] objects, double[] numbers, long[] frames);
+  public native int next(boolean onlySurvivors, @Nullable Object[] objects, long[] numbers);
 
   /** The text of a frame of the sample that was last taken. */
   public native String frame(int index);
 
   /**
    * Finds the roots of all running threads but the caller and of JNI or, given virtual threads, of
-   * those that are unmounted. Null means that memory has run out.
+   * those that are unmounted. Null means that they are too many, or that memory has run out.
    *
    * @param ignored a class whose instances are left out
    * @return an Object[] of the objects; a long[] with two numbers for each root, the index of its
@@ -114,6 +97,25 @@ public final class LeakChaserLibrary {
   public native @Nullable Object @Nullable [] roots(
       long callerId, Thread @Nullable [] virtualThreads, Class<?> ignored);
 
-  /** For each field: its name, its descriptor, and null unless it is static. */
-  public native @Nullable String @Nullable [] declaredFields(Class<?> type);
+  /**
+   * A class's statics or its instance fields: for each the first letter of its descriptor, its name
+   * and a semicolon. Null if the class has not been prepared.
+   *
+   * @param ids gets the ids of as many of them as fit
+   */
+  public native @Nullable String declaredFields(Class<?> type, boolean statics, long[] ids);
+
+  /** Initialises no class. The id must be that of one of this class's static references. */
+  public native @Nullable Object staticReference(Class<?> type, long id);
+
+  /** The sort is J or I. */
+  public native long staticNumber(Class<?> type, long id, char sort);
+
+  public native int frameCount(Thread thread);
+
+  /** Of the calling thread. */
+  public native long processorNanos();
+
+  /** Sleeps for a moment. Parking would use up the thread's permit, and sleeping its interrupt. */
+  public native void nap();
 }

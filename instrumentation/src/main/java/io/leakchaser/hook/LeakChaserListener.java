@@ -14,8 +14,8 @@ public class LeakChaserListener {
 
   public void allocated(Object object, int site) {}
 
-  /** A long array or string; {@code source} is the array that it extends, where that is known. */
-  public void allocatedLong(Object array, int length, @Nullable Object source, int site) {}
+  /** A long array or string. */
+  public void allocatedLong(Object array, int length, int site) {}
 
   /** An instance of a class that an assertion waits for. Its site may report it too. */
   public void constructed(Object object) {}

@@ -54,8 +54,7 @@ public final class Instrumenter {
     installed = true;
     instrumentation.addTransformer(transformer, true);
     seen.clear();
-    // Only now: a class is cheaper to rewrite as it loads than afterwards.
-    regions.warmUpInBackground();
+
     catchUp();
   }
 
@@ -90,9 +89,11 @@ public final class Instrumenter {
 
   /**
    * Rewrites the classes that were first loaded inside the transformer, which the JVM does not show
-   * to it. Costs nothing unless a class has loaded since the last call.
+   * to it. Costs nothing unless a class has loaded since the last call. Returns whether it rewrote
+   * any.
    */
-  public synchronized void catchUp() {
+  public synchronized boolean catchUp() {
+    boolean rewrote = false;
     // Rewriting may load further classes unseen. What a few rounds leave waits for the next call.
     for (int round = 0; round < 4 && installed && seen.hasChanged(); round++) {
       List<Class<?>> wanting = new ArrayList<>();
@@ -102,7 +103,9 @@ public final class Instrumenter {
         }
       }
       retransform(wanting);
+      rewrote |= !wanting.isEmpty();
     }
+    return rewrote;
   }
 
   /** Restores every class. Lambda classes cannot be restored, and keep their calls to the hook. */

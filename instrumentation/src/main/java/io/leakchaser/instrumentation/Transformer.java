@@ -160,6 +160,9 @@ final class Transformer implements ClassFileTransformer {
     boolean entered = monitor.enter();
     try {
       boolean jdk = Scope.isJdk(module, loader);
+      if (entered && redefined == null && name != null) {
+        monitor.loading(name, jdk);
+      }
       return name == null || ((!jdk || concernsJdkClass(name)) && Scope.includes(name))
           ? rewrite(loader, jdk, name, redefined == null, bytes)
           : null;
@@ -198,10 +201,7 @@ final class Transformer implements ClassFileTransformer {
     if (!Scope.includes(file.name)) {
       return null;
     }
-    if (loading && jdk && regions.isNamedInJdk(file.name) && !regions.isWarm()) {
-      // ByteBuddy may need this very class in order to start.
-      return null;
-    }
+
     boolean hooked = hooksAllocations;
     ClassRewriter rewriter = new ClassRewriter(file, edits(file, loader, loading, hooked), monitor);
     byte[] result = rewriter.rewrite();

@@ -3,10 +3,10 @@ package io.leakchaser.offheap;
 import io.leakchaser.offheap.memory.Faults;
 import io.leakchaser.offheap.memory.Guards;
 import io.leakchaser.offheap.memory.Memory;
-import io.leakchaser.tracker.live.ThreadState;
-import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.regions.ThreadState;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.track.Tracker;
 import java.util.List;
 import java.util.Map;
 

@@ -4,7 +4,7 @@ import io.leakchaser.instrumentation.core.Monitor;
 import io.leakchaser.offheap.rewriting.ModelTransformer;
 import io.leakchaser.offheap.rewriting.Models;
 import io.leakchaser.offheap.rewriting.UnsafeTransformer;
-import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.track.Tracker;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;

@@ -1,15 +1,16 @@
 package io.leakchaser.offheap;
 
-import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.check.Inspection;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.track.Tracker;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
 import java.util.Map;
 
 /** The way into this module, which is loaded only for the options native, models and peers. */
-public interface OffHeapSupport {
+public interface OffHeapSupport extends Inspection {
   /** What this module needs from the agent. */
   interface Host {
     /** Defines one of the hook's classes in java.base, unless an earlier start has done so. */
@@ -44,7 +45,7 @@ public interface OffHeapSupport {
       host.open("jdk.internal.misc");
       OffHeapWiring watch = new OffHeapWiring(options, instrumentation, tracker, host);
       watch.start();
-      return watch::stop;
+      return watch;
     } catch (IOException | ReflectiveOperationException e) {
       throw new IllegalStateException("cannot watch what lies beyond the heap: " + e, e);
     }

@@ -3,11 +3,10 @@ package io.leakchaser.offheap;
 import io.leakchaser.hook.LeakChaserNativeHook;
 import io.leakchaser.offheap.memory.Blocks;
 import io.leakchaser.offheap.rewriting.Models;
-import io.leakchaser.tracker.live.Inspection;
-import io.leakchaser.tracker.live.NativeAllocations;
-import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.offheap.NativeAllocations;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.track.Tracker;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.net.URL;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Wires the tables of blocks, the guards, the models and the peers together, and runs the thread
  * that sweeps them.
  */
-final class OffHeapWiring implements Inspection {
+final class OffHeapWiring implements OffHeapSupport {
   private final OffHeapOptions options;
   private final Tracker tracker;
   private final Models models;
@@ -44,8 +43,8 @@ final class OffHeapWiring implements Inspection {
     this.options = options;
     models = ModelFiles.read(options);
     edits = new NativeEdits(instrumentation, tracker, models);
-    blocks = new Blocks(tracker.nativeAllocations());
-    handles = new Blocks(tracker.nativeAllocations());
+    blocks = new Blocks(new NativeAllocations(tracker));
+    handles = new Blocks(new NativeAllocations(tracker));
     guardReports =
         options.guard()
             ? new GuardReports(host, options, memory, tracker, newFaults::release)
@@ -73,7 +72,7 @@ final class OffHeapWiring implements Inspection {
         stop();
       }
     }
-    tracker.inspectAlso(this);
+
     thread = tracker.threads().start("LeakChaser off-heap", this::tidy);
   }
 
@@ -89,7 +88,8 @@ final class OffHeapWiring implements Inspection {
     NativeAllocations.read(new Throwable());
   }
 
-  void stop() {
+  @Override
+  public void stop() {
     listener.stop();
     edits.removeModels();
     // Guarded blocks may be freed at any later time, and only we know where they really begin.
@@ -137,10 +137,14 @@ final class OffHeapWiring implements Inspection {
   }
 
   @Override
-  public List<Finding> findings(boolean whole) {
-    reportFailure();
+  public void prepare() {
     blocks.sweep();
     handles.sweep();
+  }
+
+  @Override
+  public List<Finding> findings(boolean whole) {
+    reportFailure();
     return guardReports == null ? List.of() : guardReports.forCheck(whole);
   }
 

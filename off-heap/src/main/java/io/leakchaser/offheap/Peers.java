@@ -1,8 +1,8 @@
 package io.leakchaser.offheap;
 
 import io.leakchaser.offheap.rewriting.Models;
-import io.leakchaser.tracker.live.ThreadState;
-import io.leakchaser.tracker.live.ThreadStates;
+import io.leakchaser.tracker.regions.ThreadState;
+import io.leakchaser.tracker.regions.ThreadStates;
 import java.lang.invoke.MethodType;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationTargetException;

@@ -1,22 +1,23 @@
 package io.leakchaser.agent.checking;
 
 import io.leakchaser.agent.jvm.Log;
+import io.leakchaser.agent.monitoring.Monitoring;
 import io.leakchaser.tracker.check.AutomaticChecks;
 import io.leakchaser.tracker.check.Checker;
 import io.leakchaser.tracker.check.Trigger;
-import io.leakchaser.tracker.live.ThreadStates;
-import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.regions.ThreadStates;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.track.Tracker;
+import io.leakchaser.tracker.watch.HeapLevel;
 import java.time.Duration;
-import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each check on a thread of ours, within the time limit, and publishes its report. */
@@ -29,68 +30,58 @@ final class CheckRunner {
 
   private static final Duration REPORT_AFTER_A_SIGNAL = Duration.ofMillis(1_850);
 
-  private static final long LEAST_MEMORY = 2 << 20;
-  private static final long MILLIS_BETWEEN_STEPS = 250;
-  private static final long MILLIS_AFTER_NO_MEMORY = 1_000;
+  private static final long NANOS_BETWEEN_STEPS = 250_000_000;
+  private static final long NANOS_AFTER_NO_MEMORY = 1_000_000_000;
 
   private static final Warning CUT_SHORT =
       new Warning("cut-short", "The check was cut short, as the JVM or the agent was stopped.");
 
-  private final Checker checker;
+  /** What a check is made of. */
+  interface Parts {
+    Checker checker();
+
+    /** Runs before each check that was asked for. */
+    void prepare();
+
+    /** Runs a report's code once, and returns false if the heap had no room for all of that. */
+    boolean rehearse();
+  }
+
+  private final Parts parts;
   private final Publisher publisher;
   private final Tracker tracker;
   private final Duration timeout;
   private final Log log;
-  private final Runnable prepare;
 
   /** Keeps a report from overwriting a newer one. */
   private final ReentrantLock oneAtATime = new ReentrantLock(true);
 
   private final Set<Thread> running = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Report lastPublished;
-  private volatile BiConsumer<Report, Duration> observer = (report, took) -> {};
+  private volatile @Nullable Monitoring observer;
 
-  CheckRunner(
-      Checker checker,
-      Publisher publisher,
-      Tracker tracker,
-      Duration timeout,
-      Log log,
-      Runnable prepare) {
-    this.checker = checker;
+  CheckRunner(Parts parts, Publisher publisher, Tracker tracker, Duration timeout, Log log) {
+    this.parts = parts;
     this.publisher = publisher;
     this.tracker = tracker;
     this.timeout = timeout;
     this.log = log;
-    this.prepare = prepare;
   }
 
   /** The observer hears of each published report, and how long its check took. */
-  void observe(BiConsumer<Report, Duration> observer) {
-    this.observer = observer;
+  void observe(Monitoring monitoring) {
+    observer = monitoring;
   }
 
   /**
    * Always gives a report, if only one that says why it failed. One with a scope is not published.
    */
   Report run(Trigger trigger, @Nullable Object scope) {
-    long began = System.nanoTime();
-    Check check = new Check(() -> checker.check(trigger, scope), trigger, scope == null);
+    Check check = new Check(trigger, scope);
     try {
       Thread thread = start("LeakChaser check", check);
-      if (trigger == Trigger.SIGNAL
-          && !ThreadStates.awaitEnd(
-              thread, CHECK_AFTER_A_SIGNAL.minusNanos(System.nanoTime() - began))
-          && !checker.hasExactSuspects()) {
-        Report late = checker.failed(CUT_SHORT, true);
-        Thread writer = thread;
-        if (check.result.compareAndSet(null, late)) {
-          thread.interrupt();
-          writer = start("LeakChaser report", () -> publisher.writeIfFirst(late));
-        }
-        ThreadStates.awaitEnd(writer, REPORT_AFTER_A_SIGNAL.minusNanos(System.nanoTime() - began));
-      } else if (!ThreadStates.awaitEnd(thread, timeout)) {
-        Report late = checker.failed(timedOut(), scope == null);
+      if (!ThreadStates.awaitEnd(thread, timeout)) {
+        Report late = parts.checker().failed(timedOut(), scope == null);
         if (check.result.compareAndSet(null, late)) {
           thread.interrupt();
           // Not on the caller's thread, since standard error may be what has blocked.
@@ -111,45 +102,79 @@ final class CheckRunner {
         : report;
   }
 
-  /** Starts the thread that measures, walks and reports unasked, until it is interrupted. */
-  Thread startWatching(Supplier<AutomaticChecks> factory) {
-    return start("LeakChaser watcher", () -> watch(factory));
+  /** Returns within two seconds of the signal, whatever the check or standard error do. */
+  Report runAfterASignal(long signalled) {
+    Check check = new Check(Trigger.SIGNAL, null);
+    Thread thread = start("LeakChaser check", check);
+    if (!ThreadStates.awaitEnd(
+        thread, CHECK_AFTER_A_SIGNAL.minusNanos(System.nanoTime() - signalled))) {
+      Report late = parts.checker().failed(CUT_SHORT, true);
+      if (check.result.compareAndSet(null, late)) {
+        thread.interrupt();
+        thread = start("LeakChaser report", () -> publisher.writeIfFirst(late));
+      }
+      ThreadStates.awaitEnd(
+          thread, REPORT_AFTER_A_SIGNAL.minusNanos(System.nanoTime() - signalled));
+    }
+    return Objects.requireNonNullElseGet(
+        check.result.get(), () -> parts.checker().failed(CUT_SHORT, true));
   }
 
-  private void watch(Supplier<AutomaticChecks> factory) {
-    try {
-      Thread.sleep(MILLIS_BETWEEN_STEPS);
-      AutomaticChecks checks = factory.get();
-      while (true) {
-        Thread.sleep(step(checks));
-      }
-    } catch (InterruptedException stopped) {
-      log.debug("Watching has ended");
-    }
+  /** Starts the thread that counts and reports unasked, until it is interrupted. */
+  Thread startWatching() {
+    return start("LeakChaser watcher", new Watcher());
   }
 
-  /** Returns the milliseconds until the next step. */
-  private long step(AutomaticChecks checks) throws InterruptedException {
-    oneAtATime.lockInterruptibly();
-    try {
-      long started = System.nanoTime();
-      Report report =
-          freeMemory() < LEAST_MEMORY ? null : checks.step(oneAtATime::hasQueuedThreads);
-      if (report != null && !Thread.currentThread().isInterrupted()) {
-        publish(report, Trigger.AUTOMATIC, Duration.ofNanos(System.nanoTime() - started));
+  /** The first counts wait for this code, so it has no lambda. */
+  private final class Watcher implements Runnable, AutomaticChecks.Host {
+    private @Nullable AutomaticChecks checks;
+
+    @Override
+    public void run() {
+      try {
+        for (long rest = NANOS_BETWEEN_STEPS; ; rest = step()) {
+          LockSupport.parkNanos(rest);
+        }
+      } catch (InterruptedException stopped) {
+        log.debug("Watching has ended");
       }
-    } catch (CancellationException e) {
-      log.debug("A walk gave way to a check");
-    } catch (OutOfMemoryError e) {
-      // Even a warning would need memory.
-      return MILLIS_AFTER_NO_MEMORY;
-    } catch (RuntimeException | Error e) {
-      log.debug("Watching failed", e);
-      tracker.warnings().add("internal-error", "An automatic check failed: " + e);
-    } finally {
-      oneAtATime.unlock();
     }
-    return MILLIS_BETWEEN_STEPS;
+
+    /** Returns the nanoseconds until the next step. */
+    private long step() throws InterruptedException {
+      oneAtATime.lockInterruptibly();
+      try {
+        long started = System.nanoTime();
+        if (HeapLevel.hasRoom()) {
+          checks = checks == null ? new AutomaticChecks(parts.checker(), this) : checks;
+          Report report = checks.step();
+          if (report != null && !Thread.currentThread().isInterrupted()) {
+            publish(report, Trigger.AUTOMATIC, Duration.ofNanos(System.nanoTime() - started));
+          }
+        }
+      } catch (CancellationException e) {
+        log.debug("A count gave way");
+      } catch (OutOfMemoryError e) {
+        // Even a warning would need memory.
+        return NANOS_AFTER_NO_MEMORY;
+      } catch (RuntimeException | Error e) {
+        log.debug("Watching failed", e);
+        tracker.warnings().add("internal-error", "An automatic check failed: " + e);
+      } finally {
+        oneAtATime.unlock();
+      }
+      return NANOS_BETWEEN_STEPS;
+    }
+
+    @Override
+    public boolean isCheckWaiting() {
+      return oneAtATime.hasQueuedThreads();
+    }
+
+    @Override
+    public boolean rehearse() {
+      return parts.rehearse();
+    }
   }
 
   /** A walk that is under way gives way to the work. */
@@ -175,20 +200,25 @@ final class CheckRunner {
 
   /** Does not wait. The next check still starts only when these have ended. */
   void interruptAll() {
-    running.forEach(Thread::interrupt);
+    for (Thread thread : running) {
+      thread.interrupt();
+    }
   }
 
-  /** Ends the checks that are under way, and waits until they have deleted their dumps. */
-  void abandonAll() {
-    List<Thread> threads = List.copyOf(running);
-    threads.forEach(Thread::interrupt);
+  /** Waits until the checks that were interrupted have deleted their dumps. */
+  void awaitAll() {
     long deadline = System.nanoTime() + timeout.toNanos();
-    threads.forEach(
-        thread -> ThreadStates.awaitEnd(thread, Duration.ofNanos(deadline - System.nanoTime())));
+    for (Thread thread : running) {
+      ThreadStates.awaitEnd(thread, Duration.ofNanos(deadline - System.nanoTime()));
+    }
   }
 
   private Thread start(String name, Runnable work) {
-    running.removeIf(thread -> !thread.isAlive());
+    for (Thread earlier : running) {
+      if (!earlier.isAlive()) {
+        running.remove(earlier);
+      }
+    }
     Thread thread = tracker.threads().start(name, work);
     running.add(thread);
     return thread;
@@ -206,7 +236,10 @@ final class CheckRunner {
     try {
       Report published = publisher.publish(report, trigger);
       lastPublished = report;
-      observer.accept(published, took);
+      Monitoring monitoring = observer;
+      if (monitoring != null) {
+        monitoring.checked(published, took);
+      }
     } catch (RuntimeException | Error e) {
       log.debug("The report could not be published", e);
       tracker.warnings().add("report-not-written", "A report could not be published: " + e);
@@ -215,40 +248,42 @@ final class CheckRunner {
 
   private Report brokeDown(Throwable cause, boolean ofProgram) {
     log.debug("The check failed", cause);
-    return checker.failed(
-        new Warning(
-            cause instanceof OutOfMemoryError ? "out-of-memory" : "internal-error",
-            "The check failed: " + cause),
-        ofProgram);
+    return parts
+        .checker()
+        .failed(
+            new Warning(
+                isLackOfMemory(cause) ? "out-of-memory" : "internal-error",
+                "The check failed: " + cause),
+            ofProgram);
+  }
+
+  /** A count that was asked for gives up only for that reason, or when it is interrupted. */
+  private static boolean isLackOfMemory(Throwable cause) {
+    return cause instanceof OutOfMemoryError || cause instanceof CancellationException;
   }
 
   /** In a full heap a check would crawl from one collection to the next, and hold up the exit. */
   private static void requireMemory() {
-    if (freeMemory() < LEAST_MEMORY) {
+    if (!HeapLevel.hasRoom()) {
       System.gc();
-      if (freeMemory() < LEAST_MEMORY) {
-        throw new OutOfMemoryError("the heap has less than 2 MB free");
+      if (!HeapLevel.hasRoom()) {
+        throw new OutOfMemoryError("the heap has next to nothing free");
       }
     }
-  }
-
-  private static long freeMemory() {
-    Runtime runtime = Runtime.getRuntime();
-    return runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
   }
 
   private final class Check implements Runnable {
     /** Set once, by the check or by a caller that has given it up. That one publishes it. */
     final AtomicReference<@Nullable Report> result = new AtomicReference<>();
 
-    private final Supplier<Report> work;
     private final Trigger trigger;
+    private final @Nullable Object scope;
     private final boolean published;
 
-    Check(Supplier<Report> work, Trigger trigger, boolean published) {
-      this.work = work;
+    Check(Trigger trigger, @Nullable Object scope) {
       this.trigger = trigger;
-      this.published = published;
+      this.scope = scope;
+      published = scope == null;
     }
 
     @Override
@@ -261,7 +296,7 @@ final class CheckRunner {
           oneAtATime.unlock();
         }
       } catch (InterruptedException e) {
-        Report report = checker.failed(CUT_SHORT, published);
+        Report report = parts.checker().failed(CUT_SHORT, published);
         if (result.compareAndSet(null, report) && published) {
           publisher.writeIfFirst(report);
         }
@@ -273,16 +308,13 @@ final class CheckRunner {
       Report report;
       try {
         requireMemory();
-        prepare.run();
-        report = work.get();
+        parts.prepare();
+        report = parts.checker().check(trigger, scope);
       } catch (RuntimeException | Error e) {
         Report last = lastPublished;
         // The JVM is dying of the leak that has been reported, and that report says the most.
         boolean stands =
-            e instanceof OutOfMemoryError
-                && trigger.endsTheRun()
-                && last != null
-                && !last.findings().isEmpty();
+            isLackOfMemory(e) && trigger.endsTheRun() && last != null && !last.findings().isEmpty();
         report = stands && last != null ? last : brokeDown(e, published);
       }
       if (Thread.interrupted()) {

@@ -6,37 +6,41 @@ import io.leakchaser.agent.jvm.Log;
 import io.leakchaser.agent.monitoring.Monitoring;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.agent.tracking.Rewriting;
-import io.leakchaser.tracker.check.AutomaticChecks;
+import io.leakchaser.hook.LeakChaserLibrary;
 import io.leakchaser.tracker.check.CheckOptions;
 import io.leakchaser.tracker.check.Checker;
+import io.leakchaser.tracker.check.EarlyCounts;
 import io.leakchaser.tracker.check.Heap;
+import io.leakchaser.tracker.check.Inspection;
 import io.leakchaser.tracker.check.Trigger;
-import io.leakchaser.tracker.check.UseWatch;
-import io.leakchaser.tracker.live.Clock;
-import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.explain.UseWatch;
 import io.leakchaser.tracker.report.Report;
-import io.leakchaser.tracker.walk.NativeView;
+import io.leakchaser.tracker.track.Tracker;
+import io.leakchaser.tracker.walk.WalkSelfTest;
+import io.leakchaser.tracker.watch.HeapLevel;
 import java.lang.instrument.Instrumentation;
-import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The wiring of all that looks at the tracked objects, judges them and reports. */
-public final class Checking {
+/** The wiring of all that counts the heap, judges it and reports. */
+public final class Checking implements CheckRunner.Parts {
+  /** The newest JDK on which the agent has been tested. */
+  private static final int NEWEST_KNOWN_JDK = 25;
+
   private final Options options;
   private final JdkAccess jdk;
-  private final Clock clock;
+  private final Tracker tracker;
+  private final Rewriting rewriting;
   private final Heap heap;
+  private final HeapLevel level = new HeapLevel();
   private final UseWatch useWatch;
+  private final EarlyCounts early;
   private final Publisher publisher;
   private final CheckRunner checks;
-  private final Checker checker;
-  private final Supplier<AutomaticChecks> automaticChecks;
+  private final Runnable beforeEachCheck;
+  private @Nullable Inspection inspection;
+  private @Nullable Checker checker;
 
-  /**
-   * @param view null where the native library could not be loaded
-   * @param prepare runs before each check
-   */
+  /** The library is null where it could not be loaded. */
   public Checking(
       Options options,
       Instrumentation instrumentation,
@@ -44,47 +48,75 @@ public final class Checking {
       Log log,
       Tracker tracker,
       Rewriting rewriting,
-      @Nullable NativeView view,
-      Runnable prepare) {
+      @Nullable LeakChaserLibrary library,
+      Runnable beforeEachCheck) {
     this.options = options;
     this.jdk = jdk;
-    clock = tracker.clock();
-    heap = new JvmHeap(options, instrumentation, jdk, view, log);
+    this.tracker = tracker;
+    this.rewriting = rewriting;
+    this.beforeEachCheck = beforeEachCheck;
+    heap = new JvmHeap(options, instrumentation, jdk, library, log);
+    if (Runtime.version().feature() > NEWEST_KNOWN_JDK) {
+      WalkSelfTest.run(heap.live());
+    }
     useWatch = new UseWatch(tracker.clock(), rewriting, options.staleness());
-    CheckOptions checkOptions =
-        new CheckOptions(
-            options.ignores(),
-            options.strict(),
-            options.interval(),
-            options.maxPause(),
-            options.timeout());
-    checker = new Checker(tracker, heap, useWatch, checkOptions, rewriting::unmatchedPatterns);
+    early = new EarlyCounts(tracker, heap, rewriting.stalls(), options.autoCheck());
     publisher = new Publisher(tracker.warnings(), options, log);
-    checks = new CheckRunner(checker, publisher, tracker, options.timeout(), log, prepare);
-    automaticChecks =
-        () ->
-            new AutomaticChecks(
-                tracker, checker, checkOptions, rewriting.instrumenter()::classesLoaded);
+    checks = new CheckRunner(this, publisher, tracker, options.timeout(), log);
+  }
+
+  /** Made when it is first needed, to spare the start-up. */
+  @Override
+  public synchronized Checker checker() {
+    if (checker == null) {
+      checker =
+          new Checker(
+              new Checker.Shared(
+                  tracker, heap, rewriting.stalls(), early, level, useWatch, inspection),
+              new CheckOptions(
+                  options.strict(),
+                  options.autoCheck(),
+                  options.memory(),
+                  options.interval(),
+                  options.maxPause()),
+              rewriting);
+    }
+    return checker;
+  }
+
+  @Override
+  public void prepare() {
+    beforeEachCheck.run();
+  }
+
+  @Override
+  public boolean rehearse() {
+    return Rehearsal.run(options, publisher);
   }
 
   public Heap heap() {
     return heap;
   }
 
-  public Publisher publisher() {
-    return publisher;
+  public HeapLevel level() {
+    return level;
   }
 
   public UseWatch useWatch() {
     return useWatch;
   }
 
-  /** Adds the threads that it starts to those that last until the agent stops. */
-  public void start(Monitoring monitoring, List<Thread> lasting) {
-    checks.observe(monitoring::checked);
-    if (options.autoCheck()) {
-      lasting.add(checks.startWatching(automaticChecks));
-    }
+  public Publisher publisher() {
+    return publisher;
+  }
+
+  /** Starts the thread that counts, which lasts until the agent stops. */
+  public Thread start(Monitoring monitoring, @Nullable Inspection beyondHeap) {
+    inspection = beyondHeap;
+    checks.observe(monitoring);
+    Thread watcher = checks.startWatching();
+    early.start(watcher);
+    return watcher;
   }
 
   public void announceWarnings() {
@@ -101,31 +133,25 @@ public final class Checking {
     checks.runAfterChecks(work);
   }
 
-  /** With a transaction's token as the scope, it judges only what that leak test answers for. */
+  /** With a leak test's token as the scope, it judges only what that test answers for. */
   public Report check(Trigger trigger, @Nullable Object scope) {
+    early.readOwnLocals();
     return publisher.review(checks.run(trigger, scope));
   }
 
   public void checkAtExit() throws ReflectiveOperationException {
-    clock.stopSeconds();
-    try {
-      endChecksAndRunTheLast();
-    } finally {
-      clock.resumeSeconds();
-    }
-  }
-
-  private void endChecksAndRunTheLast() throws ReflectiveOperationException {
+    long began = System.nanoTime();
+    early.readOwnLocals();
+    early.stop();
     Thread exiting = Thread.currentThread();
     boolean signalled = isSignalHandler(exiting);
-    if (signalled) {
-      checks.interruptAll();
-    } else {
-      checks.abandonAll();
+    checks.interruptAll();
+    if (!signalled) {
+      checks.awaitAll();
     }
     if (options.exitCheck()) {
-      checker.exitsOn(exiting);
-      Report report = checks.run(signalled ? Trigger.SIGNAL : Trigger.EXIT, null);
+      checker().exitsOn(exiting);
+      Report report = signalled ? checks.runAfterASignal(began) : checks.run(Trigger.EXIT, null);
       if (options.exitCode() != 0 && publisher.failsTheRun(report, signalled)) {
         jdk.runLastAtExit(() -> Runtime.getRuntime().halt(options.exitCode()));
       }
@@ -134,10 +160,12 @@ public final class Checking {
 
   /** The JDK runs the shutdown for each signal on a new thread, which it names after the signal. */
   private static boolean isSignalHandler(Thread thread) {
-    return thread.getName().matches("SIG[A-Z]+ handler");
+    return thread.getName().startsWith("SIG") && thread.getName().endsWith(" handler");
   }
 
   public void stop() {
-    checks.abandonAll();
+    early.stop();
+    checks.interruptAll();
+    checks.awaitAll();
   }
 }

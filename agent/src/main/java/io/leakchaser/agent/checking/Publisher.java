@@ -5,11 +5,11 @@ import io.leakchaser.agent.options.OptionException;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.agent.report.ReportReader;
 import io.leakchaser.tracker.check.Trigger;
-import io.leakchaser.tracker.live.Warnings;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Review;
 import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warnings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +18,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reviews reports, and sends them and the warnings to the log and to the report folder. */
@@ -25,6 +28,8 @@ public final class Publisher {
   private final Warnings warnings;
   private final Log log;
   private final Review review;
+  private final AtomicReference<@Nullable Set<Warning>> neverMatched = new AtomicReference<>();
+  private final long started = System.nanoTime();
   private final @Nullable ReportFiles files;
 
   /** Each finding as it was last printed. */
@@ -36,7 +41,7 @@ public final class Publisher {
   Publisher(Warnings warnings, Options options, Log log) {
     this.warnings = warnings;
     this.log = log;
-    review = new Review(List.of(), baseline(options));
+    review = new Review(options.ignores(), baseline(options));
     files = options.report() == null ? null : new ReportFiles(options.report(), log);
   }
 
@@ -78,7 +83,24 @@ public final class Publisher {
 
   /** Every report must pass through this, or through publish, before it leaves the agent. */
   public Report review(Report report) {
-    return review.apply(report);
+    return review(report, false);
+  }
+
+  /** Early in the run a holder may not have grown yet, and one that was met once has matched. */
+  private Report review(Report raw, boolean warnsOfUnmatched) {
+    Report report = review.apply(raw);
+    List<Warning> unmatched =
+        report.warnings().stream().filter(one -> one.code().equals("unmatched-ignore")).toList();
+    Set<Warning> never =
+        neverMatched.updateAndGet(
+            earlier ->
+                unmatched.stream()
+                    .filter(one -> earlier == null || earlier.contains(one))
+                    .collect(Collectors.toSet()));
+    return report.withWarnings(
+        report.warnings().stream()
+            .filter(one -> !unmatched.contains(one) || (warnsOfUnmatched && never.contains(one)))
+            .toList());
   }
 
   /**
@@ -95,7 +117,11 @@ public final class Publisher {
    * since printing may block.
    */
   Report publish(Report raw, Trigger trigger) {
-    Report report = review(raw);
+    Report report =
+        review(
+            raw,
+            trigger != Trigger.AUTOMATIC
+                || System.nanoTime() - started > TimeUnit.MINUTES.toNanos(10));
     write(report);
     print(report, trigger);
     return report;

@@ -1,10 +1,8 @@
 package io.leakchaser.agent.jvm;
 
-import io.leakchaser.tracker.analysis.Analysis;
-import io.leakchaser.tracker.analysis.Marker;
-import io.leakchaser.tracker.analysis.Question;
-import io.leakchaser.tracker.analysis.Suspect;
+import io.leakchaser.tracker.confirm.Snapshot;
 import io.leakchaser.tracker.hprof.HeapDump;
+import io.leakchaser.tracker.suspect.Suspect;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,13 +24,15 @@ public final class AnalysisMain {
     // A signal to the whole process group reaches both JVMs at once.
     Runtime.getRuntime().addShutdownHook(new Thread(() -> folder.dump().toFile().delete()));
     try {
-      Question question = folder.readQuestion();
+      Snapshot.Question question = folder.readQuestion();
       List<Suspect> suspects = folder.readSuspects();
       dumped.await();
       System.out.println("reading the snapshot");
       try (HeapDump dump = HeapDump.open(folder.dump(), folder.path())) {
-        folder.writeAnswer(
-            Analysis.of(dump, question, suspects, Marker.locate(dump), System.out::println));
+        // The mapping outlasts the file's name, so not even a kill can leave the secrets behind
+        // now.
+        folder.dump().toFile().delete();
+        folder.writeAnswer(Snapshot.read(dump, question, suspects, System.out::println));
       }
     } catch (Throwable e) {
       e.printStackTrace(System.out);

@@ -34,26 +34,28 @@ public final class HotSpot {
     return isManageable() ? Beans.wholeHeapCollections() : Optional.empty();
   }
 
-  /** How many cycles, minor and major, ZGC has ended; 0 if that cannot be told. */
-  public static long zgcCycles() {
-    return isManageable() ? Cycles.ended() : 0;
+  /** What the last collection that covered the old generation left in use; 0 if that is unknown. */
+  static long usedAfterOldCollection() {
+    return isManageable() ? Pools.usedAfterCollection() : 0;
   }
 
   static void dumpHeap(Path file) throws IOException {
     Beans.diagnostics().dumpHeap(file.toString(), true);
   }
 
-  /** Looks its beans up once, as it is asked many times a second. */
-  private static final class Cycles {
-    private static final List<GarbageCollectorMXBean> COLLECTORS =
-        ManagementFactory.getGarbageCollectorMXBeans();
+  /** Looks its beans up once, as it is asked many times a second while the heap is full. */
+  private static final class Pools {
+    private static final List<java.lang.management.MemoryPoolMXBean> ALL =
+        ManagementFactory.getMemoryPoolMXBeans();
 
-    static long ended() {
-      long ended = 0;
-      for (GarbageCollectorMXBean collector : COLLECTORS) {
-        ended += collector.getName().endsWith("Cycles") ? collector.getCollectionCount() : 0;
+    static long usedAfterCollection() {
+      long used = 0;
+      for (java.lang.management.MemoryPoolMXBean pool : ALL) {
+        java.lang.management.MemoryUsage usage = pool.getCollectionUsage();
+        // ZGC's young generation is counted with all that was allocated during its collection.
+        used += usage == null || pool.getName().contains("Young") ? 0 : usage.getUsed();
       }
-      return ended;
+      return used;
     }
   }
 

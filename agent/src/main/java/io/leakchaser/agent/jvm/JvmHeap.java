@@ -1,13 +1,15 @@
 package io.leakchaser.agent.jvm;
 
+import io.leakchaser.agent.jvmti.LibraryFields;
+import io.leakchaser.agent.jvmti.LibraryRoots;
 import io.leakchaser.agent.options.Options;
-import io.leakchaser.tracker.analysis.Group;
-import io.leakchaser.tracker.analysis.Marker;
-import io.leakchaser.tracker.analysis.Question;
-import io.leakchaser.tracker.analysis.Suspect;
+import io.leakchaser.hook.LeakChaserLibrary;
+import io.leakchaser.tracker.census.Piles;
 import io.leakchaser.tracker.check.Heap;
+import io.leakchaser.tracker.confirm.Snapshot;
+import io.leakchaser.tracker.suspect.Marker;
+import io.leakchaser.tracker.suspect.Suspect;
 import io.leakchaser.tracker.walk.LiveHeap;
-import io.leakchaser.tracker.walk.NativeView;
 import java.lang.instrument.Instrumentation;
 import java.lang.ref.Reference;
 import java.util.Collection;
@@ -17,48 +19,47 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The heap of the JVM that the agent runs in. */
+/** The heap of the JVM that the agent runs in. Its parts are made late, to spare the start-up. */
 public final class JvmHeap implements Heap {
+  private final Options options;
   private final Instrumentation instrumentation;
-  private final WholeHeapCollector collector;
-  private final Snapshots snapshots;
   private final JdkAccess jdk;
   private final Log log;
-  private final @Nullable NativeView view;
+  private final @Nullable LeakChaserLibrary library;
   private @Nullable LiveHeap live;
 
-  /** The view is null where the native library could not be loaded. */
+  /** The library is null where it could not be loaded. */
   public JvmHeap(
       Options options,
       Instrumentation instrumentation,
       JdkAccess jdk,
-      @Nullable NativeView view,
+      @Nullable LeakChaserLibrary library,
       Log log) {
-    this.jdk = jdk;
-    this.log = log;
-    this.view = view;
+    this.options = options;
     this.instrumentation = instrumentation;
-    collector = new WholeHeapCollector(jdk, log);
-    snapshots = new Snapshots(options, jdk, log);
+    this.jdk = jdk;
+    this.library = library;
+    this.log = log;
   }
 
   @Override
   public boolean collect() {
-    return collector.collect();
+    return new WholeHeapCollector(jdk, log).collect();
   }
 
   @Override
-  public List<Group> analyse(Question question, List<Suspect> suspects, Marker marker)
+  public Snapshot.Answer read(Piles.@Nullable Wanted census, List<Suspect> suspects, Marker marker)
       throws NoSnapshot {
     try {
-      return snapshots.analyse(question, suspects);
+      Snapshot.Question question =
+          new Snapshot.Question(collectionClasses(), live().layout(), census);
+      return new Snapshots(options, jdk, log).read(question, suspects);
     } finally {
       Reference.reachabilityFence(marker);
     }
   }
 
-  @Override
-  public Set<String> collectionClasses() {
+  private Set<String> collectionClasses() {
     Set<String> names = new HashSet<>();
     for (Class<?> type : loadedClasses()) {
       if (Map.class.isAssignableFrom(type) || Collection.class.isAssignableFrom(type)) {
@@ -70,18 +71,14 @@ public final class JvmHeap implements Heap {
 
   @Override
   public synchronized LiveHeap live() {
-    // Not in the constructor, which would add to the start-up of every program.
     if (live == null) {
       jdk.open(Object.class.getModule(), "jdk.internal.misc");
-      live = new LiveHeap(this::loadedClasses, view, JvmHeap::isOurs);
+      live =
+          library == null
+              ? new LiveHeap(this, null, null)
+              : new LiveHeap(this, new LibraryFields(library), new LibraryRoots(library));
     }
     return live;
-  }
-
-  private static boolean isOurs(Object object) {
-    ClassLoader ours = JvmHeap.class.getClassLoader();
-    Class<?> type = object instanceof Class<?> itself ? itself : object.getClass();
-    return object == ours || type.getClassLoader() == ours;
   }
 
   @Override
@@ -92,6 +89,26 @@ public final class JvmHeap implements Heap {
   @Override
   public long shallowSize(Object object) {
     return instrumentation.getObjectSize(object);
+  }
+
+  @Override
+  public long workNanos() {
+    return library == null ? System.nanoTime() : library.processorNanos();
+  }
+
+  @Override
+  @SuppressWarnings("ThreadPriorityCheck") // Every other way to wait changes the thread's state.
+  public void nap() {
+    if (library == null) {
+      Thread.yield();
+    } else {
+      library.nap();
+    }
+  }
+
+  @Override
+  public long usedAfterOldCollection() {
+    return HotSpot.usedAfterOldCollection();
   }
 
   @Override

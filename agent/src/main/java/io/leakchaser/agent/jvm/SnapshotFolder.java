@@ -1,9 +1,8 @@
 package io.leakchaser.agent.jvm;
 
 import com.google.gson.Gson;
-import io.leakchaser.tracker.analysis.Group;
-import io.leakchaser.tracker.analysis.Question;
-import io.leakchaser.tracker.analysis.Suspect;
+import io.leakchaser.tracker.confirm.Snapshot;
+import io.leakchaser.tracker.suspect.Suspect;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -18,9 +17,48 @@ import java.util.stream.Stream;
 
 /** The files that pass between the agent and its child. The dump among them holds secrets. */
 record SnapshotFolder(Path path) implements AutoCloseable {
+  private static final String PREFIX = "leakchaser-";
+  private static final String LOCK = "lock";
+
   /** Only its owner can read a temporary folder. On Windows it has its parent's permissions. */
   static SnapshotFolder createIn(Path parent) throws IOException {
-    return new SnapshotFolder(Files.createTempDirectory(parent, "leakchaser-"));
+    return new SnapshotFolder(Files.createTempDirectory(parent, PREFIX));
+  }
+
+  /** Shows that the folder is in use. The system lets go of the lock however the JVM ends. */
+  java.io.Closeable lock() throws IOException {
+    java.io.RandomAccessFile file = new java.io.RandomAccessFile(path.resolve(LOCK).toFile(), "rw");
+    try {
+      file.getChannel().lock();
+    } catch (IOException noLocksHere) {
+      // Then no other JVM can get the lock either.
+    }
+    return file;
+  }
+
+  /** Deletes this user's folders that have a dump, and whose JVM is gone. */
+  static void deleteAbandoned(Path parent) {
+    String[] names = parent.toFile().list();
+    for (String name : names == null ? new String[0] : names) {
+      if (name.startsWith(PREFIX)) {
+        new SnapshotFolder(parent.resolve(name)).deleteIfAbandoned();
+      }
+    }
+  }
+
+  private void deleteIfAbandoned() {
+    if (Files.isSymbolicLink(path) || !Files.isRegularFile(path.resolve("question.json"))) {
+      return;
+    }
+    try (java.nio.channels.FileChannel file =
+        java.nio.channels.FileChannel.open(
+            path.resolve(LOCK), java.nio.file.StandardOpenOption.WRITE)) {
+      if (file.tryLock() != null) {
+        close();
+      }
+    } catch (IOException | java.nio.channels.OverlappingFileLockException notOursOrInUse) {
+      // It stays.
+    }
   }
 
   Path dump() {
@@ -31,7 +69,7 @@ record SnapshotFolder(Path path) implements AutoCloseable {
     return path.resolve("output.txt");
   }
 
-  void writeQuestion(Question question, List<Suspect> suspects) throws IOException {
+  void writeQuestion(Snapshot.Question question, List<Suspect> suspects) throws IOException {
     Files.writeString(path.resolve("question.json"), new Gson().toJson(question));
     try (DataOutputStream out =
         new DataOutputStream(
@@ -43,8 +81,9 @@ record SnapshotFolder(Path path) implements AutoCloseable {
     }
   }
 
-  Question readQuestion() throws IOException {
-    return new Gson().fromJson(Files.readString(path.resolve("question.json")), Question.class);
+  Snapshot.Question readQuestion() throws IOException {
+    return new Gson()
+        .fromJson(Files.readString(path.resolve("question.json")), Snapshot.Question.class);
   }
 
   List<Suspect> readSuspects() throws IOException {
@@ -59,15 +98,15 @@ record SnapshotFolder(Path path) implements AutoCloseable {
     }
   }
 
-  void writeAnswer(List<Group> answer) throws IOException {
+  void writeAnswer(Snapshot.Answer answer) throws IOException {
     // getBytes, unlike writeString, accepts the unpaired surrogate that a thread's name may have.
     Files.write(
         path.resolve("answer.json"), new Gson().toJson(answer).getBytes(StandardCharsets.UTF_8));
   }
 
-  List<Group> readAnswer() throws IOException {
-    return List.of(
-        new Gson().fromJson(Files.readString(path.resolve("answer.json")), Group[].class));
+  Snapshot.Answer readAnswer() throws IOException {
+    return new Gson()
+        .fromJson(Files.readString(path.resolve("answer.json")), Snapshot.Answer.class);
   }
 
   @Override

@@ -1,10 +1,9 @@
 package io.leakchaser.agent.jvm;
 
 import io.leakchaser.agent.options.Options;
-import io.leakchaser.tracker.analysis.Group;
-import io.leakchaser.tracker.analysis.Question;
-import io.leakchaser.tracker.analysis.Suspect;
-import io.leakchaser.tracker.check.Heap;
+import io.leakchaser.tracker.confirm.Snapshot;
+import io.leakchaser.tracker.confirm.StoppedHeap;
+import io.leakchaser.tracker.suspect.Suspect;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -16,7 +15,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Dumps the heap, has a child JVM analyse the dump, and deletes it whatever happens. */
-final class Snapshots {
+public final class Snapshots {
   private static final String NO_DUMP = "no-dump";
   private static final String FAILED = "analysis-failed";
   private static final long MB = 1 << 20;
@@ -53,17 +52,20 @@ final class Snapshots {
     this.log = log;
   }
 
-  List<Group> analyse(Question question, List<Suspect> suspects) throws Heap.NoSnapshot {
+  Snapshot.Answer read(Snapshot.Question question, List<Suspect> suspects)
+      throws StoppedHeap.NoSnapshot {
     // The rest of the limit is for judging without a snapshot, should this fail.
     long deadline = System.nanoTime() + options.timeout().toNanos() / 10 * 8;
     long used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     refuseIfImpossible(used);
-    try (SnapshotFolder folder = SnapshotFolder.createIn(options.dumpDir())) {
+    try (SnapshotFolder folder = SnapshotFolder.createIn(options.dumpDir());
+        java.io.Closeable unused = folder.lock()) {
       folder.writeQuestion(question, suspects);
       Process child = startChild(folder, used, suspects.size());
       try {
         if (Thread.currentThread().isInterrupted()) {
-          throw new Heap.NoSnapshot(FAILED, "The check was cut short before the heap was dumped.");
+          throw new StoppedHeap.NoSnapshot(
+              FAILED, "The check was cut short before the heap was dumped.");
         }
         log.debug("Dumping the heap for " + suspects.size() + " suspects");
         HotSpot.dumpHeap(folder.dump());
@@ -74,13 +76,18 @@ final class Snapshots {
         end(child);
       }
     } catch (IOException | URISyntaxException e) {
-      throw new Heap.NoSnapshot(
+      throw new StoppedHeap.NoSnapshot(
           NO_DUMP,
           "No holder can be named, as the heap could not be dumped in "
               + options.dumpDir()
               + ": "
               + e);
     }
+  }
+
+  /** Deletes the dumps of JVMs that were killed, along with their children, while they took one. */
+  public static void deleteWhatWasLeft(Path folder) {
+    SnapshotFolder.deleteAbandoned(folder);
   }
 
   /** Not by onExit, which would start threads in the application's common pool. */
@@ -96,7 +103,7 @@ final class Snapshots {
     }
   }
 
-  private void refuseIfImpossible(long used) throws Heap.NoSnapshot {
+  private void refuseIfImpossible(long used) throws StoppedHeap.NoSnapshot {
     if (options.dump()) {
       // A cleaning job may have removed the folder since the start.
       options.dumpDir().toFile().mkdirs();
@@ -130,7 +137,7 @@ final class Snapshots {
       }
     }
     if (cause != null) {
-      throw new Heap.NoSnapshot(NO_DUMP, "No holder can be named, as " + cause);
+      throw new StoppedHeap.NoSnapshot(NO_DUMP, "No holder can be named, as " + cause);
     }
   }
 
@@ -181,7 +188,7 @@ final class Snapshots {
   // On JDK 22 to 24 there is a console without a terminal too, which only costs a few lines.
   @SuppressWarnings("SystemConsoleNull")
   private void await(Process child, SnapshotFolder folder, long deadline)
-      throws IOException, Heap.NoSnapshot {
+      throws IOException, StoppedHeap.NoSnapshot {
     try {
       child.getOutputStream().write('\n');
       child.getOutputStream().flush();
@@ -192,7 +199,7 @@ final class Snapshots {
       String shown = "";
       for (int seconds = 1; !child.waitFor(1, TimeUnit.SECONDS); seconds++) {
         if (System.nanoTime() - deadline > 0) {
-          throw new Heap.NoSnapshot(
+          throw new StoppedHeap.NoSnapshot(
               FAILED,
               "Reading the heap dump took too long. The option timeout raises the limit of "
                   + options.timeout().toSeconds()
@@ -207,7 +214,8 @@ final class Snapshots {
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new Heap.NoSnapshot(FAILED, "The check was cut short while the heap dump was read.");
+      throw new StoppedHeap.NoSnapshot(
+          FAILED, "The check was cut short while the heap dump was read.");
     }
     if (child.exitValue() != 0) {
       log.debug(output(folder));
@@ -215,7 +223,7 @@ final class Snapshots {
           child.exitValue() == KILLED
               ? "it was killed, perhaps for lack of memory."
               : lastLine(folder);
-      throw new Heap.NoSnapshot(
+      throw new StoppedHeap.NoSnapshot(
           FAILED,
           "The JVM that reads the heap dump ended with code " + child.exitValue() + ": " + cause);
     }

@@ -1,24 +1,15 @@
 package io.leakchaser.agent.jvmti;
 
-import static io.leakchaser.hook.LeakChaserLibrary.ARRAY_LENGTH;
-import static io.leakchaser.hook.LeakChaserLibrary.BY_BYTES;
-import static io.leakchaser.hook.LeakChaserLibrary.NANOS;
-import static io.leakchaser.hook.LeakChaserLibrary.OBJECT;
-import static io.leakchaser.hook.LeakChaserLibrary.OWNER;
-import static io.leakchaser.hook.LeakChaserLibrary.SHARED;
-import static io.leakchaser.hook.LeakChaserLibrary.SITE;
-import static io.leakchaser.hook.LeakChaserLibrary.SITE_BIRTHS;
-import static io.leakchaser.hook.LeakChaserLibrary.SITE_FIRST_WORK;
-import static io.leakchaser.hook.LeakChaserLibrary.SIZE;
-import static io.leakchaser.hook.LeakChaserLibrary.TRANSACTIONS;
-import static io.leakchaser.hook.LeakChaserLibrary.WEIGHT;
-import static io.leakchaser.hook.LeakChaserLibrary.WORK;
-
 import io.leakchaser.hook.LeakChaserLibrary;
-import io.leakchaser.tracker.live.Owner;
-import io.leakchaser.tracker.live.SampleSource;
-import io.leakchaser.tracker.report.Origin;
+import io.leakchaser.tracker.regions.Frame;
+import io.leakchaser.tracker.regions.Owner;
+import io.leakchaser.tracker.regions.ThreadState;
+import io.leakchaser.tracker.regions.ThreadStates;
+import io.leakchaser.tracker.run.Clock;
+import io.leakchaser.tracker.track.SampleSource;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -27,31 +18,37 @@ public final class JvmSampler implements SampleSource {
   private static final int GARBAGE_BYTES = 4 << 10;
   private static final int MOST_GARBAGE_BYTES = 32 << 20;
   private static final int MOST_MILLIS_TO_STOP = 2_000;
+  private static final int MOST_NAPS_FOR_A_TURN = 50;
 
   private final LeakChaserLibrary library;
-  private final SharedStacks stacks;
   private final @Nullable Object[] objects = new Object[2];
-  private final double[] numbers = new double[LeakChaserLibrary.NUMBERS];
-  private final long[] frames = new long[LeakChaserLibrary.STACK_DEPTH];
+  private final long[] numbers = new long[LeakChaserLibrary.FRAMES + LeakChaserLibrary.STACK_DEPTH];
+  private @Nullable SharedStacks stacks;
+  private boolean enabled = true;
   private boolean stopped;
 
   private JvmSampler(LeakChaserLibrary library) {
     this.library = library;
-    stacks = new SharedStacks(library);
   }
 
-  /** Large samples are thinned if {@code pins} says that young collections keep sampled garbage. */
-  public static JvmSampler start(
-      LeakChaserLibrary library, SampleSource.Connection tracker, boolean pins)
+  public static JvmSampler start(LeakChaserLibrary library, ThreadStates threads, Clock clock)
       throws LibraryUnavailableException {
-    JvmSampler sampler = new JvmSampler(library);
+    Runnable observer =
+        new Runnable() {
+          @Override
+          public void run() {
+            clock.progressed();
+          }
+        };
     int error =
         library.startSampling(
-            tracker.states(),
-            tracker.stateClass(),
-            tracker.frameClass(),
-            tracker.clock(),
-            pins ? Runtime.getRuntime().maxMemory() : 0);
+            threads.variable(),
+            ThreadState.class,
+            Frame.class,
+            Frame.class.descriptorString(),
+            Owner.class.descriptorString(),
+            clock.sharedWithLibrary(),
+            observer);
     if (error == LeakChaserLibrary.CAPABILITY_TAKEN) {
       throw new LibraryUnavailableException(
           "another agent, such as a profiler, samples this JVM's allocations");
@@ -60,7 +57,7 @@ public final class JvmSampler implements SampleSource {
       throw new LibraryUnavailableException(
           "this JVM refused to sample allocations, with JVMTI error " + error);
     }
-    return sampler;
+    return new JvmSampler(library);
   }
 
   /**
@@ -81,8 +78,16 @@ public final class JvmSampler implements SampleSource {
     library.steer();
   }
 
-  public void age() {
-    library.age();
+  /** Has the frames looked up anew, as their classes may have been rewritten. */
+  public synchronized void forgetFrames() {
+    library.forgetFrames();
+  }
+
+  public synchronized void enable(boolean on) {
+    if (on != enabled && !stopped) {
+      enabled = on;
+      library.enableSampling(on);
+    }
   }
 
   /** Drops the samples that were not taken, and leaves the JVM's sampling to other agents. */
@@ -94,42 +99,37 @@ public final class JvmSampler implements SampleSource {
   }
 
   @Override
-  public void add(Object object, float weight) {
-    library.add(object, weight);
-  }
-
-  @Override
-  public @Nullable Sample nextSurvivor() {
-    return nextBeyond(LeakChaserLibrary.SURVIVORS);
-  }
-
-  @Override
-  public synchronized @Nullable Sample nextBeyond(int waiting) {
-    if (stopped) {
-      return null;
+  public synchronized void want(List<Class<?>> classes) {
+    if (!stopped) {
+      library.want(classes.toArray(new Class<?>[0]));
     }
+  }
+
+  @Override
+  public synchronized @Nullable Sample next(boolean onlySurvivors) {
+    int depth = LeakChaserLibrary.BUSY;
     try {
-      int depth = library.next(waiting, objects, numbers, frames);
-      return depth == LeakChaserLibrary.NO_SAMPLE ? null : sample(stacks.of(frames, depth));
+      for (int naps = 0; !stopped && naps < MOST_NAPS_FOR_A_TURN; naps++) {
+        depth = library.next(onlySurvivors, objects, numbers);
+        if (depth != LeakChaserLibrary.BUSY) {
+          break;
+        }
+        library.nap();
+      }
+      return depth < 0 ? null : sample(depth);
     } finally {
       Arrays.fill(objects, null);
     }
   }
 
-  private Sample sample(String[] stack) {
+  private Sample sample(int depth) {
+    stacks = stacks == null ? new SharedStacks(library) : stacks;
     return new Sample(
-        objects[OBJECT],
-        (Owner) objects[OWNER],
-        (float) numbers[SIZE],
-        (float) numbers[WEIGHT],
-        (int) numbers[ARRAY_LENGTH],
-        numbers[BY_BYTES] != 0,
-        numbers[SHARED] != 0,
-        (long) numbers[NANOS],
-        (long) numbers[TRANSACTIONS],
-        (float) numbers[WORK],
-        new Origin(
-            (int) numbers[SITE], (float) numbers[SITE_BIRTHS], (float) numbers[SITE_FIRST_WORK]),
-        stack);
+        Objects.requireNonNull(objects[LeakChaserLibrary.OBJECT]),
+        (Owner) objects[LeakChaserLibrary.OWNER],
+        numbers[LeakChaserLibrary.SIZE],
+        numbers[LeakChaserLibrary.SHARED] != 0,
+        numbers[LeakChaserLibrary.NANOS],
+        stacks.of(Arrays.copyOfRange(numbers, LeakChaserLibrary.FRAMES, numbers.length), depth));
   }
 }

@@ -1,8 +1,8 @@
 package io.leakchaser.agent.monitoring;
 
 import io.leakchaser.agent.report.TextReport;
-import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.track.Tracker;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;

@@ -2,9 +2,9 @@ package io.leakchaser.agent.monitoring;
 
 import io.leakchaser.agent.report.TextReport;
 import io.leakchaser.tracker.explain.Cause;
-import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.track.Tracker;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package io.leakchaser.agent.monitoring;
 
-import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.track.Tracker;
 import java.time.Duration;
 import java.util.Locale;
 import jdk.jfr.Category;

@@ -1,7 +1,7 @@
 package io.leakchaser.agent.monitoring;
 
-import io.leakchaser.tracker.live.Tracker;
 import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.track.Tracker;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;

@@ -1,5 +1,6 @@
 package io.leakchaser.agent.report;
 
+import io.leakchaser.tracker.paths.FrameStrings;
 import io.leakchaser.tracker.report.Finding;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,7 +99,7 @@ final class Frames {
   }
 
   static String vendor(String name) {
-    return Finding.vendor(withoutModule(name));
+    return FrameStrings.vendor(withoutModule(name));
   }
 
   /** Drops "java.base/" or "app//", but not the "/0x1f" that ends the name of a hidden class. */

@@ -2,9 +2,9 @@ package io.leakchaser.agent.tracking;
 
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.instrumentation.Instrumenter;
-import io.leakchaser.tracker.live.HookGate;
-import io.leakchaser.tracker.live.ThreadStates;
-import io.leakchaser.tracker.live.Warnings;
+import io.leakchaser.tracker.regions.ThreadStates;
+import io.leakchaser.tracker.run.Warnings;
+import io.leakchaser.tracker.track.HookGate;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -1,52 +1,59 @@
 package io.leakchaser.agent.tracking;
 
 import io.leakchaser.agent.jvm.Log;
-import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.track.Tracker;
+import io.leakchaser.tracker.watch.HeapLevel;
 import java.util.concurrent.locks.LockSupport;
 
-/** The agent's background thread: it sweeps the ledger after collections and steers the sampler. */
+/** The agent's background thread: it keeps the clock, sweeps the ledger and steers the sampler. */
 public final class Housekeeper implements Runnable {
-  private static final long TICK_MILLIS = 50;
-  private static final long CALM_TICK_MILLIS = 250;
-  private static final float SECONDS_TO_CALM_DOWN = 30;
+  /** Records arrive quickly only from hooks. */
+  private static final long BUSY_TICK_MILLIS = 50;
+
+  private static final long TICK_MILLIS = 250;
   private static final long NANOS_AFTER_NO_MEMORY = 1_000_000_000;
   private static final float SECONDS_BETWEEN_CHORES = 1;
+  private static final float SECONDS_BETWEEN_SWEEPS = 5;
   private static final float SECONDS_BETWEEN_AGEINGS = 30;
 
   private final Tracker tracker;
   private final LedgerLimiter room;
   private final SamplerControl sampling;
-  private final CollectionWatch collections;
+  private final HeapLevel heap;
   private final Log log;
 
   /** Runs about once a second. */
   private final Runnable chores;
 
-  private float lastCollection;
-  private float lastChores;
-  private float lastAgeing;
+  private double lastCollection;
+  private double lastSweep;
+  private double lastChores;
+  private double lastAgeing;
 
   public Housekeeper(
-      Tracker tracker, LedgerLimiter room, SamplerControl sampling, Log log, Runnable chores) {
+      Tracker tracker,
+      LedgerLimiter room,
+      SamplerControl sampling,
+      HeapLevel heap,
+      Log log,
+      Runnable chores) {
     this.tracker = tracker;
     this.room = room;
     this.sampling = sampling;
-    collections = sampling.newCollectionWatch();
+    this.heap = heap;
     this.log = log;
     this.chores = chores;
   }
 
   @Override
   public void run() {
-    boolean preloaded = false;
+    CollectionWatch collections = new CollectionWatch();
     while (!Thread.currentThread().isInterrupted()) {
       try {
-        if (!preloaded) {
-          // Done on this thread, so that it does not delay the application's start.
-          preloaded = true;
-          RarePathPreloader.run();
-        }
-        tick(collections.await(isCalm() ? CALM_TICK_MILLIS : TICK_MILLIS));
+        boolean collected =
+            collections.await(tracker.gate().areHooksOn() ? BUSY_TICK_MILLIS : TICK_MILLIS);
+        tracker.clock().tick();
+        tick(collected);
       } catch (InterruptedException e) {
         return;
       } catch (OutOfMemoryError e) {
@@ -60,37 +67,29 @@ public final class Housekeeper implements Runnable {
     }
   }
 
-  /** Records arrive quickly only at the start, and when something must be tracked exactly. */
-  private boolean isCalm() {
-    return tracker.clock().now().seconds() > SECONDS_TO_CALM_DOWN
-        && !tracker.gate().hearsEverything();
-  }
-
-  /**
-   * Chores load classes. If a JDK class finds no memory as it is initialised, it stays unusable for
-   * the application too.
-   */
-  private static boolean isHeapFull() {
-    Runtime runtime = Runtime.getRuntime();
-    return runtime.totalMemory() - runtime.freeMemory() > runtime.maxMemory() / 20 * 19;
-  }
-
   private void tick(boolean collected) {
-    float now = tracker.clock().now().seconds();
+    double now = tracker.clock().seconds();
     sampling.steer();
     if (collected) {
       lastCollection = now;
+      heap.collected();
+    }
+    // The rest allocates, and may load classes.
+    if (!HeapLevel.hasRoom()) {
+      return;
+    }
+    if (collected) {
       tracker.ledger().sweepYoung();
     }
     room.make();
+    if (lastCollection > lastSweep
+        && now - lastSweep >= (tracker.gate().areHooksOn() ? 1 : SECONDS_BETWEEN_SWEEPS)) {
+      lastSweep = now;
+      tracker.ledger().sweepSurvivors();
+    }
     if (now - lastChores >= SECONDS_BETWEEN_CHORES) {
-      if (lastCollection > lastChores) {
-        tracker.ledger().sweepSurvivors();
-      }
       lastChores = now;
-      if (!isHeapFull()) {
-        chores.run();
-      }
+      chores.run();
     }
     if (now - lastAgeing >= SECONDS_BETWEEN_AGEINGS) {
       lastAgeing = now;

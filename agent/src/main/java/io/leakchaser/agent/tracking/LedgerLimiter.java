@@ -1,7 +1,7 @@
 package io.leakchaser.agent.tracking;
 
-import io.leakchaser.tracker.live.Ledger;
-import java.util.function.BooleanSupplier;
+import io.leakchaser.tracker.confirm.StoppedHeap;
+import io.leakchaser.tracker.track.Ledger;
 
 /**
  * Keeps the ledger within its memory limit. Samples are simply thinned. Assertions and the objects
@@ -13,15 +13,15 @@ public final class LedgerLimiter implements Ledger.Collector {
   private static final double SHARE_OF_THE_RUN = 0.25;
 
   private final Ledger ledger;
-  private final BooleanSupplier collectWholeHeap;
+  private final StoppedHeap heap;
   private final long started = System.nanoTime();
 
   /** Guarded by the ledger, which calls {@link #collect} while it is locked. */
   private double spentSeconds;
 
-  public LedgerLimiter(Ledger ledger, BooleanSupplier collectWholeHeap) {
+  public LedgerLimiter(Ledger ledger, StoppedHeap heap) {
     this.ledger = ledger;
-    this.collectWholeHeap = collectWholeHeap;
+    this.heap = heap;
   }
 
   /** For application threads, which could otherwise add records faster than they are cleared. */
@@ -41,7 +41,7 @@ public final class LedgerLimiter implements Ledger.Collector {
     if (spentSeconds >= FIRST_SECONDS + SHARE_OF_THE_RUN * (before - started) / 1e9) {
       return false;
     }
-    boolean collected = collectWholeHeap.getAsBoolean();
+    boolean collected = heap.collect();
     spentSeconds += (System.nanoTime() - before) / 1e9;
     return collected;
   }

@@ -1,11 +1,11 @@
 package io.leakchaser.agent.tracking;
 
 import io.leakchaser.agent.report.TextReport;
-import io.leakchaser.tracker.live.Asserted;
-import io.leakchaser.tracker.live.ThreadState;
-import io.leakchaser.tracker.live.ThreadStates;
-import io.leakchaser.tracker.live.Tracker;
-import io.leakchaser.tracker.live.Warnings;
+import io.leakchaser.tracker.regions.ThreadState;
+import io.leakchaser.tracker.regions.ThreadStates;
+import io.leakchaser.tracker.run.Warnings;
+import io.leakchaser.tracker.track.Asserted;
+import io.leakchaser.tracker.track.Tracker;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -16,10 +16,10 @@ import java.util.Objects;
  * application might first reach that code with no stack or heap left, and a class whose initialiser
  * fails stays unusable, even one of the JDK's.
  */
-final class RarePathPreloader {
+public final class RarePathPreloader {
   private RarePathPreloader() {}
 
-  static void run() {
+  public static void run() {
     Tracker tracker = new Tracker(new ThreadStates(), new Warnings(), armed -> {}, 1 << 20, true);
     ThreadState thread = new ThreadState();
     Object unnamed = tracker.regions().enterTransaction(thread, null, true, tracker);

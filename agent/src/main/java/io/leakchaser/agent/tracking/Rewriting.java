@@ -6,10 +6,12 @@ import io.leakchaser.instrumentation.Instrumenter;
 import io.leakchaser.instrumentation.core.Monitor;
 import io.leakchaser.instrumentation.probes.Coverage;
 import io.leakchaser.instrumentation.regions.MethodPattern;
-import io.leakchaser.tracker.check.UseWatch;
-import io.leakchaser.tracker.live.ThreadStates;
-import io.leakchaser.tracker.live.Warnings;
+import io.leakchaser.tracker.explain.UseWatch;
+import io.leakchaser.tracker.regions.ThreadStates;
 import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Stalls;
+import io.leakchaser.tracker.run.StartUp;
+import io.leakchaser.tracker.run.Warnings;
 import java.lang.instrument.Instrumentation;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,9 +19,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Connects the instrumenter to the tracker. */
-public final class Rewriting implements Monitor, UseWatch.Probes {
+public final class Rewriting implements Monitor, UseWatch.Probes, Supplier<List<Warning>> {
   /** Catching up lists every loaded class, so a program with many classes does it less often. */
   private static final int CLASSES_LISTED_PER_SECOND = 500;
 
@@ -33,6 +37,9 @@ public final class Rewriting implements Monitor, UseWatch.Probes {
   private final ThreadStates threads;
   private final Warnings warnings;
   private final Instrumenter instrumenter;
+  private final Stalls stalls;
+  private @Nullable StartUp startUp;
+  private int classesListed;
   private int secondsSinceCatchUp;
 
   public Rewriting(
@@ -40,6 +47,7 @@ public final class Rewriting implements Monitor, UseWatch.Probes {
     this.instrumentation = instrumentation;
     this.threads = threads;
     this.warnings = warnings;
+    stalls = new Stalls(options.maxPause());
     instrumenter =
         new Instrumenter(
             instrumentation,
@@ -53,11 +61,32 @@ public final class Rewriting implements Monitor, UseWatch.Probes {
     return instrumenter;
   }
 
+  public Stalls stalls() {
+    return stalls;
+  }
+
+  /** To be called before the instrumenter is installed. */
+  public void reportClassesTo(StartUp listener) {
+    startUp = listener;
+  }
+
+  @Override
+  public void loading(String name, boolean ofJdk) {
+    if (startUp != null) {
+      startUp.classLoaded(name, ofJdk);
+    }
+  }
+
   /** To be called about once a second, by one thread. */
   public void catchUpWhenDue() {
     if (++secondsSinceCatchUp >= instrumenter.classesLoaded() / CLASSES_LISTED_PER_SECOND) {
       secondsSinceCatchUp = 0;
-      instrumenter.catchUp();
+      if (mayChange()) {
+        long began = System.nanoTime();
+        if (instrumenter.catchUp()) {
+          stalled(began);
+        }
+      }
     }
   }
 
@@ -73,7 +102,9 @@ public final class Rewriting implements Monitor, UseWatch.Probes {
     return patterns;
   }
 
-  public List<Warning> unmatchedPatterns() {
+  /** A warning for each pattern that has matched nothing. */
+  @Override
+  public List<Warning> get() {
     return instrumenter.unmatched().stream()
         .map(
             pattern ->
@@ -98,12 +129,25 @@ public final class Rewriting implements Monitor, UseWatch.Probes {
   }
 
   @Override
-  public Duration predictedPause() {
-    return PAUSE_PER_LOADED_CLASS.multipliedBy(instrumentation.getAllLoadedClasses().length);
+  public boolean mayChange() {
+    return predictedPauseNanos() <= stalls.allowed();
+  }
+
+  private long predictedPauseNanos() {
+    if (classesListed == 0) {
+      classesListed = instrumentation.getAllLoadedClasses().length - instrumenter.classesLoaded();
+    }
+    return PAUSE_PER_LOADED_CLASS.toNanos() * (classesListed + instrumenter.classesLoaded());
+  }
+
+  /** Most of a retransformation stops nobody, but the pause in it cannot be timed from here. */
+  private void stalled(long began) {
+    stalls.ended(Math.min(System.nanoTime() - began, predictedPauseNanos()));
   }
 
   @Override
   public Map<Class<?>, Boolean> putOn(Set<Class<?>> classes) {
+    long began = System.nanoTime();
     Map<Class<?>, Boolean> seesEveryUse = new HashMap<>();
     instrumenter
         .probe(classes)
@@ -113,6 +157,7 @@ public final class Rewriting implements Monitor, UseWatch.Probes {
                 seesEveryUse.put(type, coverage == Coverage.ALL_USES);
               }
             });
+    stalled(began);
     return seesEveryUse;
   }
 }

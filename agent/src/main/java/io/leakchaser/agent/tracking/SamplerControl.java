@@ -1,15 +1,12 @@
 package io.leakchaser.agent.tracking;
 
-import io.leakchaser.agent.jvm.GenerationalZgc;
 import io.leakchaser.agent.jvmti.JvmSampler;
 import io.leakchaser.agent.jvmti.LibraryLoader;
 import io.leakchaser.agent.jvmti.LibraryUnavailableException;
-import io.leakchaser.agent.jvmti.LibraryView;
 import io.leakchaser.agent.options.OptionException;
 import io.leakchaser.agent.options.Sampler;
 import io.leakchaser.hook.LeakChaserLibrary;
-import io.leakchaser.tracker.live.Tracker;
-import io.leakchaser.tracker.walk.NativeView;
+import io.leakchaser.tracker.track.Tracker;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses who samples for INFER, the JVM or the hooks, and runs the JVM's sampler. */
@@ -17,7 +14,6 @@ public final class SamplerControl {
   private final Sampler wanted;
   private final Tracker tracker;
   private @Nullable LeakChaserLibrary library;
-  private @Nullable NativeView view;
   private @Nullable LibraryUnavailableException unavailable;
   private volatile @Nullable JvmSampler sampler;
 
@@ -27,21 +23,21 @@ public final class SamplerControl {
     this.tracker = tracker;
     try {
       library = LibraryLoader.load();
-      view = new LibraryView(library);
     } catch (LibraryUnavailableException e) {
       unavailable = e;
     }
   }
 
-  public @Nullable NativeView view() {
-    return view;
+  public @Nullable LeakChaserLibrary library() {
+    return library;
   }
 
-  CollectionWatch newCollectionWatch() {
-    return new CollectionWatch(tracker.clock(), library);
-  }
-
-  public void start() {
+  /**
+   * Starts the JVM's sampler, if that is wanted and to be had.
+   *
+   * @param mayRewriteAll whether hooks may take its place, for which every class is rewritten
+   */
+  public void start(boolean mayRewriteAll) {
     if (wanted != Sampler.HOOKS) {
       startJvmSampler();
     }
@@ -53,6 +49,12 @@ public final class SamplerControl {
       if (wanted == Sampler.JVM) {
         throw new OptionException("sampler=jvm cannot be used, as " + reason + ".");
       }
+      if (!mayRewriteAll) {
+        throw new OptionException(
+            "the JVM cannot do the sampling, as "
+                + reason
+                + ". Hooks can, but putting them in rewrites every class and slows a running server for a long while. To accept that, attach with sampler=hooks.");
+      }
       tracker
           .warnings()
           .add("sampler-hooks", "Hooks do the sampling, which costs more, as " + reason + ".");
@@ -63,8 +65,7 @@ public final class SamplerControl {
   private void startJvmSampler() {
     try {
       if (library != null) {
-        JvmSampler started =
-            JvmSampler.start(library, tracker.connection(), GenerationalZgc.isInUse(library));
+        JvmSampler started = JvmSampler.start(library, tracker.threads(), tracker.clock());
         sampler = started;
         tracker.takeSamplesFrom(started);
         started.reachThisThread();
@@ -95,11 +96,11 @@ public final class SamplerControl {
     }
   }
 
-  /** To be called about twice a minute, and when rewriting has moved the lines of frames. */
+  /** To be called about twice a minute, as rewriting moves the lines of frames. */
   void age() {
     JvmSampler running = sampler;
     if (running != null) {
-      running.age();
+      running.forgetFrames();
     }
   }
 

@@ -4,16 +4,17 @@ import io.leakchaser.agent.report.ReportJson;
 import io.leakchaser.hook.LeakChaserHook;
 import io.leakchaser.hook.LeakChaserListener;
 import io.leakchaser.instrumentation.Instrumenter;
-import io.leakchaser.tracker.check.UseWatch;
-import io.leakchaser.tracker.live.Allocations;
-import io.leakchaser.tracker.live.Asserted;
-import io.leakchaser.tracker.live.AssertionRecorder;
-import io.leakchaser.tracker.live.Regions;
-import io.leakchaser.tracker.live.ThreadState;
-import io.leakchaser.tracker.live.ThreadStates;
-import io.leakchaser.tracker.live.Tracker;
-import io.leakchaser.tracker.live.Warnings;
+import io.leakchaser.tracker.explain.UseWatch;
+import io.leakchaser.tracker.regions.Regions;
+import io.leakchaser.tracker.regions.ThreadState;
+import io.leakchaser.tracker.regions.ThreadStates;
 import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.run.Warnings;
+import io.leakchaser.tracker.track.Allocations;
+import io.leakchaser.tracker.track.Asserted;
+import io.leakchaser.tracker.track.AssertionRecorder;
+import io.leakchaser.tracker.track.RareObjects;
+import io.leakchaser.tracker.track.Tracker;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -35,6 +36,7 @@ public final class TrackingListener extends LeakChaserListener {
   private final Requests agent;
   private final ThreadStates threads;
   private final Allocations allocations;
+  private final RareObjects rareObjects;
   private final Regions regions;
   private final AssertionRecorder assertions;
   private final UseWatch useWatch;
@@ -65,6 +67,7 @@ public final class TrackingListener extends LeakChaserListener {
     threads = tracker.threads();
     warnings = tracker.warnings();
     allocations = tracker.allocations();
+    rareObjects = tracker.rareObjects();
     regions = tracker.regions();
     assertions = tracker.assertions();
   }
@@ -105,9 +108,9 @@ public final class TrackingListener extends LeakChaserListener {
   }
 
   @Override
-  public void allocatedLong(Object array, int length, @Nullable Object source, int site) {
+  public void allocatedLong(Object array, int length, int site) {
     try {
-      allocations.allocatedLong(array, length, source, site);
+      allocations.allocatedLong(array, length, site);
     } catch (Throwable e) {
       failure = e;
     }
@@ -125,7 +128,7 @@ public final class TrackingListener extends LeakChaserListener {
   @Override
   public void threadCreated(Thread thread) {
     try {
-      allocations.threadCreated(thread);
+      rareObjects.threadCreated(thread);
     } catch (Throwable e) {
       failure = e;
     }
@@ -134,7 +137,7 @@ public final class TrackingListener extends LeakChaserListener {
   @Override
   public void classDefined(Class<?> type) {
     try {
-      allocations.classDefined(type);
+      rareObjects.classDefined(type);
     } catch (Throwable e) {
       failure = e;
     }
@@ -143,7 +146,7 @@ public final class TrackingListener extends LeakChaserListener {
   @Override
   public void enterLinkage() {
     try {
-      allocations.enterLinkage();
+      threads.get().enterLinkage();
     } catch (Throwable e) {
       failure = e;
     }
@@ -152,7 +155,7 @@ public final class TrackingListener extends LeakChaserListener {
   @Override
   public void exitLinkage() {
     try {
-      allocations.exitLinkage();
+      threads.get().exitLinkage();
     } catch (Throwable e) {
       failure = e;
     }

@@ -25,7 +25,7 @@ public record Bound(Kind kind, long limit, @Nullable String className, @Nullable
     /** A LinkedHashMap whose class must override removeEldestEntry. */
     EVICTS_ELDEST,
     FIXED_TABLE,
-    ONE_FOR_EACH_THREAD,
+
     THREAD_POOL,
     LOADED_CLASSES
   }
@@ -36,6 +36,11 @@ public record Bound(Kind kind, long limit, @Nullable String className, @Nullable
 
   public boolean isExceededBy(long count) {
     return limit != NO_LIMIT && count > limit * (kind == Kind.FIXED_TABLE ? 1 : OVERSHOOT);
+  }
+
+  /** Whether the code has a bound whose number could not be read. */
+  public boolean isUnread() {
+    return kind == Kind.EVICTS_ELDEST && limit == NO_LIMIT;
   }
 
   /** The reason for a note. */
@@ -53,7 +58,7 @@ public record Bound(Kind kind, long limit, @Nullable String className, @Nullable
       case EXPIRY -> holds + ", which expire";
       case EVICTS_ELDEST -> holds + most + ", and can evict its eldest entry";
       case FIXED_TABLE -> holds + most + ", in a fixed table";
-      case ONE_FOR_EACH_THREAD -> holds + ", which is about one for each thread";
+
       case THREAD_POOL -> holds + most + ", as threads of one pool";
       case LOADED_CLASSES -> holds + ", in step with the classes that are loaded";
     };

@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.bounds;
 
+import io.leakchaser.tracker.graph.Fields;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -76,10 +77,8 @@ final class BoundedContainers {
 
   /** The beginnings of the holders that the JDK fills as it loads and links classes. */
   static final List<String> IN_STEP_WITH_CLASSES =
-      List.of("java.lang.ClassLoader.parallelLockMap", "java.lang.invoke.");
-
-  /** The fields in which the JDK's, Tomcat's and Jetty's pools keep their most threads. */
-  static final List<String> POOL_LIMITS = List.of("maximumPoolSize", "_maxThreads");
+      List.of(
+          "java.lang.ClassLoader.", "java.lang.invoke.", "jdk.internal.loader.BuiltinClassLoader.");
 
   /** The fields in which sessions keep their timeout. One that is not positive never ends. */
   static final List<String> SESSION_TIMEOUTS = List.of("maxInactiveInterval", "_maxInactiveMs");

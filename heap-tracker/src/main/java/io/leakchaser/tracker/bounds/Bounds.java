@@ -1,20 +1,22 @@
 package io.leakchaser.tracker.bounds;
 
+import io.leakchaser.tracker.graph.Fields;
 import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapField;
 import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.paths.PathTree;
 import io.leakchaser.tracker.paths.Roles;
+import io.leakchaser.tracker.paths.SearchedHeap;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the bounded container, if any, of which a holder's objects are the entries. */
@@ -22,61 +24,95 @@ public final class Bounds {
   /** From an entry up to its container, through nodes, tables and segments. */
   private static final int MOST_STEPS_TO_CONTAINER = 16;
 
-  private static final int MOST_STEPS_TO_POOL = 4;
-
   /** A loader locks each name that it is asked for, and frameworks try some that do not exist. */
   private static final int ENTRIES_FOR_EACH_CLASS = 4;
 
   private static final Pattern LIMIT_NAME = Pattern.compile("(?i).*(max|limit|capacity|size).*");
 
   private static final Set<String> VALUE_FIELDS = Set.of("value", "val", "referent");
-  private static final int MOST_MEMBERS_FOLLOWED = 20_000;
+
+  /** Of more containers than this, the examples show only some. */
+  private static final int MOST_LIMITS_ADDED = 16;
+
+  private static final int MOST_STEPS_BELOW_A_SLOT = 16;
 
   private record Container(int object, Bound bound) {}
 
   private final PathTree tree;
   private final HeapGraph graph;
   private final Roles roles;
+  private final Map<Integer, Optional<Bound>> stated = new HashMap<>();
 
-  public Bounds(PathTree tree, Roles roles) {
-    this.tree = tree;
-    this.roles = roles;
-    graph = tree.graph();
+  public Bounds(SearchedHeap heap) {
+    tree = heap.tree();
+    roles = heap.roles();
+    graph = heap.graph();
   }
 
   /**
-   * The bound on all of a holder's members. Several containers may share them, as a cache manager's
-   * caches or a pool's queues do, and their limits then add up.
+   * The bound on a holder's members. Several containers may share them, as a cache manager's caches
+   * or a pool's queues do, and their limits then add up.
+   *
+   * @param examples an even sample of the members
+   * @param gainedShare how much of them is new; bounded containers must be able to account for that
    */
-  public @Nullable Bound of(Holding holding, int example, BitSet members) {
-    Bound ofOne = of(holding, example);
-    if (ofOne == null
-        || ofOne.kind() == Bound.Kind.LOADED_CLASSES
-        || !ofOne.isExceededBy(members.cardinality())) {
-      return ofOne;
-    }
-    Map<Integer, Long> limits = new HashMap<>();
-    members.stream()
-        .limit(MOST_MEMBERS_FOLLOWED)
-        .mapToObj(this::containerOf)
-        .filter(Objects::nonNull)
-        .forEach(
-            container -> limits.put(container.object(), Math.max(0, container.bound().limit())));
-    long sum = limits.values().stream().mapToLong(Long::longValue).sum();
-    return new Bound(ofOne.kind(), Math.max(sum, ofOne.limit()), ofOne.className(), ofOne.field());
-  }
-
-  /** The member is one of the objects that the holding piles up. */
-  public @Nullable Bound of(Holding holding, int member) {
+  public @Nullable Bound of(Holding holding, List<Integer> examples, double gainedShare) {
     if (BoundedContainers.IN_STEP_WITH_CLASSES.stream().anyMatch(holding.holder()::startsWith)) {
       return new Bound(
           Bound.Kind.LOADED_CLASSES, (long) ENTRIES_FOR_EACH_CLASS * graph.classes().size());
     }
+    List<Container> found =
+        examples.stream().map(this::boundedContainerOf).filter(Objects::nonNull).toList();
+    double share = (double) found.size() / examples.size();
+    if (found.isEmpty() || 2 * share < gainedShare) {
+      return null;
+    }
+    Map<Integer, Long> limits = new HashMap<>();
+    found.forEach(container -> limits.put(container.object(), container.bound().limit()));
+    Bound one = found.get(0).bound();
+    long sum = limits.values().stream().mapToLong(Long::longValue).sum();
+    boolean known = limits.size() <= MOST_LIMITS_ADDED && !limits.containsValue(Bound.NO_LIMIT);
+    return new Bound(
+        known || one.kind() != Bound.Kind.ENTRIES ? one.kind() : Bound.Kind.OTHER,
+        known ? Math.round(share > 0.5 ? sum : sum / share) : Bound.NO_LIMIT,
+        one.className(),
+        one.field());
+  }
+
+  private @Nullable Container boundedContainerOf(int member) {
     Container container = containerOf(member);
-    return container == null
-            || (container.bound().kind() == Bound.Kind.EXPIRY && neverExpires(member))
+    return container != null
+            && container.bound().kind() == Bound.Kind.EXPIRY
+            && neverExpires(member)
         ? null
-        : container.bound();
+        : container;
+  }
+
+  /** A direct-mapped cache, or a ring in its first lap: each member has a slot of one array. */
+  public @Nullable Bound ofFixedTable(Holding holding, int example, long count) {
+    int table = HeapGraph.NONE;
+    int steps = 0;
+    for (int at = example; at != holding.target(); at = tree.parent(at)) {
+      if (steps++ == MOST_STEPS_BELOW_A_SLOT || tree.parent(at) == HeapGraph.NONE) {
+        return null;
+      }
+      table = tree.edge(at) == HeapGraph.ELEMENT ? tree.parent(at) : table;
+    }
+    if (table == HeapGraph.NONE
+        || tree.edge(table) < 0
+        || (roles.isJdk(graph.classOf(tree.parent(table)))
+            && roles.isCollection(tree.parent(table)))) {
+      return null;
+    }
+    int[] used = {0};
+    graph.forEachReference(
+        table, (field, element) -> used[0] += field == HeapGraph.ELEMENT ? 1 : 0);
+    HeapField field = graph.field(tree.edge(table));
+    long length = graph.fields(table, tree).length();
+    // A slot that gathers objects, as a bucket does, has no bound.
+    return length < 0 || count > Math.ceil(used[0] * graph.scale(table))
+        ? null
+        : new Bound(Bound.Kind.FIXED_TABLE, length, field.declarer().name(), field.name());
   }
 
   private @Nullable Container containerOf(int member) {
@@ -110,21 +146,42 @@ public final class Bounds {
   }
 
   private @Nullable Bound boundOf(int container, List<HeapClass> between, int collections) {
-    Fields fields = new Fields(graph, container);
+    HeapClass type = graph.classOf(container);
+    if (roles.isPlumbing(type) && roles.isJdk(type)) {
+      return null;
+    }
     for (BoundedContainers.Row row : BoundedContainers.ROWS) {
-      HeapClass declarer = fields.declarer(row.nameEnd());
+      HeapClass declarer = type.endingIn(row.nameEnd());
       if (declarer != null) {
         int ownCollections = roles.isJdk(declarer) ? 0 : 1;
         return collections <= ownCollections && isMachineryOf(declarer, between)
-            ? row.reader().apply(fields)
+            ? read(container, row.reader())
             : null;
       }
     }
-    HeapClass type = graph.classOf(container);
-    HeapClass linked = fields.declarer("java.util.LinkedHashMap");
+    HeapClass linked = type.endingIn("java.util.LinkedHashMap");
     return linked != null && linked != type && collections == 0 && isMachineryOf(linked, between)
-        ? new Bound(Bound.Kind.EVICTS_ELDEST, statedLimit(fields, linked), type.name(), null)
+        ? read(
+            container,
+            map ->
+                new Bound(
+                    Bound.Kind.EVICTS_ELDEST, statedLimit(map, type, linked), type.name(), null))
         : null;
+  }
+
+  /** A container that the application has moved since the walk gets the benefit of the doubt. */
+  private @Nullable Bound read(int container, Function<Fields, @Nullable Bound> reader) {
+    return stated
+        .computeIfAbsent(
+            container,
+            object -> {
+              Fields fields = graph.fields(object, tree);
+              return Optional.ofNullable(
+                  fields.type() == null
+                      ? new Bound(Bound.Kind.OTHER, Bound.NO_LIMIT)
+                      : reader.apply(fields));
+            })
+        .orElse(null);
   }
 
   private boolean isMachineryOf(HeapClass container, List<HeapClass> between) {
@@ -135,11 +192,9 @@ public final class Bounds {
   }
 
   /** The limit is often a constant in the code, which a graph does not show. */
-  private long statedLimit(Fields map, HeapClass linkedHashMap) {
+  private static long statedLimit(Fields map, HeapClass own, HeapClass linkedHashMap) {
     long limit = Bound.NO_LIMIT;
-    for (HeapClass type = graph.classOf(map.object());
-        type != null && type != linkedHashMap;
-        type = type.superclass()) {
+    for (HeapClass type = own; type != null && type != linkedHashMap; type = type.superclass()) {
       for (HeapField field : type.fields()) {
         if (LIMIT_NAME.matcher(field.name()).matches() && map.number(field.name()) > 1) {
           limit = Math.max(limit, map.number(field.name()));
@@ -150,42 +205,12 @@ public final class Bounds {
   }
 
   private boolean neverExpires(int member) {
-    Fields session = new Fields(graph, member);
     return BoundedContainers.SESSION_TIMEOUTS.stream()
-        .anyMatch(field -> session.has(field) && session.number(field) <= 0);
-  }
-
-  /** The bound on threads, if these two belong to one pool that has a limit. */
-  public @Nullable Bound ofThreads(int one, int other) {
-    int pool = poolOf(one, MOST_STEPS_TO_POOL);
-    Bound bound =
-        pool == HeapGraph.NONE || pool != poolOf(other, MOST_STEPS_TO_POOL)
-            ? null
-            : BoundedContainers.entries(poolLimit(pool));
-    return bound == null ? null : new Bound(Bound.Kind.THREAD_POOL, bound.limit());
-  }
-
-  /** The pool that a thread works for, or NONE. */
-  public int poolOf(int thread) {
-    return poolOf(thread, MOST_STEPS_TO_POOL);
-  }
-
-  /** Follows the fields that lead from a thread to its task, and from that to its outer object. */
-  private int poolOf(int object, int steps) {
-    if (object == HeapGraph.NONE || poolLimit(object) > 0) {
-      return object;
-    }
-    return Stream.of("holder", "task", "target", "wrappedRunnable", "this$0")
-        .filter(field -> steps > 0)
-        .mapToInt(field -> poolOf(new Fields(graph, object).at(field).object(), steps - 1))
-        .max()
-        .orElse(HeapGraph.NONE);
-  }
-
-  private long poolLimit(int pool) {
-    return BoundedContainers.POOL_LIMITS.stream()
-        .mapToLong(new Fields(graph, pool)::number)
-        .max()
-        .orElse(Fields.ABSENT);
+        .filter(field -> graph.classOf(member).field(field, false) != null)
+        .anyMatch(
+            field -> {
+              Fields session = graph.fields(member, tree);
+              return session.has(field) && session.number(field) <= 0;
+            });
   }
 }

@@ -1,182 +1,162 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.analysis.Question;
-import io.leakchaser.tracker.live.Tracked;
-import io.leakchaser.tracker.live.Tracker;
-import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
-import io.leakchaser.tracker.verdict.Evidence;
-import io.leakchaser.tracker.verdict.Moment;
-import io.leakchaser.tracker.walk.Pace;
+import io.leakchaser.tracker.run.Clock;
+import io.leakchaser.tracker.track.Tracker;
 import io.leakchaser.tracker.watch.HeapLevel;
-import io.leakchaser.tracker.watch.WalkSchedule;
-import io.leakchaser.tracker.watch.Watches;
-import java.util.List;
-import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.function.IntSupplier;
-import java.util.stream.Collectors;
+import io.leakchaser.tracker.watch.Schedule;
 import org.jspecify.annotations.Nullable;
 
-/** What the agent does unasked: it measures, walks when there is cause, and reports what is new. */
-public final class AutomaticChecks {
-  /** A holder becomes a finding only on the word of a walk that is no older than this. */
-  private static final double FRESH_SECONDS = 10;
+/** What the agent does unasked: it counts when that is due, and reports what is new. */
+public final class AutomaticChecks implements LiveCensus.Manner {
+  /** A program that loads classes for longer than this is counted all the same. */
+  private static final double LONGEST_START_SECONDS = 60;
+
+  /** A report's code is run once at this age, or when this share of the heap is alive. */
+  private static final double SECONDS_UNTIL_REHEARSAL = 6;
+
+  private static final double SHARE_FOR_REHEARSAL = 0.15;
+
+  /** Code that runs for the first time needs the heap to last for this long. */
+  private static final double SECONDS_OF_A_FIRST_REPORT = 1.5;
 
   private final Tracker tracker;
   private final Checker checker;
   private final CheckOptions options;
-  private final Watches watches;
+  private final Heap jvm;
   private final HeapLevel heap;
-  private final WalkSchedule schedule;
-  private final PauseBudget budget;
-  private long knownViolations;
-  private float lastLookForViolations;
-  private float lastWalk;
-  private boolean hasLooked;
+  private final Survey survey;
+  private final EarlyCounts early;
+  private final Schedule schedule;
+  private final Host host;
+  private final AutomaticLooks violations;
 
-  public AutomaticChecks(
-      Tracker tracker, Checker checker, CheckOptions options, IntSupplier loadedClasses) {
-    this.tracker = tracker;
-    this.checker = checker;
-    this.options = options;
-    watches = checker.survey.watches;
-    heap = checker.level;
-    schedule =
-        new WalkSchedule(tracker.ledger(), heap, watches, loadedClasses, options.intervalSeconds());
-    budget = new PauseBudget(options.interval());
+  private double firstCount = Double.NaN;
+  private long walkBegan;
+  private boolean rehearsed;
+  private boolean hasNewDescription;
+
+  /** What the thread that runs these checks adds. */
+  public interface Host {
+    /** A check that was asked for goes first. */
+    boolean isCheckWaiting();
+
+    /**
+     * Renders a report, so that a full heap meets none of that code for the first time. Returns
+     * false if there was no room for all of it.
+     */
+    boolean rehearse();
   }
 
-  /**
-   * To be called a few times a second. It gives a report if one is due.
-   *
-   * @param cancelled whether a check that was asked for is waiting
-   */
-  public @Nullable Report step(BooleanSupplier cancelled) {
-    boolean collected = heap.update();
-    if (areViolationsDue()) {
-      Report report = lookAtViolations();
-      if (report != null) {
-        return report;
-      }
-    }
-    boolean measured = watches.measureDue(heap.isFilling(), pace(cancelled));
-    if (heap.isNearlyFull() && (measured || collected || hasLooked) && hasNews()) {
-      // The JVM may not live through another walk.
+  public AutomaticChecks(Checker checker, Host host) {
+    this.checker = checker;
+    this.host = host;
+    tracker = checker.tracker;
+    options = checker.options;
+    jvm = checker.heap;
+    heap = checker.level;
+    survey = checker.survey;
+    early = checker.early;
+    schedule = new Schedule(heap, options.intervalSeconds());
+    violations = new AutomaticLooks(checker);
+  }
+
+  /** To be called a few times a second, and when woken. It gives a report if one is due. */
+  public @Nullable Report step() {
+    if (options.auto() && violations.look()) {
       return report();
     }
-    if (schedule.isDue(tracker.clock().now(), collected)) {
-      walk(cancelled);
+    if (isCountDue()) {
+      count();
+    } else if (early.isRequested() && early.isHolding()) {
+      early.walked(0);
+    }
+    if (!hasNewDescription || !options.auto()) {
+      return null;
     }
     boolean mayReport =
         seconds() - checker.reporter.lastReportSeconds() >= options.intervalSeconds();
-    if (!(measured || hasLooked || collected) || !(mayReport || heap.isNearlyFull())) {
-      return null;
-    }
-    boolean news = hasNews();
-    if (news && seconds() - lastWalk > FRESH_SECONDS && !heap.isNearlyFull()) {
-      walk(cancelled);
-    }
-    return news || (mayReport && (hasLooked || !watches.reportedKeys().isEmpty()))
+    return mayReport || (checker.isAnyPoolNearlyFull() && checker.reporter.hasNews(survey))
         ? report()
         : null;
   }
 
-  private Pace pace(BooleanSupplier cancelled) {
-    return new Pace(
-        () -> {
-          heap.update();
-          return heap.isNearlyFull() || heap.isFilling() || schedule.isRetrying();
-        },
-        cancelled);
+  private boolean isCountDue() {
+    double now = seconds();
+    boolean starting =
+        Double.isNaN(firstCount)
+            && now < Math.min(LONGEST_START_SECONDS, 2 * options.intervalSeconds());
+    boolean isIdle = starting && now >= 1 && !tracker.startUp().hasLoadedLately();
+    return (early.isRequested() && (early.isHolding() || schedule.isAffordable(now)))
+        || schedule.isDueByTheHeap(now, !checker.lastFindings().isEmpty())
+        || ((!starting || isIdle) && schedule.isDueByTheClock(now));
   }
 
-  private void walk(BooleanSupplier cancelled) {
-    Moment began = tracker.clock().now();
-    // If the heap fills up meanwhile, the holders that are known must be judged first.
-    boolean givesWay = !heap.isNearlyFull() && watches.anyIsSuspect();
-    BooleanSupplier overtaken = () -> givesWay && heap.isNearlyFull();
-    Pace pace = pace(() -> cancelled.getAsBoolean() || overtaken.getAsBoolean());
+  private void count() {
+    long began = jvm.workNanos();
+    walkBegan = System.nanoTime();
+    firstCount = Double.isNaN(firstCount) ? seconds() : firstCount;
+    boolean rises = false;
+    early.guard(!rehearsed);
     try {
-      checker.walkUnasked(schedule.effort(), pace);
-      hasLooked = true;
-      schedule.setRetrying(false);
-    } catch (OutOfMemoryError tookBack) {
-      schedule.setRetrying(true);
-      throw tookBack;
-    } finally {
-      if (!overtaken.getAsBoolean()) {
-        lastWalk = seconds();
-        schedule.walked(began, pace.secondsWorked());
+      checker.census.count(survey, this);
+      rises = survey.watches.anyRises();
+      hasNewDescription |= checker.census.hasJustDescribed();
+      if (hasNewDescription && !rehearsed) {
+        heap.askCollectors(jvm::usedAfterOldCollection);
+        jvm.usedAfterOldCollection();
+        rehearsed = host.rehearse();
       }
+    } finally {
+      early.guard(false);
+      if (early.isRequested() && early.isHolding()) {
+        early.walked(System.nanoTime() - walkBegan);
+      }
+      schedule.counted(seconds(), (jvm.workNanos() - began) / 1e9, rises);
+      early.update(
+          schedule.isYoung(seconds()),
+          checker.census.needsOwnLocals() ? jvm.live().ownLocals() : null);
+      tracker.gate().setSamplesNeeded(checker.census.needsOwnLocals() || (rises && !rehearsed));
+      tracker.clock().setDensity(rises && !rehearsed ? Clock.Density.WANTING : Clock.Density.USUAL);
     }
   }
 
-  private boolean hasNews() {
-    Moment now = tracker.clock().now();
-    return checker.survey.toJudge(false).stream()
-        .filter(
-            watch -> watch.sighting().group().isGrowth() && (watch.isActive() || options.strict()))
-        .anyMatch(
-            watch ->
-                checker.reporter.judge.isFinding(watch, Evidence.Occasion.UNASKED, now)
-                    != watch.isReported());
+  @Override
+  public long pauseNanos() {
+    return early.pauseNanos();
+  }
+
+  @Override
+  public boolean isCancelled() {
+    return host.isCheckWaiting();
+  }
+
+  @Override
+  public void walked(long pausedNanos) {
+    checker.stalls.ended(pausedNanos);
+    early.walked(System.nanoTime() - walkBegan);
+  }
+
+  @Override
+  public boolean wantsDescription() {
+    double now = seconds();
+    if (!rehearsed) {
+      boolean isTime =
+          now - firstCount >= Math.min(SECONDS_UNTIL_REHEARSAL, options.intervalSeconds())
+              || heap.live() >= SHARE_FOR_REHEARSAL * heap.max();
+      return isTime && !early.isHolding() && heap.lastsFor(SECONDS_OF_A_FIRST_REPORT);
+    }
+    return survey.watches.anyRises()
+        || heap.isNearlyFull()
+        || now - checker.reporter.lastReportSeconds() >= options.intervalSeconds();
   }
 
   private Report report() {
-    hasLooked = false;
-    return checker.reporter.ofProgram(checker.survey, Trigger.AUTOMATIC);
+    hasNewDescription = false;
+    return checker.reporter.ofProgram(survey, Trigger.AUTOMATIC);
   }
 
-  /** Looks at the records that have outlived a collection, which needs no pause. */
-  private boolean areViolationsDue() {
-    float now = seconds();
-    if (now - lastLookForViolations < Math.max(1, options.intervalSeconds())
-        || !budget.allows(now)) {
-      return false;
-    }
-    lastLookForViolations = now;
-    return pileUp(tracker.ledger().survivors());
-  }
-
-  private boolean pileUp(List<Tracked> records) {
-    return overdue(records) > 2 * knownViolations;
-  }
-
-  private static long overdue(List<Tracked> records) {
-    long count = 0;
-    for (Tracked record : records) {
-      count += record.isExact() && !record.isCleared() && record.looksOverdue() ? 1 : 0;
-    }
-    return count;
-  }
-
-  /** Gives no report if a collection shows the suspects to be garbage. */
-  private @Nullable Report lookAtViolations() {
-    float started = seconds();
-    Report report = null;
-    try {
-      Suspects suspects = checker.survey.suspects();
-      suspects.keepOnlyExact();
-      boolean collected = checker.exactLooks.collect(suspects);
-      if (pileUp(suspects.records())) {
-        knownViolations = overdue(suspects.records());
-        Question question = checker.survey.question(Question.Subject.VIOLATIONS, suspects);
-        checker.survey.sawViolations(checker.exactLooks.snapshot(suspects, collected, question));
-        report = report();
-      }
-      return report;
-    } finally {
-      budget.spent(
-          started,
-          seconds(),
-          report == null
-              ? Set.of()
-              : report.findings().stream().map(Finding::id).collect(Collectors.toSet()));
-    }
-  }
-
-  private float seconds() {
-    return tracker.clock().now().seconds();
+  private double seconds() {
+    return tracker.clock().seconds();
   }
 }

@@ -1,15 +1,14 @@
 package io.leakchaser.tracker.check;
 
 import java.time.Duration;
-import java.util.List;
 
 /**
  * The options that change a check.
  *
- * @param ignores holders and finding ids
+ * @param auto whether the agent may report, collect and pause unasked
  */
 public record CheckOptions(
-    List<String> ignores, boolean strict, Duration interval, Duration maxPause, Duration timeout) {
+    boolean strict, boolean auto, long memory, Duration interval, Duration maxPause) {
   private static final double TEN_MINUTES = 600;
   private static final int INTERVALS_OF_PATIENCE = 20;
 

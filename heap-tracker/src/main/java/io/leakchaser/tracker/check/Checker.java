@@ -1,207 +1,195 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.analysis.Question;
-import io.leakchaser.tracker.live.TestScope;
-import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.confirm.ExactLooks;
+import io.leakchaser.tracker.confirm.Snapshot;
+import io.leakchaser.tracker.explain.UseWatch;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Warning;
-import io.leakchaser.tracker.verdict.Moment;
-import io.leakchaser.tracker.walk.Pace;
-import io.leakchaser.tracker.watch.Effort;
+import io.leakchaser.tracker.run.Moment;
+import io.leakchaser.tracker.run.Stalls;
+import io.leakchaser.tracker.suspect.Suspects;
+import io.leakchaser.tracker.track.TestScope;
+import io.leakchaser.tracker.track.Tracker;
 import io.leakchaser.tracker.watch.HeapLevel;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides how a check looks at the heap: by a walk for growth, and by a snapshot where it must. The
- * caller runs one check at a time.
+ * Runs a check that was asked for: a census for growth, and a snapshot for the suspects of
+ * assertions and CHECK transactions. The caller runs one check at a time.
  */
 public final class Checker {
-  /** A snapshot of a heap this size stops the application for under two seconds. */
-  private static final long SMALL_HEAP = 256L << 20;
-
   /** After a signal, the rest of the two seconds is for writing the report. */
-  private static final long NANOS_AFTER_A_SIGNAL = 1_000_000_000;
+  private static final long NANOS_AFTER_A_SIGNAL = 900_000_000;
 
-  private static final double MOST_SECONDS_OF_A_WALK = 10;
+  /** Who asks for a check accepts this long a pause for the threads' variables. */
+  private static final long ASKED_PAUSE_NANOS = 2_000_000_000;
 
-  private final Tracker tracker;
-  private final Heap heap;
-  private final CheckOptions options;
-  final Survey survey;
+  /**
+   * With fewer counts than this, as just after an attach, a check first counts for some seconds.
+   */
+  private static final int FEWEST_COUNTS = 7;
+
+  private static final long NANOS_BETWEEN_THOSE = 500_000_000;
+
+  /** Less work than this between two counts is a program that waits for the check. */
+  private static final long LEAST_WORK = 32 << 10;
+
+  private static final Warning CUT_SHORT =
+      new Warning(
+          "cut-short",
+          "The heap could not be counted in the time that a signal leaves, so the report has only the holders that were being watched.");
+  private static final Warning NO_TIME_FOR_A_SNAPSHOT =
+      new Warning(
+          "cut-short",
+          "Assertions and CHECK transactions were not judged again, as a signal leaves no time for a snapshot.");
+
+  final Tracker tracker;
+  final Heap heap;
+  final CheckOptions options;
+  final Stalls stalls;
+  final EarlyCounts early;
   final HeapLevel level;
+  final Survey survey;
+  final LiveCensus census;
   final Reporter reporter;
-  final ExactLooks exactLooks;
-  private final HeapWalks walks;
+  private final @Nullable Inspection inspection;
 
   /** By their tokens. A test whose call throws never comes back for its verdict. */
   private final Map<Object, Survey> ofRunningTests = new WeakHashMap<>();
 
-  public Checker(
+  /** What a checker shares with the parts of the agent that start before it. */
+  public record Shared(
       Tracker tracker,
       Heap heap,
+      Stalls stalls,
+      EarlyCounts early,
+      HeapLevel level,
       UseWatch useWatch,
-      CheckOptions options,
-      Supplier<List<Warning>> unmatchedPatterns) {
-    this.tracker = tracker;
-    this.heap = heap;
+      @Nullable Inspection inspection) {}
+
+  public Checker(Shared shared, CheckOptions options, Supplier<List<Warning>> unmatchedPatterns) {
+    tracker = shared.tracker();
+    heap = shared.heap();
+    stalls = shared.stalls();
+    early = shared.early();
+    level = shared.level();
     this.options = options;
-    survey = new Survey(tracker, heap, options);
-    level = new HeapLevel(tracker.clock(), survey.watches);
-    reporter = new Reporter(tracker, options, heap, level, useWatch, unmatchedPatterns);
-    exactLooks = new ExactLooks(tracker, heap);
-    walks = new HeapWalks(heap, level);
+    survey = new Survey(tracker, options, null);
+    inspection = shared.inspection();
+    census = new LiveCensus(shared);
+    reporter = new Reporter(shared, options, unmatchedPatterns);
   }
 
-  /** With a leak test's token as the scope, it judges only what that test answers for. */
-  public Report check(Trigger trigger, @Nullable Object scope) {
-    level.update();
-    if (scope != null) {
-      return checkTest(scope, trigger);
+  ExactLooks exactLooks() {
+    return new ExactLooks(tracker, heap);
+  }
+
+  boolean isAnyPoolNearlyFull() {
+    return level.isNearlyFull();
+  }
+
+  /** With a leak test's token, it judges only what that test answers for. */
+  public Report check(Trigger trigger, @Nullable Object test) {
+    if (test != null) {
+      return checkTest(test);
     }
-    if (trigger.endsTheRun()
-        && level.isNearlyFull()
-        && !lastFindings().isEmpty()
-        && !hasExactSuspects()) {
-      // A JVM that is dying of a known leak must not linger for another walk.
+    // A JVM that is dying of a known leak must not linger for another count.
+    boolean isDying = trigger.endsTheRun() && level.isNearlyFull() && !lastFindings().isEmpty();
+    if (trigger == Trigger.SIGNAL) {
+      countAfterASignal(isDying);
       return reporter.ofProgram(survey, trigger);
     }
-    look(survey, survey.suspects(), trigger);
+    if (!trigger.endsTheRun()) {
+      countForSomeSeconds();
+    }
+    // The census comes first, as a collection of ours would clear references that it should see.
+    if (!isDying) {
+      census.count(survey, new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, true));
+      if (census.isWorthRepeating()) {
+        census.count(survey, new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, true));
+      }
+    }
+    lookExactly(survey, trigger == Trigger.SNAPSHOT_REQUEST);
     return reporter.ofProgram(survey, trigger);
   }
 
-  private Report checkTest(Object token, Trigger trigger) {
+  private void countForSomeSeconds() {
+    while (survey.watches.censuses() < FEWEST_COUNTS && !Thread.currentThread().isInterrupted()) {
+      Moment before = tracker.clock().now();
+      LockSupport.parkNanos(NANOS_BETWEEN_THOSE / 10);
+      Moment soon = tracker.clock().now();
+      if (soon.transactions() == before.transactions()
+          && soon.work() - before.work() < LEAST_WORK / 10.0) {
+        return;
+      }
+      census.count(survey, new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, false));
+      LockSupport.parkNanos(NANOS_BETWEEN_THOSE);
+    }
+  }
+
+  private void countAfterASignal(boolean isDying) {
+    try {
+      if (!isDying) {
+        census.count(survey, new Asked(stalls.allowed(), NANOS_AFTER_A_SIGNAL, true));
+      }
+    } catch (CancellationException late) {
+      survey.setGapsOfCensus(List.of(CUT_SHORT));
+    }
+    if (new Suspects(tracker, null, false).callForALook()) {
+      survey.setGapsOfSnapshot(List.of(NO_TIME_FOR_A_SNAPSHOT));
+    }
+  }
+
+  private Report checkTest(Object token) {
     TestScope test = new TestScope(tracker, token);
     Survey earlier = ofRunningTests.remove(token);
-    Survey own = earlier == null ? new Survey(tracker, heap, options) : earlier;
-    if (!test.isRunning()) {
-      look(own, own.suspects(test), trigger);
-      return reporter.ofLeakTest(own, test);
+    Survey own = earlier == null ? new Survey(tracker, options, test) : earlier;
+    boolean isOver = !test.isRunning();
+    if (test.isRepeated()) {
+      census.count(own, new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, isOver));
     }
-    if (earlier == null) {
-      Suspects suspects = own.suspects(test);
-      own.sawGrowth(walkWhenAsked(own, suspects), suspects.now(), Pace.full());
-    } else {
-      own.watches.measureAll(Pace.full());
+    if (!isOver) {
+      ofRunningTests.put(token, own);
+      return reporter.withNoVerdict();
     }
-    ofRunningTests.put(token, own);
-    return reporter.withNoVerdict();
+    lookExactly(own, false);
+    return reporter.ofLeakTest(own, test);
   }
 
-  /** The walk comes first, as a collection of ours would clear references that it should see. */
-  private void look(Survey into, Suspects suspects, Trigger trigger) {
-    walks.spare(suspects);
-    Moment began = suspects.now();
-    Look walk =
-        trigger == Trigger.SIGNAL ? walkAfterSignal(suspects) : walkWhenAsked(into, suspects);
-    boolean alsoGrowth =
-        trigger == Trigger.SNAPSHOT_REQUEST
-            || (trigger != Trigger.SIGNAL
-                && suspects.mayGrow()
-                && (!walk.gaps().isEmpty() || suspects.hasBlocks())
-                && isSmall());
-    if (!alsoGrowth) {
-      suspects.keepOnlyExact();
+  private void lookExactly(Survey into, boolean withCensus) {
+
+    if (inspection != null) {
+      inspection.prepare();
     }
-    Look exact = Look.NOTHING;
-    if (!suspects.records().isEmpty()) {
-      boolean collected = exactLooks.collect(suspects);
-      exact =
-          exactLooks.snapshot(
-              suspects,
-              collected,
-              into.question(
-                  alsoGrowth ? Question.Subject.BOTH : Question.Subject.VIOLATIONS, suspects));
+    Suspects suspects = new Suspects(tracker, into.scope, withCensus);
+    if (!suspects.callForALook()) {
+      into.sawNoSuspects();
+      return;
     }
-    into.sawViolations(exact);
-    into.sawGrowth(alsoGrowth ? walk.improvedBy(exact) : walk, began, Pace.full());
-    noteUnexplainedGrowth(into, walk);
-  }
-
-  private boolean isSmall() {
-    return (level.bytes() > 0 ? level.bytes() : HeapLevel.used()) < SMALL_HEAP;
-  }
-
-  private Look walkWhenAsked(Survey into, Suspects suspects) {
-    double seconds = Math.min(MOST_SECONDS_OF_A_WALK, options.timeout().toMillis() / 4000.0);
-    try {
-      return walk(into, suspects, options.timeout(), seconds, Effort.THOROUGH, Pace.full());
-    } catch (OutOfMemoryError tookBack) {
-      // The walk's tables are soft references, which the JVM clears when it runs short.
-      return walk(into, suspects, options.timeout(), seconds, Effort.THOROUGH, Pace.full());
+    ExactLooks looks = exactLooks();
+    boolean collected = looks.collect(suspects);
+    Moment at = tracker.clock().now();
+    ExactLooks.Look look = looks.snapshot(suspects, collected, withCensus ? into.wanted() : null);
+    into.sawViolations(look, suspects.records());
+    Snapshot.Answer answer = look.answer();
+    if (!answer.readings().isEmpty()) {
+      into.watches.record(at, answer.readings(), false);
+      into.sawPiles(answer.piles(), suspects.records());
+      into.setGapsOfCensus(List.of());
+      level.counted(at, answer.liveBytes());
     }
-  }
-
-  private Look walkAfterSignal(Suspects suspects) {
-    long deadline = System.nanoTime() + NANOS_AFTER_A_SIGNAL;
-    try {
-      return walk(
-          survey,
-          suspects,
-          options.maxPause(),
-          NANOS_AFTER_A_SIGNAL / 2e9,
-          Effort.QUICK,
-          new Pace(() -> true, () -> System.nanoTime() - deadline > 0));
-    } catch (CancellationException late) {
-      return Look.failed(
-          new Warning(
-              "cut-short",
-              "The heap could not be walked in the time that a signal leaves, so the report has only the holders that were being watched."));
-    }
-  }
-
-  private Look walk(
-      Survey into,
-      Suspects suspects,
-      Duration longestPause,
-      double seconds,
-      Effort effort,
-      Pace pace) {
-    return suspects.mayGrow()
-        ? walks.walk(
-            suspects,
-            into.question(Question.Subject.GROWTH, suspects),
-            longestPause,
-            seconds,
-            effort,
-            pace)
-        : Look.NOTHING;
-  }
-
-  /** Does nothing where the heap has no room for it. */
-  void walkUnasked(Effort effort, Pace pace) {
-    Suspects suspects = survey.suspects();
-    walks.spare(suspects);
-    if (walks.hasRoomFor(suspects)) {
-      Look walk = walk(survey, suspects, options.maxPause(), MOST_SECONDS_OF_A_WALK, effort, pace);
-      survey.sawGrowth(walk, suspects.now(), pace);
-      noteUnexplainedGrowth(survey, walk);
-    }
-  }
-
-  private void noteUnexplainedGrowth(Survey into, Look walk) {
-    if (into == survey) {
-      reporter.setUnexplainedGrowth(
-          UnexplainedGrowth.after(walk, level, survey.watches, tracker.ledger().survivors()));
-    }
-  }
-
-  /** Whether a check now would need a collection, and perhaps a snapshot. */
-  public boolean hasExactSuspects() {
-    Suspects suspects = survey.suspects();
-    suspects.keepOnlyExact();
-    return !suspects.records().isEmpty();
   }
 
   /** What only this thread's local variables hold is, like the main thread's, working data. */
   public void exitsOn(Thread thread) {
-    reporter.judge.exitsOn(thread.getName());
+    reporter.exitsOn(thread.getName());
   }
 
   /** The findings of the latest report on the whole program. */
@@ -212,5 +200,37 @@ public final class Checker {
   /** The report of a check that broke down. */
   public Report failed(Warning cause, boolean ofProgram) {
     return reporter.failed(cause, ofProgram);
+  }
+
+  /** A count that somebody is waiting for. */
+  private static final class Asked implements LiveCensus.Manner {
+    private final long began = System.nanoTime();
+    private final long pauseNanos;
+    private final long mostNanos;
+    private final boolean described;
+
+    Asked(long pauseNanos, long mostNanos, boolean described) {
+      this.pauseNanos = pauseNanos;
+      this.mostNanos = mostNanos;
+      this.described = described;
+    }
+
+    @Override
+    public long pauseNanos() {
+      return pauseNanos;
+    }
+
+    @Override
+    public boolean isCancelled() {
+      return System.nanoTime() - began > mostNanos;
+    }
+
+    @Override
+    public void walked(long pausedNanos) {}
+
+    @Override
+    public boolean wantsDescription() {
+      return described;
+    }
   }
 }

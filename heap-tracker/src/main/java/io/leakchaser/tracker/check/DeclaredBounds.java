@@ -1,7 +1,6 @@
 package io.leakchaser.tracker.check;
 
 import io.leakchaser.tracker.bounds.Bound;
-import io.leakchaser.tracker.watch.Watch;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,12 +18,11 @@ final class DeclaredBounds {
   }
 
   /** Reflection may load the types of a class's members, so it is kept for holders that grow. */
-  @Nullable Bound of(Watch watch) {
-    Bound bound = watch.sighting().group().bound();
+  @Nullable Bound confirm(@Nullable Bound bound, boolean grows) {
     if (bound == null || bound.className() == null) {
       return bound;
     }
-    return watch.isActive()
+    return grows
             && confirmed.computeIfAbsent(
                 bound.className() + " " + bound.field(), key -> isDeclared(bound))
         ? bound

@@ -1,95 +1,98 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.analysis.Group;
-import io.leakchaser.tracker.analysis.TestRunners;
+import io.leakchaser.tracker.census.Pile;
+import io.leakchaser.tracker.explain.Sighting;
 import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.verdict.Bug;
 import io.leakchaser.tracker.verdict.Evidence;
-import io.leakchaser.tracker.verdict.Moment;
 import io.leakchaser.tracker.verdict.Verdict;
-import io.leakchaser.tracker.watch.HeapLevel;
-import io.leakchaser.tracker.watch.Watch;
+import io.leakchaser.tracker.watch.Level;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers the evidence on a watched holder, has the rules decide, and writes the result down. */
+/** Gathers the evidence on each pile of a survey, and has the rules decide. */
 final class Judge {
-  private static final Set<Group.Nature> WITH_NATIVE_RESOURCES =
-      Set.of(
-          Group.Nature.THREADS, Group.Nature.CLASSES, Group.Nature.LOADERS, Group.Nature.UNFREED);
+  /** A bug, with what is known of each of its holders. */
+  record Judged(Bug bug, Map<String, Sighting> sightings) {
+    Sighting head() {
+      return Objects.requireNonNull(sightings.get(bug.head().pile().key()));
+    }
+  }
 
   private final CheckOptions options;
-  private final HeapLevel heap;
-  private final UseWatch useWatch;
-  private final IgnoreList ignores;
+  private final Checker.Shared shared;
+
   private final DeclaredBounds bounds;
-  private final OwnCode ownCode;
-  private volatile String exitingThread = "main";
 
-  Judge(CheckOptions options, HeapLevel heap, UseWatch useWatch, IgnoreList ignores, Heap jvm) {
+  Judge(Checker.Shared shared, CheckOptions options) {
+    this.shared = shared;
     this.options = options;
-    this.heap = heap;
-    this.useWatch = useWatch;
-    this.ignores = ignores;
-    bounds = new DeclaredBounds(jvm);
-    ownCode = new OwnCode(jvm);
+
+    bounds = new DeclaredBounds(shared.heap());
   }
 
-  void exitsOn(String thread) {
-    exitingThread = thread;
-  }
-
-  /** Changes nothing. */
-  boolean isFinding(Watch watch, Evidence.Occasion occasion, Moment now) {
-    return Verdict.of(evidence(watch, occasion, now, usage(watch))).isFinding();
-  }
-
-  /** A finding or a note, which the watch then remembers. */
-  Finding pronounce(Watch watch, Evidence.Occasion occasion, Moment now) {
-    UseWatch.Usage usage = usage(watch);
-    Evidence evidence = evidence(watch, occasion, now, usage);
-    Verdict verdict = Verdict.of(evidence);
-    watch.judged(verdict.isFinding() && watch.sighting().group().isGrowth());
-    return new FindingWriter(watch, evidence, verdict).write(usage, ownCode);
-  }
-
-  private UseWatch.Usage usage(Watch watch) {
-    return useWatch.usage(watch.sighting().members());
+  /**
+   * Changes nothing. One bug is one finding, so a holder with a violation is not judged by growth.
+   */
+  List<Judged> judge(
+      Survey survey, Evidence.Occasion occasion, boolean snapshotIsFresh, String exitingThread) {
+    Map<String, Sighting> sightings = new LinkedHashMap<>();
+    Set<String> violating = new HashSet<>();
+    for (Sighting seen : survey.violations(snapshotIsFresh)) {
+      sightings.put(seen.pile().key(), seen);
+      if (seen.pile().nature() != Pile.Nature.JDK_CACHE && seen.pile().place().holder() != null) {
+        violating.add(seen.pile().place().holder());
+      }
+    }
+    for (Sighting seen : survey.piles()) {
+      if (!violating.contains(seen.pile().place().holder())) {
+        sightings.put(seen.pile().key(), seen);
+      }
+    }
+    Evidence.Circumstances circumstances =
+        new Evidence.Circumstances(
+            occasion, shared.tracker().clock().now(), options.patience(), options.strict());
+    Level heap = shared.level().level();
+    List<Verdict> verdicts =
+        sightings.values().stream()
+            .map(seen -> Verdict.of(evidence(survey, seen, heap, circumstances, exitingThread)))
+            .toList();
+    return Bug.of(verdicts).stream().map(bug -> new Judged(bug, sightings)).toList();
   }
 
   private Evidence evidence(
-      Watch watch, Evidence.Occasion occasion, Moment now, UseWatch.Usage usage) {
-    Group group = watch.sighting().group();
-    String holder = group.place().holder();
+      Survey survey,
+      Sighting seen,
+      Level heap,
+      Evidence.Circumstances circumstances,
+      String exitingThread) {
+    Evidence.Growth growth = Evidence.Growth.of(survey.watches, seen.pile().key());
+    boolean grows = growth.rise() != null || growth.reported() != null;
+    Pile pile = seen.pile().with(bounds.confirm(seen.pile().bound(), grows));
+    boolean ofBlocks = seen.blocks().areAny();
+    // Beside other tests, only a sample shows that the growth is this test's.
+    boolean isUnproven =
+        seen.makers() == Evidence.Makers.UNKNOWN
+            && (options.strict() || (survey.scope != null && !survey.scope.isAlone()));
     return new Evidence(
         new Evidence.Holder(
-            claim(group),
-            watch.count(),
-            watch.bytes(),
-            WITH_NATIVE_RESOURCES.contains(group.nature()) || group.offHeap() != null,
-            bounds.of(watch),
-            anchorage(group.place().localOf()),
-            holder != null
-                && !group.kind().equals(Finding.ASSERTION)
-                && TestRunners.declare(holder),
-            ignores.match(watch.sighting().id(), group.place()),
-            usage.name()),
-        watch.growth(),
-        new Evidence.Circumstances(
-            occasion, now, options.patience(), options.strict(), heap.max(), heap.history()));
+            seen.claim(),
+            pile,
+            pile.size().bytes() + (ofBlocks ? Math.max(1, seen.blocks().bytes()) : 0),
+            anchorage(pile.place().localOf(), exitingThread),
+            isUnproven ? Evidence.Makers.OTHERS : seen.makers(),
+            shared.useWatch().usage(seen.members()).kind()),
+        growth,
+        ofBlocks ? new Level(Finding.MALLOC, Long.MAX_VALUE, false, List.of()) : heap,
+        circumstances);
   }
 
-  private static Evidence.Claim claim(Group group) {
-    if (group.isGrowth()) {
-      return group.nature() == Group.Nature.UNFREED
-          ? Evidence.Claim.UNFREED_GROWTH
-          : Evidence.Claim.GROWTH;
-    }
-    return group.nature() == Group.Nature.JDK_CACHE
-        ? Evidence.Claim.JDK_CACHE
-        : Evidence.Claim.VIOLATION;
-  }
-
-  private Evidence.Anchorage anchorage(@Nullable String thread) {
+  private static Evidence.Anchorage anchorage(@Nullable String thread, String exitingThread) {
     if (thread == null) {
       return Evidence.Anchorage.LASTING;
     }

@@ -1,17 +1,27 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.analysis.Group;
 import io.leakchaser.tracker.bounds.Bound;
-import io.leakchaser.tracker.live.Inspection;
-import io.leakchaser.tracker.live.TestScope;
-import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.census.Pile;
+import io.leakchaser.tracker.confirm.ExactLooks;
+import io.leakchaser.tracker.explain.OwnCode;
+import io.leakchaser.tracker.explain.Sighting;
+import io.leakchaser.tracker.explain.UseWatch;
+import io.leakchaser.tracker.paths.FrameStrings;
 import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.report.FindingBuilder;
+import io.leakchaser.tracker.report.FindingIds;
+import io.leakchaser.tracker.report.FindingWriter;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.track.TestScope;
+import io.leakchaser.tracker.track.Tracker;
+import io.leakchaser.tracker.verdict.Bug;
 import io.leakchaser.tracker.verdict.Evidence;
-import io.leakchaser.tracker.verdict.Moment;
-import io.leakchaser.tracker.watch.HeapLevel;
+import io.leakchaser.tracker.verdict.Rule;
+import io.leakchaser.tracker.verdict.Verdict;
+import io.leakchaser.tracker.watch.Rise;
 import io.leakchaser.tracker.watch.Watch;
+import io.leakchaser.tracker.watch.Watches;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,42 +31,38 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Judges all that a survey knows, and puts the report together. */
+/** Has all that a survey knows judged, and puts the report together. */
 final class Reporter {
   private static final int MOST_NOTES = 40;
   private static final long TRIVIAL_BYTES = 256 << 10;
 
   private final Tracker tracker;
+  private final Checker.Shared shared;
   private final CheckOptions options;
-  private final HeapLevel heap;
-  private final UseWatch useWatch;
-  private final IgnoreList ignores;
   private final Supplier<List<Warning>> unmatchedPatterns;
-  final Judge judge;
+
+  private @Nullable Judge judge;
   private volatile List<Finding> lastFindings = List.of();
+  private volatile String exitingThread = "main";
   private Set<String> probed = Set.of();
-  private @Nullable Warning unexplainedGrowth;
-  private float lastReportSeconds = Float.NEGATIVE_INFINITY;
+  private double lastReportSeconds = Double.NEGATIVE_INFINITY;
   private boolean warnsOfUnmatched;
 
-  Reporter(
-      Tracker tracker,
-      CheckOptions options,
-      Heap jvm,
-      HeapLevel heap,
-      UseWatch useWatch,
-      Supplier<List<Warning>> unmatchedPatterns) {
-    this.tracker = tracker;
+  Reporter(Checker.Shared shared, CheckOptions options, Supplier<List<Warning>> unmatchedPatterns) {
+    tracker = shared.tracker();
+    this.shared = shared;
     this.options = options;
-    this.heap = heap;
-    this.useWatch = useWatch;
     this.unmatchedPatterns = unmatchedPatterns;
-    ignores = new IgnoreList(options.ignores());
-    judge = new Judge(options, heap, useWatch, ignores, jvm);
   }
 
-  void setUnexplainedGrowth(@Nullable Warning warning) {
-    unexplainedGrowth = warning;
+  private List<Judge.Judged> judge(
+      Survey survey, Evidence.Occasion occasion, boolean snapshotIsFresh) {
+    judge = judge == null ? new Judge(shared, options) : judge;
+    return judge.judge(survey, occasion, snapshotIsFresh, exitingThread);
+  }
+
+  void exitsOn(String thread) {
+    exitingThread = thread;
   }
 
   List<Finding> lastFindings() {
@@ -64,83 +70,133 @@ final class Reporter {
   }
 
   /** When the program was last reported on, asked or not. */
-  float lastReportSeconds() {
+  double lastReportSeconds() {
     return lastReportSeconds;
   }
 
+  /** Whether an automatic report would have other findings than the last one. */
+  boolean hasNews(Survey survey) {
+    return !idsOf(judge(survey, Evidence.Occasion.UNASKED, false).stream())
+        .equals(
+            lastFindings.stream()
+                .filter(one -> one.corruption() == null)
+                .map(Finding::id)
+                .collect(Collectors.toSet()));
+  }
+
+  Set<String> idsOfViolations(Survey survey) {
+    return idsOf(
+        judge(survey, Evidence.Occasion.UNASKED, false).stream()
+            .filter(one -> one.head().claim() != Evidence.Claim.GROWTH));
+  }
+
+  private static Set<String> idsOf(Stream<Judge.Judged> bugs) {
+    return bugs.filter(one -> one.bug().isFinding())
+        .map(one -> FindingIds.of(one.head()))
+        .collect(Collectors.toSet());
+  }
+
   Report ofLeakTest(Survey survey, TestScope scope) {
-    Moment now = tracker.clock().now();
     List<Finding> written = new ArrayList<>(inspect(false));
-    survey
-        .toJudge(true)
-        .forEach(watch -> written.add(judge.pronounce(watch, Evidence.Occasion.LEAK_TEST, now)));
+    judge(survey, Evidence.Occasion.LEAK_TEST, true).stream()
+        .filter(this::isWorthTelling)
+        .map(this::write)
+        .forEach(written::add);
     return assemble(status(survey, scope.hasLostRecords()), written, survey.gaps());
   }
 
   Report ofProgram(Survey survey, Trigger trigger) {
-    Moment now = tracker.clock().now();
+    double now = tracker.clock().seconds();
+    List<Judge.Judged> bugs =
+        judge(
+            survey, trigger.occasion(), trigger != Trigger.AUTOMATIC && trigger != Trigger.SIGNAL);
     List<Finding> written = new ArrayList<>(inspect(true));
-    List<Watch> toProbe = new ArrayList<>();
-    for (Watch watch : survey.toJudge(trigger != Trigger.AUTOMATIC)) {
-      Finding finding = judge.pronounce(watch, trigger.occasion(), now);
-      if (finding.count() > 0 && (finding.reason() == null || !isJdkTrivia(watch))) {
-        written.add(finding);
-      }
-      if (finding.reason() == null || options.strict()) {
-        toProbe.add(watch);
-      }
-    }
+    bugs.stream().filter(this::isWorthTelling).map(this::write).forEach(written::add);
+    bugs.forEach(one -> remember(one.bug(), survey.watches));
+    List<Sighting> toProbe =
+        bugs.stream()
+            .filter(one -> one.bug().isFinding() || one.bug().head().rule() == Rule.STRICT)
+            .map(Judge.Judged::head)
+            .toList();
     probe(toProbe, trigger);
 
     List<Warning> warnings = new ArrayList<>(survey.gaps());
-    boolean partial = tracker.ledger().hasLostExactRecords();
-    if (options.strict() && trigger.endsTheRun() && survey.lookCount() == 1 && !toProbe.isEmpty()) {
-      partial = true;
+    UnexplainedGrowth.of(shared.level(), survey).ifPresent(warnings::add);
+    if (options.strict() && trigger.endsTheRun() && lastReportSeconds < 0 && !toProbe.isEmpty()) {
       warnings.add(
           new Warning(
               "not-watched",
               "strict=true needs two checks, since watching for use begins at the first, and this was the only one."));
     }
-    if (unexplainedGrowth != null) {
-      // Tests that passed before this warning existed must still pass.
-      partial |= trigger != Trigger.CALL;
-      warnings.add(unexplainedGrowth);
-    }
-    Inspection inspection = tracker.inspection();
+    Report.Status status =
+        status(survey, !warnings.isEmpty() || tracker.ledger().lossesOfExactRecords() > 0);
+    Inspection inspection = shared.inspection();
     if (inspection != null) {
       warnings.addAll(inspection.warnings());
     }
     warnings.addAll(survey.identifierWarnings());
     // Early in the run, a class may not have been loaded yet, nor a holder have grown.
-    warnsOfUnmatched |= trigger != Trigger.AUTOMATIC || now.seconds() >= options.patience();
+    warnsOfUnmatched |= trigger != Trigger.AUTOMATIC || now >= options.patience();
     if (warnsOfUnmatched) {
       warnings.addAll(unmatchedPatterns.get());
-      warnings.addAll(ignores.unmatched());
     }
-    Report report = assemble(status(survey, partial), written, warnings);
+    Report report = assemble(status, written, warnings);
     lastFindings = report.findings();
-    lastReportSeconds = now.seconds();
+    lastReportSeconds = now;
     return report;
+  }
+
+  private Finding write(Judge.Judged judged) {
+    Sighting head = judged.head();
+    UseWatch.Usage usage = shared.useWatch().usage(head.members());
+    FindingBuilder finding = new FindingWriter(judged.bug(), head).write(usage);
+    if (judged.bug().isFinding()) {
+      finding.ownCode(
+          new OwnCode(shared.heap().loadedClasses())
+              .among(head.stack(), head.pile().place().holder()));
+    }
+    return finding.build();
+  }
+
+  /** A finding stays one until its holder is measured to have stopped. */
+  private static void remember(Bug bug, Watches watches) {
+    for (Verdict verdict : bug.all()) {
+      Watch watch = watches.get(verdict.pile().key());
+      Evidence.Growth growth = verdict.evidence().growth();
+      if (watch != null) {
+        Rise rise = growth.reported() != null ? growth.reported() : growth.rise();
+        if (rise == null && growth.history().size() > 1) {
+          rise =
+              Rise.between(
+                  growth.history().get(0), growth.history().get(growth.history().size() - 1));
+        }
+        boolean stands = bug.isFinding() && (verdict.isFinding() || verdict.equals(bug.head()));
+        watch.setReported(stands ? rise : null);
+      }
+    }
+  }
+
+  /** Every program leaves small things in the JDK. They are counted, but a note would be noise. */
+  private boolean isWorthTelling(Judge.Judged judged) {
+    Verdict head = judged.bug().head();
+    Pile pile = head.pile();
+    String holder = pile.place().holder();
+    Bound bound = pile.bound();
+    if (judged.bug().isFinding() || judged.head().claim() != Evidence.Claim.GROWTH) {
+      return true;
+    }
+    return head.rule() != Rule.CLASS_LOADING
+        && (bound == null || bound.kind() != Bound.Kind.LOADED_CLASSES)
+        && (pile.size().bytes() >= TRIVIAL_BYTES
+            || head.rule() == Rule.WATCHED
+            || head.rule() == Rule.WITHDRAWN
+            || (head.rule() != Rule.MADE_BY_OTHERS
+                && (holder == null || !FrameStrings.isJdk(holder))
+                && !judged.head().stack().isEmpty()));
   }
 
   Report withNoVerdict() {
     return assemble(Report.Status.PARTIAL, List.of(), List.of());
-  }
-
-  /** Every program leaves such things in the JDK. They stay watched, but a note would be noise. */
-  private static boolean isJdkTrivia(Watch watch) {
-    Group group = watch.sighting().group();
-    String holder = group.place().holder();
-    Bound bound = group.bound();
-    if (bound != null) {
-      return bound.kind() == Bound.Kind.LOADED_CLASSES && !bound.isExceededBy(watch.count());
-    }
-    return group.isGrowth()
-        && holder != null
-        && FrameStrings.isJdk(holder)
-        && watch.sighting().transaction() == null
-        && !watch.isActive()
-        && watch.bytes() < TRIVIAL_BYTES;
   }
 
   /** A check that broke down takes nothing back that was found before. */
@@ -149,14 +205,12 @@ final class Reporter {
   }
 
   private List<Finding> inspect(boolean whole) {
-    Inspection inspection = tracker.inspection();
-    List<Finding> found = inspection == null ? List.of() : inspection.findings(whole);
-    found.forEach(finding -> ignores.match(finding.id(), Group.Place.UNKNOWN));
-    return found;
+    Inspection inspection = shared.inspection();
+    return inspection == null ? List.of() : inspection.findings(whole);
   }
 
   private Report.Status status(Survey survey, boolean partial) {
-    Inspection inspection = tracker.inspection();
+    Inspection inspection = shared.inspection();
     if (survey.gaps().contains(ExactLooks.NO_COLLECTION)) {
       return Report.Status.FAILED;
     }
@@ -166,19 +220,20 @@ final class Reporter {
   }
 
   /** Probes cost time while they are on, so automatic checks put them on only for news. */
-  private void probe(List<Watch> watches, Trigger trigger) {
-    Set<String> ids =
-        watches.stream().map(watch -> watch.sighting().id()).collect(Collectors.toSet());
-    boolean wanted =
-        trigger != Trigger.AUTOMATIC
+  private void probe(List<Sighting> sightings, Trigger trigger) {
+    Set<String> keys =
+        sightings.stream().map(seen -> seen.pile().key()).collect(Collectors.toSet());
+    boolean asked = trigger != Trigger.AUTOMATIC;
+    if (!trigger.endsTheRun()
+        && (asked
             || options.strict()
-            || (!probed.containsAll(ids)
-                && !heap.isNearlyFull()
-                && options.maxPause().compareTo(useWatch.predictedPause()) >= 0);
-    if (wanted && !trigger.endsTheRun()) {
-      probed = ids;
-      useWatch.watch(
-          watches.stream().flatMap(watch -> watch.sighting().members().stream()).toList());
+            || (!probed.containsAll(keys) && !shared.level().isNearlyFull()))
+        && shared
+            .useWatch()
+            .watch(
+                sightings.stream().flatMap(seen -> seen.members().stream()).toList(),
+                asked || options.strict())) {
+      probed = keys;
     }
   }
 

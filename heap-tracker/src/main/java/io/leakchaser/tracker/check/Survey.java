@@ -1,126 +1,159 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.analysis.Group;
-import io.leakchaser.tracker.analysis.Question;
-import io.leakchaser.tracker.live.TestScope;
-import io.leakchaser.tracker.live.Tracked;
-import io.leakchaser.tracker.live.Tracker;
+import io.leakchaser.tracker.census.Pile;
+import io.leakchaser.tracker.census.Piles;
+import io.leakchaser.tracker.confirm.ExactLooks;
+import io.leakchaser.tracker.explain.Samples;
+import io.leakchaser.tracker.explain.Sighting;
+import io.leakchaser.tracker.regions.Owner;
+import io.leakchaser.tracker.regions.TransactionType;
 import io.leakchaser.tracker.report.Warning;
-import io.leakchaser.tracker.verdict.Moment;
-import io.leakchaser.tracker.walk.Pace;
-import io.leakchaser.tracker.watch.Sighting;
+import io.leakchaser.tracker.track.TestScope;
+import io.leakchaser.tracker.track.Tracked;
+import io.leakchaser.tracker.track.Tracker;
+import io.leakchaser.tracker.verdict.Evidence;
 import io.leakchaser.tracker.watch.Watch;
 import io.leakchaser.tracker.watch.Watches;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is known of the heap: the holders that are watched, and the violations of the last
- * snapshot. The whole program has one survey for the run, and each leak test one of its own.
+ * All that is known of the heap: the history of each row, the latest description of those that
+ * matter, and the violations of the last snapshot. The whole program has one survey for the run,
+ * and each leak test one of its own.
  */
 final class Survey {
-  private static final int MOST_EARLIER_LOOKS = 8;
+  private static final int GAINERS = 16;
+  private static final int LARGEST = 8;
 
   final Watches watches;
+  final @Nullable TestScope scope;
   private final Tracker tracker;
-  private final Heap heap;
-  private final CheckOptions options;
+  private final boolean strict;
+  private Map<String, Sighting> sightings = Map.of();
+  private List<Sighting> violations = List.of();
+  private List<Warning> gapsOfCensus = List.of();
+  private List<Warning> gapsOfSnapshot = List.of();
+  private final Set<TransactionType> immortal = new LinkedHashSet<>();
+  private int descriptions;
 
-  private final List<Moment> looks = new ArrayList<>();
-  private int looksDropped;
-  private Look growth = Look.NOTHING;
-  private Look exact = Look.NOTHING;
-
-  Survey(Tracker tracker, Heap heap, CheckOptions options) {
+  Survey(Tracker tracker, CheckOptions options, @Nullable TestScope scope) {
     this.tracker = tracker;
-    this.heap = heap;
-    this.options = options;
-
-    watches = new Watches(tracker.clock(), Math.min(1, options.patience() / 20));
+    this.scope = scope;
+    strict = options.strict();
+    watches = new Watches(options.memory() / 4);
   }
 
-  Suspects suspects() {
-    return suspects(null);
+  /**
+   * The rows to describe: those that grow and, for a reader, those that have grown or are large.
+   */
+  Piles.Wanted wanted() {
+    return new Piles.Wanted(
+        watches.growing(), watches.gainers(GAINERS), scope == null ? LARGEST : 0, strict);
   }
 
-  Suspects suspects(@Nullable TestScope scope) {
-    return new Suspects(tracker, scope, options.strict());
-  }
-
-  Question question(Question.Subject subject, Suspects suspects) {
-    return new Question(
-        subject,
-        suspects.progress(List.copyOf(looks)),
-        heap.collectionClasses(),
-        heap.live().layout(),
-        watches.risingKeys(),
-        watches.reportedKeys(),
-        tracker.clock().clearings(),
-        options.strict());
-  }
-
-  void sawGrowth(Look look, Moment at, Pace pace) {
-    watches.see(
-        look.sightings().stream().filter(seen -> seen.group().isGrowth()).toList(),
-        look.complete(),
-        pace);
-    growth = withoutSightings(look);
-    looks.add(at);
-    if (looks.size() > MOST_EARLIER_LOOKS) {
-      // Thins the older looks, so that a slow leak still has a long enough stretch to show in.
-      looks.remove(
-          Math.max(0, MOST_EARLIER_LOOKS - 2 - Integer.numberOfTrailingZeros(++looksDropped)));
+  /** The records are those that the piles have marked. */
+  void sawPiles(List<Pile> piles, List<Tracked> records) {
+    Samples samples = new Samples(records, judged());
+    Map<String, Sighting> seen = new LinkedHashMap<>();
+    for (Pile pile : piles) {
+      seen.put(
+          pile.key(),
+          samples.explain(Evidence.Claim.GROWTH, pile).after(sightings.get(pile.key())));
     }
+    // A finding ends only when it is measured to have stopped, and not when one walk has missed it.
+    sightings.forEach(
+        (key, earlier) -> {
+          Watch watch = watches.get(key);
+          if (watch != null && watch.reported() != null) {
+            seen.putIfAbsent(key, earlier);
+          }
+        });
+    sightings = seen;
+    descriptions++;
   }
 
-  private static Look withoutSightings(Look look) {
-    return new Look(
-        List.of(), look.complete(), look.liveBytes(), look.immortalIdentifiers(), look.gaps());
-  }
-
-  void sawViolations(Look look) {
-    exact = look;
-  }
-
-  int lookCount() {
-    return looks.size();
-  }
-
-  /** One bug is one finding, so a holder with a violation is not also judged by its growth. */
-  List<Watch> toJudge(boolean snapshotIsFresh) {
-    List<Watch> all = new ArrayList<>();
-    Set<String> violating = new HashSet<>();
-    for (Sighting seen : exact.sightings()) {
-      Group group = seen.group();
-      if (!group.isGrowth()
-          && (snapshotIsFresh
-              || seen.members().isEmpty()
-              || !seen.members().stream().allMatch(Tracked::isCleared))) {
-        all.add(new Watch(seen, tracker.clock(), Pace.full()));
-        if (group.place().holder() != null && group.nature() != Group.Nature.JDK_CACHE) {
-          violating.add(group.place().holder());
-          violating.addAll(group.place().otherHolders());
-        }
+  /** Whether a record is of the work that this survey is about. */
+  private Predicate<Tracked> judged() {
+    List<TransactionType> types = tracker.regions().types();
+    boolean inferring = types.isEmpty() || types.stream().anyMatch(type -> !type.isCheck());
+    return record -> {
+      Owner owner = record.owner();
+      if (record.isShared() || (scope != null && !scope.includes(record))) {
+        return false;
       }
-    }
-    watches.all().stream()
-        .filter(watch -> !violating.contains(watch.sighting().group().place().holder()))
-        .forEach(all::add);
-    return all;
+      // Staleness alone would condemn what the start-up made, or what is not yet due.
+      return strict
+          ? owner == null ? types.isEmpty() : owner.hasEnded()
+          : owner != null || inferring;
+    };
+  }
+
+  void sawViolations(ExactLooks.Look look, List<Tracked> records) {
+    Samples samples = new Samples(records, record -> true);
+    violations =
+        look.answer().violations().stream()
+            .map(
+                one ->
+                    samples.explain(
+                        one.wasAsserted() ? Evidence.Claim.ASSERTION : Evidence.Claim.ESCAPE,
+                        one.pile()))
+            // The snapshot may catch blocks between their owner's letting go and the free.
+            .filter(seen -> seen.pile().nature() != Pile.Nature.UNFREED || seen.blocks().areAny())
+            .toList();
+    gapsOfSnapshot = look.gaps();
+    immortal.addAll(look.immortalIdentifiers());
+  }
+
+  void sawNoSuspects() {
+    violations = List.of();
+    gapsOfSnapshot = List.of();
+  }
+
+  void setGapsOfSnapshot(List<Warning> gaps) {
+    gapsOfSnapshot = gaps;
+  }
+
+  void setGapsOfCensus(List<Warning> gaps) {
+    gapsOfCensus = gaps;
+  }
+
+  void sawAlive(TransactionType identifiers) {
+    immortal.add(identifiers);
+  }
+
+  int descriptions() {
+    return descriptions;
+  }
+
+  Collection<Sighting> piles() {
+    return sightings.values();
+  }
+
+  /** An automatic report leaves out a violation whose objects have died since its snapshot. */
+  List<Sighting> violations(boolean snapshotIsFresh) {
+    return violations.stream()
+        .filter(
+            seen ->
+                snapshotIsFresh
+                    || seen.members().isEmpty()
+                    || !seen.members().stream().allMatch(Tracked::isCleared))
+        .toList();
   }
 
   List<Warning> gaps() {
-    return Stream.concat(growth.gaps().stream(), exact.gaps().stream()).distinct().toList();
+    return Stream.concat(gapsOfCensus.stream(), gapsOfSnapshot.stream()).distinct().toList();
   }
 
   List<Warning> identifierWarnings() {
-    return Stream.concat(
-            growth.immortalIdentifiers().stream(), exact.immortalIdentifiers().stream())
-        .distinct()
+    return immortal.stream()
         .map(
             type ->
                 new Warning(

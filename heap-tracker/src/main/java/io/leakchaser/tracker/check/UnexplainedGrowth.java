@@ -1,47 +1,52 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.live.Tracked;
+import io.leakchaser.tracker.census.Pile;
+import io.leakchaser.tracker.explain.Sighting;
 import io.leakchaser.tracker.report.Warning;
 import io.leakchaser.tracker.watch.HeapLevel;
-import io.leakchaser.tracker.watch.Watches;
-import java.util.List;
+import io.leakchaser.tracker.watch.Watch;
+import java.util.HashMap;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Warns where the live heap has grown and no holder accounts for it, so that no report is a silent
  * all-clear.
  */
 final class UnexplainedGrowth {
-  private static final double FIRST_MINUTE = 60;
   private static final double NOTABLE_SHARE_OF_THE_HEAP = 0.1;
   private static final long MB = 1 << 20;
 
   private UnexplainedGrowth() {}
 
-  static @Nullable Warning after(
-      Look walk, HeapLevel heap, Watches watches, List<Tracked> survivors) {
-    long before = heap.afterFirstMinute();
-    long live = walk.complete() ? walk.liveBytes() : heap.afterOldCollection();
-    long risen = live - before;
-    if (before < 0 || risen < NOTABLE_SHARE_OF_THE_HEAP * heap.max()) {
-      return null;
+  static Optional<Warning> of(HeapLevel heap, Survey survey) {
+    long risen = heap.gainSinceFirstMinute();
+    if (risen < NOTABLE_SHARE_OF_THE_HEAP * heap.max()) {
+      return Optional.empty();
     }
-    double shared =
-        survivors.stream()
-            .filter(record -> record.isShared() && !record.isCleared())
-            .mapToDouble(Tracked::bytes)
-            .sum();
-    long explained = Math.round(watches.heapExplainedSince(FIRST_MINUTE) + shared);
+    Map<String, Double> byGroup = new HashMap<>();
+    for (Sighting seen : survey.piles()) {
+      Watch watch = survey.watches.get(seen.pile().key());
+      if (watch != null) {
+        double before =
+            watch.readingAt(HeapLevel.FIRST_MINUTE).bytes() / Math.max(1.0, watch.latest().bytes());
+        Pile.Size size = seen.pile().size();
+        byGroup.merge(size.group(), Math.max(0, 1 - before) * size.bytes(), Math::max);
+      }
+    }
+    long explained = Math.round(byGroup.values().stream().mapToDouble(Double::doubleValue).sum());
+    long before = heap.liveAfterFirstMinute();
     return 2 * explained >= risen
-        ? null
-        : new Warning(
-            "unexplained-growth",
-            String.format(
-                Locale.ROOT,
-                "The live heap has risen from %,d MB to %,d MB since the first minute, and findings, notes and shared objects explain only %,d MB of that. Two heap dumps and the command analyze will show the rest.",
-                before / MB,
-                live / MB,
-                explained / MB));
+        ? Optional.empty()
+        : Optional.of(
+            new Warning(
+                "unexplained-growth",
+                String.format(
+                    Locale.ROOT,
+                    "The live heap has risen from %,d MB to %,d MB since the first minute, and findings, notes and shared objects explain only %,d MB of that. Two heap dumps and the command analyze will show the rest.",
+                    before / MB,
+                    (before + risen) / MB,
+                    explained / MB)));
   }
 }

@@ -30,8 +30,8 @@ public final class DumpAnalysis {
   /** The largest holders of one dump. */
   public Report of(Path file) throws IOException {
     try (HeapDump dump = open(file, 1)) {
-      SearchedDump heap = search(file, dump);
-      return report(List.of(heap), Accumulations.of(heap, progress), new ArrayList<>());
+      DumpCensus heap = search(file, dump);
+      return report(List.of(heap), bySize(heap), new ArrayList<>());
     } catch (NoObjectsException e) {
       return unreadable(e);
     } catch (UncheckedIOException e) {
@@ -41,11 +41,11 @@ public final class DumpAnalysis {
 
   /** The holders that grew between two dumps, which may be given in either order. */
   public Report of(Path one, Path other) throws IOException {
-    Background<SearchedDump> background = new Background<>(() -> search(other, open(other, 2)));
+    Background<DumpCensus> background = new Background<>(() -> search(other, open(other, 2)));
     try (HeapDump first = open(one, 2)) {
-      SearchedDump a = search(one, first);
-      SearchedDump b = background.join();
-      try (HeapDump second = b.dump) {
+      DumpCensus a = search(one, first);
+      DumpCensus b = background.join();
+      try (HeapDump second = b.dump()) {
         return second.time().isBefore(first.time()) ? compare(b, a) : compare(a, b);
       }
     } catch (NoObjectsException e) {
@@ -55,19 +55,19 @@ public final class DumpAnalysis {
     }
   }
 
-  private Report compare(SearchedDump earlier, SearchedDump later) throws IOException {
+  private Report compare(DumpCensus earlier, DumpCensus later) throws IOException {
     List<Warning> warnings = new ArrayList<>();
-    if (earlier.dump.truncation() != null) {
+    if (earlier.dump().truncation() != null) {
       // Whatever is missing from the earlier dump would pass for growth.
       warnings.add(
           new Warning(
               TRUNCATED,
-              earlier.dump.truncation()
+              earlier.dump().truncation()
                   + ", so growth can't be measured. These are the later dump's largest holders."));
-      return report(List.of(later), Accumulations.of(later, progress), warnings);
+      return report(List.of(later), bySize(later), warnings);
     }
-    String before = DumpedJvm.origin(earlier.dump).program();
-    String now = DumpedJvm.origin(later.dump).program();
+    String before = DumpedJvm.origin(earlier.dump()).program();
+    String now = DumpedJvm.origin(later.dump()).program();
     if (before != null && now != null && !before.equals(now)) {
       warnings.add(
           new Warning(
@@ -78,13 +78,19 @@ public final class DumpAnalysis {
                   + now
                   + ", so what differs need not have grown."));
     }
-    if (earlier.dump.time().equals(later.dump.time())) {
+    if (earlier.dump().time().equals(later.dump().time())) {
       warnings.add(
           new Warning(
               "same-dump",
               "Both dumps were taken at the same moment, so nothing could grow between them."));
     }
-    return report(List.of(earlier, later), Comparison.of(earlier, later, progress), warnings);
+    progress.accept("computing retained sizes");
+    return report(List.of(earlier, later), DumpVerdicts.byGrowth(earlier, later), warnings);
+  }
+
+  private List<Finding> bySize(DumpCensus dump) {
+    progress.accept("computing retained sizes");
+    return DumpVerdicts.bySize(dump);
   }
 
   private HeapDump open(Path file, int dumps) throws IOException {
@@ -95,15 +101,14 @@ public final class DumpAnalysis {
     return HeapDump.salvage(file, scratchFolder, Runtime.getRuntime().maxMemory() / 2 / dumps);
   }
 
-  private SearchedDump search(Path file, HeapDump dump) throws IOException {
+  private DumpCensus search(Path file, HeapDump dump) throws IOException {
     progress.accept(String.format(Locale.ROOT, "finding paths to %,d objects", dump.size()));
-    return new SearchedDump(file, dump);
+    return DumpCensus.of(file, dump);
   }
 
   /** Each warning names something that could not be checked. */
-  private static Report report(
-      List<SearchedDump> heaps, List<Finding> all, List<Warning> warnings) {
-    HeapDump last = heaps.get(heaps.size() - 1).dump;
+  private static Report report(List<DumpCensus> heaps, List<Finding> all, List<Warning> warnings) {
+    HeapDump last = heaps.get(heaps.size() - 1).dump();
     if (last.truncation() != null) {
       warnings.add(
           new Warning(
@@ -119,7 +124,7 @@ public final class DumpAnalysis {
         all.stream().filter(finding -> finding.reason() != null).toList(),
         List.copyOf(warnings),
         DumpedJvm.origin(last),
-        heaps.stream().map(SearchedDump::summary).toList());
+        heaps.stream().map(DumpCensus::summary).toList());
   }
 
   private static Report unreadable(NoObjectsException e) {

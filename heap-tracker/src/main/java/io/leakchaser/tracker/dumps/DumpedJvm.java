@@ -1,7 +1,6 @@
 package io.leakchaser.tracker.dumps;
 
 import io.leakchaser.tracker.graph.HeapClass;
-import io.leakchaser.tracker.graph.HeapField;
 import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.graph.Layout;
 import io.leakchaser.tracker.hprof.HeapDump;
@@ -9,7 +8,6 @@ import io.leakchaser.tracker.report.Origin;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the JDK's static fields in a dump say about the JVM that wrote it. */
@@ -20,7 +18,7 @@ final class DumpedJvm {
   private DumpedJvm() {}
 
   /** An array's elements start after the header and the length, rounded up to their own size. */
-  static Layout layout(HeapGraph graph) {
+  static Layout layout(HeapDump graph) {
     for (String name : List.of("jdk.internal.misc.Unsafe", "sun.misc.Unsafe")) {
       int unsafe = classNamed(graph, name);
       long referenceBytes = numberOrZero(graph, unsafe, "ARRAY_OBJECT_INDEX_SCALE");
@@ -37,11 +35,12 @@ final class DumpedJvm {
   }
 
   /** The value of an integral field, or zero if the object is NONE or has no such field. */
-  static long numberOrZero(HeapGraph graph, int object, String field) {
+  private static long numberOrZero(HeapDump graph, int object, String field) {
     try {
       boolean absent =
           object == HeapGraph.NONE
-              || (graph.asClass(object) == null && graph.classOf(object).field(field) == null);
+              || (graph.asClass(object) == null
+                  && graph.classOf(object).field(field, false) == null);
       return absent ? 0 : graph.number(object, field);
     } catch (IllegalArgumentException notIntegral) {
       return 0;
@@ -49,7 +48,7 @@ final class DumpedJvm {
   }
 
   /** Follows fields in turn, up to the first that is null or absent. */
-  private static int follow(HeapGraph graph, int object, String... fields) {
+  private static int follow(HeapDump graph, int object, String... fields) {
     int at = object;
     for (int i = 0; i < fields.length && at != HeapGraph.NONE; i++) {
       at = graph.reference(at, fields[i]);
@@ -57,19 +56,8 @@ final class DumpedJvm {
     return at;
   }
 
-  static String threadName(HeapGraph graph, int thread) {
-    // A subclass may have a field called name of its own.
-    HeapField name =
-        graph
-            .classOf(thread)
-            .field("name", field -> field.declarer().name().equals("java.lang.Thread"));
-    return name == null
-        ? ""
-        : Objects.requireNonNullElse(graph.string(graph.reference(thread, name)), "");
-  }
-
   /** Properties is a Hashtable in JDK 8, and wraps a ConcurrentHashMap after that. */
-  private static Map<String, @Nullable String> properties(HeapGraph graph) {
+  private static Map<String, @Nullable String> properties(HeapDump graph) {
     int properties = follow(graph, classNamed(graph, "java.lang.System"), "props");
     int map = follow(graph, properties, "map");
     int table = follow(graph, map == HeapGraph.NONE ? properties : map, "table");
@@ -91,7 +79,7 @@ final class DumpedJvm {
     return values;
   }
 
-  private static int classNamed(HeapGraph graph, String name) {
+  private static int classNamed(HeapDump graph, String name) {
     return graph.classes().stream()
         .filter(type -> type.name().equals(name))
         .mapToInt(HeapClass::object)

@@ -2,9 +2,14 @@ package io.leakchaser.tracker.dumps;
 
 import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.IntTable;
-import io.leakchaser.tracker.graph.Layout;
 import io.leakchaser.tracker.graph.ReferenceVisitor;
+import io.leakchaser.tracker.paths.SearchedHeap;
+import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.report.FindingIds;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -14,40 +19,73 @@ import java.util.TreeMap;
  * them.
  */
 final class Pathless implements ReferenceVisitor {
-  private final SearchedDump heap;
-  private final Layout layout;
+  private final SearchedHeap heap;
+
   private final BitSet counted = new BitSet();
   private final IntTable open;
   private int openCount;
 
-  private Pathless(SearchedDump heap) {
+  private Pathless(SearchedHeap heap) {
     this.heap = heap;
-    layout = DumpedJvm.layout(heap.dump);
-    open = heap.dump.newTable();
+
+    open = heap.graph().newTable();
   }
 
-  /** By the names of their classes. */
-  static Map<String, Tally> byClass(SearchedDump heap) {
-    return new Pathless(heap).count();
+  /** Some objects of one class. */
+  private static final class Tally {
+    long count;
+    long bytes;
+
+    void add(long size) {
+      count++;
+      bytes += size;
+    }
+  }
+
+  /** A finding for each class that has a tenth of so many bytes, and a note for each other. */
+  static List<Finding> largest(DumpCensus dump, long total) {
+    List<Finding> findings = new ArrayList<>();
+    new Pathless(dump.heap())
+        .count()
+        .forEach(
+            (name, tally) -> {
+              String share =
+                  String.format(
+                      Locale.ROOT,
+                      "take %.1f%% of what could be read",
+                      100.0 * tally.bytes / total);
+              boolean large = 10 * tally.bytes >= total;
+              findings.add(
+                  Finding.builder(
+                          FindingIds.of(List.of(Finding.ACCUMULATION, name)),
+                          Finding.ACCUMULATION,
+                          name)
+                      .count(tally.count)
+                      .bytes(tally.bytes)
+                      .explanation(large ? "They " + share + ", and may be alive or dead." : null)
+                      .reason(large ? null : "they " + share)
+                      .build());
+            });
+    return findings;
   }
 
   private Map<String, Tally> count() {
     Map<String, Tally> byName = new TreeMap<>();
-    for (int object = 0; object < heap.dump.size(); object++) {
+    for (int object = 0; object < heap.graph().size(); object++) {
       if (isLeft(object) && !isPart(object)) {
-        tallyOf(object, byName).add(object, bytesWithParts(object));
+        tallyOf(object, byName).add(bytesWithParts(object));
       }
     }
-    for (int object = 0; object < heap.dump.size(); object++) {
+    for (int object = 0; object < heap.graph().size(); object++) {
       if (isLeft(object)) {
-        tallyOf(object, byName).add(object, heap.dump.shallowSize(object, layout));
+        tallyOf(object, byName).add(heap.bytesOf(object));
       }
     }
     return byName;
   }
 
   private Tally tallyOf(int object, Map<String, Tally> byName) {
-    return byName.computeIfAbsent(heap.nameOf(heap.dump.classOf(object)), absent -> new Tally());
+    return byName.computeIfAbsent(heap.graph().classOf(object).stableName(), absent -> new Tally());
   }
 
   private long bytesWithParts(int object) {
@@ -55,15 +93,15 @@ final class Pathless implements ReferenceVisitor {
     take(object);
     while (openCount > 0) {
       int next = open.get(--openCount);
-      bytes += heap.dump.shallowSize(next, layout);
-      heap.dump.forEachReference(next, this);
+      bytes += heap.bytesOf(next);
+      heap.graph().forEachReference(next, this);
     }
     return bytes;
   }
 
   @Override
   public void visit(int field, int target) {
-    if (!heap.roles.isWeak(field) && isLeft(target) && isPart(target)) {
+    if (!heap.roles().isWeak(field) && isLeft(target) && isPart(target)) {
       take(target);
     }
   }
@@ -74,11 +112,11 @@ final class Pathless implements ReferenceVisitor {
   }
 
   private boolean isLeft(int object) {
-    return !counted.get(object) && !heap.tree.isAlive(object);
+    return !counted.get(object) && !heap.tree().isAlive(object);
   }
 
   private boolean isPart(int object) {
-    HeapClass type = heap.dump.classOf(object);
-    return type.isArray() || heap.roles.isJdk(type);
+    HeapClass type = heap.graph().classOf(object);
+    return type.isArray() || heap.roles().isJdk(type);
   }
 }

@@ -1,7 +1,6 @@
 package io.leakchaser.tracker.graph;
 
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A class in a graph. Names are not unique, as several loaders may define the same one. */
@@ -17,6 +16,10 @@ public class HeapClass {
 
   private int object = HeapGraph.NONE;
   private int loader = HeapGraph.NONE;
+
+  private @Nullable String stableName;
+  private @Nullable String kind;
+  private int roles;
 
   protected HeapClass(
       int index, String name, @Nullable HeapClass superclass, boolean array, boolean objectArray) {
@@ -65,19 +68,50 @@ public class HeapClass {
   }
 
   /** The nearest declaration of that name, here or in a superclass. */
-  public @Nullable HeapField field(String name) {
-    return field(name, field -> true);
-  }
-
-  public @Nullable HeapField field(String name, Predicate<HeapField> filter) {
+  public @Nullable HeapField field(String name, boolean isStatic) {
     for (HeapClass type = this; type != null; type = type.superclass) {
-      for (HeapField field : type.fields) {
-        if (field.name().equals(name) && filter.test(field)) {
+      for (int i = 0; i < type.fields.size(); i++) {
+        HeapField field = type.fields.get(i);
+        if (field.isStatic() == isStatic && field.name().equals(name)) {
           return field;
         }
       }
     }
     return null;
+  }
+
+  /** This class or the superclass whose name ends so, which also fits a shaded copy. */
+  public @Nullable HeapClass endingIn(String nameEnd) {
+    HeapClass type = this;
+    while (type != null && !type.name.endsWith(nameEnd)) {
+      type = type.superclass;
+    }
+    return type;
+  }
+
+  /** The name as {@link StableNames} gives it. */
+  public String stableName() {
+    if (stableName == null) {
+      stableName = StableNames.stable(name);
+    }
+    return stableName;
+  }
+
+  /** The same for all classes that one generator makes. */
+  public String kind() {
+    if (kind == null) {
+      kind = StableNames.withoutNumbers(stableName());
+    }
+    return kind;
+  }
+
+  /** What the rules on paths have found out about it; zero until then. */
+  public int roles() {
+    return roles;
+  }
+
+  public void setRoles(int roles) {
+    this.roles = roles;
   }
 
   /** Looks at superclasses only, as a dump records no interfaces. */

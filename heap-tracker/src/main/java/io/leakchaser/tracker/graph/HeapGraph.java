@@ -3,7 +3,10 @@ package io.leakchaser.tracker.graph;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Objects, class objects among them, as the numbers from 0 to {@code size() - 1}. */
+/**
+ * Objects, class objects among them, as the numbers from 0 to {@code size() - 1}. A dump has them
+ * all. A walk of the live heap may have only an even part of each large structure.
+ */
 public interface HeapGraph {
   /** No object. */
   int NONE = -1;
@@ -26,6 +29,17 @@ public interface HeapGraph {
   /** How many objects one call of {@link #prefetch} takes. */
   int MOST_PREFETCHED = 128;
 
+  /** A shorter primitive array, in bytes, is no store that could grow. */
+  int SHORTEST_PARTLY_USED_ARRAY = 288;
+
+  /** The way from a root to each object. */
+  interface Ancestry {
+    int parent(int object);
+
+    /** The field or other edge by which the parent refers to the object. */
+    int edge(int object);
+  }
+
   int size();
 
   /** For a class object, {@code java.lang.Class}. */
@@ -34,7 +48,7 @@ public interface HeapGraph {
   /** The class that the object stands for. The likes of {@code int.class} are plain instances. */
   @Nullable HeapClass asClass(int object);
 
-  /** All classes, by {@link HeapClass#index()}. */
+  /** All classes, by {@link HeapClass#index()}. One that has been unloaded has no object. */
   List<HeapClass> classes();
 
   HeapField field(int number);
@@ -53,33 +67,49 @@ public interface HeapGraph {
   /** A hint that the objects at these positions of the list are about to be visited. */
   default void prefetch(IntTable list, int from, int to) {}
 
-  /** An instance's field, or a class object's static; {@link #NONE} if null or not the object's. */
-  int reference(int object, HeapField field);
-
   /** The nearest such field, static for a class object; {@link #NONE} if null or there is none. */
   int reference(int object, String fieldName);
 
-  /**
-   * The value of an integral or boolean field, static for a class object.
-   *
-   * @throws IllegalArgumentException if the object has no such field
-   */
-  long number(int object, String fieldName);
-
-  int length(int array);
-
-  /** The element, or {@link #NONE} for null. */
-  int element(int objectArray, int index);
-
-  /** The index of the last element that is not zero, plus 1. */
-  int usedLength(int primitiveArray);
-
-  /** The text of a string; null for anything else, {@link #NONE} included. */
-  @Nullable String string(int object);
+  /** Reads an object's settings. A live object is found again by its path, which can fail. */
+  Fields fields(int object, Ancestry ancestry);
 
   /** The object's own size in bytes. */
   long shallowSize(int object, Layout layout);
 
+  /**
+   * The bytes of a long primitive array that are in use. Zeros may be data, so it counts as at
+   * least half full. Zero for any other object.
+   */
+  long usedBytes(int object, Layout layout);
+
   /** A zero for each object. */
   IntTable newTable();
+
+  /** Whether only a part of some structure is in the graph. */
+  default boolean isSampled() {
+    return false;
+  }
+
+  /**
+   * How many each of an object's children stands for. It applies to an array's elements, and
+   * otherwise to the children of the object's own class.
+   */
+  default float scale(int object) {
+    return 1;
+  }
+
+  /** The size that a collection of the JDK states; negative if its entries must be counted. */
+  default int statedSize(int object) {
+    return -1;
+  }
+
+  /** Whether an unknown part of what the object refers to is missing. */
+  default boolean isCut(int object) {
+    return false;
+  }
+
+  /** Whether the object is a virtual thread that has not ended, and yet is no root. */
+  default boolean isRunningVirtualThread(int object) {
+    return false;
+  }
 }

@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.hprof;
 
+import io.leakchaser.tracker.graph.Fields;
 import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapField;
 import io.leakchaser.tracker.graph.HeapGraph;
@@ -203,7 +204,7 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
     }
   }
 
-  @Override
+  /** An instance's field, or a class object's static; {@link #NONE} if null or not the object's. */
   public int reference(int object, HeapField field) {
     DumpedClass self = asClass(object);
     DumpedClass owner = self == null ? classOf(object) : self;
@@ -219,7 +220,11 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
     return field != null && field.isReference() ? objectAt(positionOf(object, field)) : NONE;
   }
 
-  @Override
+  /**
+   * The value of an integral or boolean field, static for a class object.
+   *
+   * @throws IllegalArgumentException if the object has no such field
+   */
   public long number(int object, String fieldName) {
     HeapField field = fieldOf(object, fieldName);
     if (field == null) {
@@ -229,31 +234,37 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
   }
 
   /** The length as dumped: HotSpot cuts an array short where its record would pass 4 GB. */
-  @Override
   public int length(int array) {
     require(classOf(array).isArray(), array, "an array");
     return records.length(objects.positionOf(array));
   }
 
-  @Override
+  /** The element, or {@link #NONE} for null. */
   public int element(int objectArray, int index) {
     require(classOf(objectArray).isObjectArray(), objectArray, "an array of objects");
     long offset = (long) Objects.checkIndex(index, length(objectArray)) * file.idBytes();
     return objectAt(records.values(objects.positionOf(objectArray)) + offset);
   }
 
-  /** How many of the elements are not null. */
-  public int filledElements(int objectArray) {
-    require(classOf(objectArray).isObjectArray(), objectArray, "an array of objects");
-    long element = records.values(objects.positionOf(objectArray));
-    int filled = 0;
-    for (int left = length(objectArray); left > 0; left--, element += file.idBytes()) {
-      filled += file.id(element) == 0 ? 0 : 1;
-    }
-    return filled;
+  @Override
+  public Fields fields(int object, Ancestry ancestry) {
+    return DumpedFields.of(this, object);
   }
 
   @Override
+  public long usedBytes(int object, Layout layout) {
+    DumpedClass type = classOf(object);
+    long bytes = type.isArray() && !type.isObjectArray() ? shallowSize(object, layout) : 0;
+    if (bytes < SHORTEST_PARTLY_USED_ARRAY) {
+      return 0;
+    }
+    long unused =
+        (long) (length(object) - usedLength(object))
+            * Objects.requireNonNull(type.elementType()).bytes(0);
+    return Math.max(bytes / 2, bytes - unused);
+  }
+
+  /** The index of the last element that is not zero, plus 1. */
   public int usedLength(int primitiveArray) {
     DumpedClass type = classOf(primitiveArray);
     require(type.isArray() && !type.isObjectArray(), primitiveArray, "a primitive array");
@@ -264,7 +275,6 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
   }
 
   /** The text of a string, up to 64 KB of it; null for anything else, {@link #NONE} included. */
-  @Override
   public @Nullable String string(int object) {
     if (object == NONE || !classOf(object).name().equals("java.lang.String")) {
       return null;
@@ -338,10 +348,10 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
   private @Nullable HeapField fieldOf(int object, String name) {
     DumpedClass self = asClass(object);
     if (self != null) {
-      return self.field(name, HeapField::isStatic);
+      return self.field(name, true);
     }
     DumpedClass type = classOf(object);
-    return type.isArray() ? null : type.field(name, field -> !field.isStatic());
+    return type.isArray() ? null : type.field(name, false);
   }
 
   private long positionOf(int object, HeapField field) {

@@ -1,7 +1,6 @@
 package io.leakchaser.tracker.offheap;
 
-import io.leakchaser.tracker.live.NativeAllocations;
-import io.leakchaser.tracker.paths.StableNames;
+import io.leakchaser.tracker.graph.StableNames;
 import java.util.List;
 
 /** Names the method that is answerable for a block, in the same way in every run. */

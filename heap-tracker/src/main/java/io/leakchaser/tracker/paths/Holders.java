@@ -5,6 +5,7 @@ import io.leakchaser.tracker.graph.HeapField;
 import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.graph.IntTable;
 import io.leakchaser.tracker.graph.Root;
+import io.leakchaser.tracker.graph.StableNames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -234,28 +235,40 @@ public final class Holders {
   /** No field on the path can be a holder, so the root has to do. */
   private Holding ofRoot(int[] path, @Nullable HeapClass link) {
     int top = path.length > 1 && tree.edge(path[1]) == PathTree.LOCAL ? path[1] : path[0];
-    Root root = tree.root(top);
     if (tree.isRunningThread(top) && path.length == 1) {
       return new Holding(Holding.THREADS, HeapGraph.NONE, top, null, Holding.Form.THREAD, false);
     }
     if (tree.isRunningThread(top) && tree.edge(path[1]) >= 0) {
       return ofField(tree.edge(path[1]), HeapGraph.NONE, path[1], link, false);
     }
-    String name;
-    boolean inJdk = false;
-    if (graph.asClass(top) != null) {
-      name = "java.lang.Class";
-      inJdk = true;
+    boolean inJdk = graph.asClass(top) != null || tree.root(top) == null;
+    return new Holding(nameOfRoot(tree, top), HeapGraph.NONE, top, link, Holding.Form.ROOT, inJdk);
+  }
+
+  /** What stands for the holder where a root alone keeps an object. */
+  public static String nameOfRoot(PathTree tree, int object) {
+    Root root = tree.root(object);
+    if (tree.graph().asClass(object) != null) {
+      return "java.lang.Class";
     } else if (root == null) {
-      name = "java.lang.Class.classValueMap";
-      inJdk = true;
+      return "java.lang.Class.classValueMap";
     } else if (root.kind() == Root.Kind.LOCAL) {
-      name =
-          "a local variable"
-              + (root.method() == null ? "" : " of " + StableNames.method(root.method()));
-    } else {
-      name = root.kind() == Root.Kind.JNI_GLOBAL ? "a JNI global reference" : "the JVM";
+      return "a local variable"
+          + (root.method() == null ? "" : " of " + StableNames.method(root.method()));
     }
-    return new Holding(name, HeapGraph.NONE, top, link, Holding.Form.ROOT, inJdk);
+    return root.kind() == Root.Kind.JNI_GLOBAL ? "a JNI global reference" : "the JVM";
+  }
+
+  /** The field that holds a thread-local's key; negative if there is none. */
+  public static int fieldOfKey(PathTree tree, Roles roles, int key) {
+    for (int at = key; tree.isReached(at); at = tree.parent(at)) {
+      if (roles.canHold(tree.edge(at))) {
+        return tree.edge(at);
+      }
+      if (roles.isThreadLocalValue(tree.edge(at))) {
+        break;
+      }
+    }
+    return Signatures.NO_FIELD;
   }
 }

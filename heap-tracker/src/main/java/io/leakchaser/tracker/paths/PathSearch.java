@@ -1,19 +1,17 @@
 package io.leakchaser.tracker.paths;
 
 import io.leakchaser.tracker.graph.HeapClass;
-import io.leakchaser.tracker.graph.HeapField;
 import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.graph.ReferenceVisitor;
 import io.leakchaser.tracker.graph.Root;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /** Searches breadth first from statics, then from threads' fields, then from stacks and JNI. */
-public final class PathSearch {
+public final class PathSearch implements ReferenceVisitor {
   /** Weak entries that keep each other's keys die one round after another. */
   private static final int MOST_ROUNDS = 8;
 
@@ -32,27 +30,23 @@ public final class PathSearch {
   /** References whose referent an earlier round did not reach. */
   private final BitSet orphaned = new BitSet();
 
-  private final BitSet isReference = new BitSet();
   private final BitSet threads = new BitSet();
   private final BitSet references = new BitSet();
-  private final ReferenceVisitor follow = this::follow;
-  private final ReferenceVisitor notePayload = this::notePayload;
-  private int expanded;
 
+  /** The ranks of the phantom references that have been reached. They are followed last. */
+  private final BitSet cleaners = new BitSet();
+
+  private final Payload payload = new Payload();
+  private int expanded;
+  private int currentRank;
   private int current;
   private boolean currentIsDead;
-  private boolean mayBeDead;
 
   private PathSearch(HeapGraph graph, Roles roles, Kept kept) {
     this.kept = kept;
     this.graph = graph;
     this.roles = roles;
     tree = new PathTree(graph);
-    for (int object = 0; object < graph.size(); object++) {
-      if (roles.isReference(object)) {
-        isReference.set(object);
-      }
-    }
   }
 
   /** The search goes on until nothing more could change for the objects that matter. */
@@ -60,16 +54,16 @@ public final class PathSearch {
     return run(graph, roles, thatMatter, Kept.NONE);
   }
 
-  /**
-   * For a dump that a user brings: also follows the entries that were dead before its collection.
-   */
-  public static PathTree runThroughUnpurged(HeapGraph graph, Roles roles, BitSet thatMatter) {
+  /** Also follows the entries that were dead before the dump's own collection. */
+  static PathTree runThroughUnpurged(HeapGraph graph, Roles roles, BitSet thatMatter) {
     return run(graph, roles, thatMatter, Kept.ENQUEUED);
   }
 
-  /** For the live heap, where all that is cleared was cleared by the application's collections. */
-  public static PathTree runThroughCleared(HeapGraph graph, Roles roles, BitSet thatMatter) {
-    return run(graph, roles, thatMatter, Kept.ALL);
+  /** Follows every strong reference. The first counts of a run wait for it, so it has no lambda. */
+  static PathTree runThroughAll(HeapGraph graph, Roles roles) {
+    PathSearch search = new PathSearch(graph, roles, Kept.ALL);
+    search.search();
+    return search.tree;
   }
 
   private static PathTree run(HeapGraph graph, Roles roles, BitSet thatMatter, Kept kept) {
@@ -78,57 +72,106 @@ public final class PathSearch {
     do {
       search.search();
     } while (++round < MOST_ROUNDS && search.findOrphans(thatMatter));
-    search.tree.addDescendants(search.tree.cleared);
+
     return search.tree;
   }
 
   private void search() {
     tree.clear();
     references.clear();
+    cleaners.clear();
     expanded = 0;
-    List<Root> roots = graph.roots();
     // A running thread is a root of its own, although its group refers to it too.
-    roots.stream().filter(r -> r.kind() == Root.Kind.THREAD).forEach(r -> threads.set(r.object()));
-
+    for (Root root : graph.roots()) {
+      if (root.kind() == Root.Kind.THREAD) {
+        threads.set(root.object());
+      }
+    }
     // The application's classes go first, to win ties.
-    graph.classes().stream()
-        .filter(roles::isPermanent)
-        .sorted(Comparator.comparing(roles::isJdk))
-        .forEach(type -> addRoot(type.object()));
+    addPermanentClasses(false);
+    addPermanentClasses(true);
     expand();
-    addRoots(roots, Set.of(Root.Kind.THREAD));
+    addRoots(Root.Kind.THREAD, Root.Kind.THREAD);
     addClassValues();
-    addRoots(roots, Set.of(Root.Kind.SYSTEM_CLASS, Root.Kind.JNI_GLOBAL));
-    addRoots(roots, Set.of(Root.Kind.LOCAL));
-    addRoots(roots, Set.of(Root.Kind.MONITOR, Root.Kind.OTHER));
+    addRoots(Root.Kind.SYSTEM_CLASS, Root.Kind.JNI_GLOBAL);
+    addLocals(false);
+    addLocals(true);
+    addRoots(Root.Kind.MONITOR, Root.Kind.OTHER);
+    // A cleaner's action shares an object's parts, and must not pass for their holder.
+    for (int rank = cleaners.nextSetBit(0); rank >= 0; rank = cleaners.nextSetBit(rank + 1)) {
+      visitAll(rank);
+      expand();
+    }
   }
 
-  private void addRoots(List<Root> roots, Set<Root.Kind> kinds) {
-    for (Root root : roots) {
-      if (kinds.contains(root.kind()) && !tree.isReached(root.object()) && !isLocalOfOurs(root)) {
+  private void addPermanentClasses(boolean ofJdk) {
+    List<HeapClass> permanent = new ArrayList<>();
+    for (HeapClass type : graph.classes()) {
+      if (type.object() != HeapGraph.NONE
+          && roles.isLoadedByJdk(type) == ofJdk
+          && roles.isPermanent(type)) {
+        permanent.add(type);
+      }
+    }
+    if (!ofJdk) {
+      // Of two statics with the same object, the same one must be the holder in every run.
+      permanent.sort(new ByName());
+    }
+    for (HeapClass type : permanent) {
+      addRoot(type.object());
+    }
+  }
+
+  private static final class ByName implements Comparator<HeapClass> {
+    @Override
+    public int compare(HeapClass one, HeapClass other) {
+      return one.name().compareTo(other.name());
+    }
+  }
+
+  private void addRoots(Root.Kind kind, Root.Kind other) {
+    for (Root root : graph.roots()) {
+      if ((root.kind() == kind || root.kind() == other) && !tree.isReached(root.object())) {
         tree.roots.put(root.object(), root);
-        if (root.kind() == Root.Kind.LOCAL) {
-          int thread = tree.isReached(root.thread()) ? tree.rank(root.thread()) : 0;
-          tree.add(root.object(), thread, PathTree.LOCAL);
-        } else {
-          addRoot(root.object());
-        }
+        addRoot(root.object());
       }
     }
     expand();
   }
 
-  /** The agent's threads handle the application's classes, but only in passing. */
-  private boolean isLocalOfOurs(Root root) {
-    return root.kind() == Root.Kind.LOCAL && roles.isThreadOfOurs(root.thread());
+  /**
+   * The outermost frames first, and the application's before the JDK's. An inner frame that is at
+   * work on a list has the shorter path to it, but only in passing.
+   */
+  private void addLocals(boolean ofJdk) {
+    List<Root> roots = graph.roots();
+    for (int i = roots.size() - 1; i >= 0; i--) {
+      Root root = roots.get(i);
+      if (root.kind() == Root.Kind.LOCAL
+          && !tree.isReached(root.object())
+          && ofJdk == (root.method() == null || FrameStrings.isJdk(root.method()))
+          // The agent's threads handle the application's classes, but only in passing.
+          && !roles.isOurs(root.thread())) {
+        tree.roots.put(root.object(), root);
+        tree.add(
+            root.object(),
+            tree.isReached(root.thread()) ? tree.rank(root.thread()) : 0,
+            PathTree.LOCAL);
+      }
+      if (i == 0 || !Objects.equals(root.method(), roots.get(i - 1).method())) {
+        expand();
+      }
+    }
   }
 
   /** A dump has no edge from a class to its ClassValue map. */
   private void addClassValues() {
     BitSet maps = new BitSet();
-    graph.classes().stream()
-        .filter(type -> type.name().equals("java.lang.ClassValue$ClassValueMap"))
-        .forEach(type -> maps.set(type.index()));
+    for (HeapClass type : graph.classes()) {
+      if (kept != Kept.ALL && type.name().equals("java.lang.ClassValue$ClassValueMap")) {
+        maps.set(type.index());
+      }
+    }
     for (int object = 0; !maps.isEmpty() && object < graph.size(); object++) {
       if (!tree.isReached(object) && maps.get(graph.classOf(object).index())) {
         addRoot(object);
@@ -149,41 +192,39 @@ public final class PathSearch {
       if (expanded == prefetched) {
         prefetched = tree.prefetchFrom(expanded);
       }
-      current = tree.at(expanded++);
-      if (roles.isRecordOfOurs(current)) {
-        tree.branchingOut.set(current);
+      int object = tree.at(expanded++);
+      if (roles.isOurs(object) && roles.isReference(object)) {
+        // The agent's records lead to nothing that the application holds.
+        tree.branchingOut.set(object);
+      } else if (roles.isPhantom(object)) {
+        cleaners.set(expanded);
       } else {
-        expandCurrent();
+        visitAll(expanded);
       }
     }
   }
 
-  private void expandCurrent() {
-    mayBeDead = isReference.get(current);
-    if (!mayBeDead && roles.hasKeyAndValue(current)) {
-      graph.forEachReference(current, notePayload);
-    }
-    currentIsDead = mayBeDead && isDead(current);
+  private void visitAll(int rank) {
+    currentRank = rank;
+    current = tree.at(rank - 1);
+    currentIsDead = kept != Kept.ALL && isDead(current);
     if (currentIsDead) {
       tree.dead.set(current);
-    } else if (isReference.get(current)) {
-      (referent(current) == HeapGraph.NONE ? tree.cleared : references).set(current);
-    } else if (mayBeDead && kept != Kept.NONE && hasClearedPayload(current)) {
-      tree.cleared.set(current);
+    } else if (kept != Kept.ALL
+        && roles.isReference(current)
+        && referent(current) != HeapGraph.NONE) {
+      references.set(current);
     }
-    graph.forEachReference(current, follow);
+    graph.forEachReference(current, this);
   }
 
-  private void notePayload(int field, int target) {
-    mayBeDead |= roles.isKeyOrValue(field) && isReference.get(target);
-  }
-
-  private void follow(int field, int target) {
+  @Override
+  public void visit(int field, int target) {
     if (!tree.isReached(target)
         && !roles.isWeak(field)
         && !threads.get(target)
         && (!currentIsDead || isLinkToNeighbour(field, target))) {
-      tree.add(target, expanded, field);
+      tree.add(target, currentRank, field);
     } else if (field != HeapGraph.CLASS) {
       tree.branchingOut.set(current);
     }
@@ -198,10 +239,22 @@ public final class PathSearch {
     if (roles.isReference(object)) {
       return isDeadReference(object);
     }
-    return roles.hasKeyAndValue(object)
-        && (awaitsPurge(graph.reference(object, "key"))
-            || awaitsPurge(graph.reference(object, "value"))
-            || awaitsPurge(graph.reference(object, "val")));
+    if (!roles.hasKeyAndValue(object)) {
+      return false;
+    }
+    payload.awaitsPurge = false;
+    graph.forEachReference(object, payload);
+    return payload.awaitsPurge;
+  }
+
+  /** Looks at an entry's key and value. */
+  private final class Payload implements ReferenceVisitor {
+    boolean awaitsPurge;
+
+    @Override
+    public void visit(int field, int target) {
+      awaitsPurge |= roles.isKeyOrValue(field) && awaitsPurge(target);
+    }
   }
 
   private boolean isDeadReference(int reference) {
@@ -211,27 +264,12 @@ public final class PathSearch {
     return kept == Kept.NONE || (kept == Kept.ENQUEUED && !isEnqueued(reference));
   }
 
-  private boolean hasClearedPayload(int entry) {
-    return Stream.of("key", "value", "val")
-        .mapToInt(field -> graph.reference(entry, field))
-        .anyMatch(
-            object ->
-                object != HeapGraph.NONE
-                    && isReference.get(object)
-                    && referent(object) == HeapGraph.NONE);
-  }
-
   /** With no queue, nothing will tell the map to drop the entry, which is then a leak like any. */
   private boolean awaitsPurge(int object) {
     return object != HeapGraph.NONE
         && roles.isReference(object)
         && isDeadReference(object)
         && hasQueue(object);
-  }
-
-  /** Such a key or value counts as alive once it is cleared, so it must do so until then too. */
-  private boolean staysWithItsEntry(int reference) {
-    return kept == Kept.ALL && roles.isKeyOrValue(tree.edge(reference)) && !hasQueue(reference);
   }
 
   private boolean hasQueue(int reference) {
@@ -249,8 +287,7 @@ public final class PathSearch {
       return false;
     }
     HeapClass queues = Objects.requireNonNull(graph.classOf(queue).superclass());
-    HeapField enqueued = queues.field("ENQUEUED");
-    return enqueued != null && graph.reference(queues.object(), enqueued) == queue;
+    return graph.reference(queues.object(), "ENQUEUED") == queue;
   }
 
   private int referent(int reference) {
@@ -265,7 +302,7 @@ public final class PathSearch {
         .forEach(
             reference -> {
               referents.set(referent(reference));
-              if (!tree.isReached(referent(reference)) && !staysWithItsEntry(reference)) {
+              if (!tree.isReached(referent(reference))) {
                 orphaned.set(reference);
                 doomed.set(reference);
                 int parent = tree.parent(reference);

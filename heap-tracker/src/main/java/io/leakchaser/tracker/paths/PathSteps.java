@@ -1,14 +1,13 @@
 package io.leakchaser.tracker.paths;
 
 import io.leakchaser.tracker.graph.HeapClass;
-import io.leakchaser.tracker.graph.HeapField;
 import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.graph.Root;
+import io.leakchaser.tracker.graph.StableNames;
 import io.leakchaser.tracker.report.Step;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
 
 /** Puts a path into the steps that a report shows. */
 public final class PathSteps {
@@ -18,10 +17,10 @@ public final class PathSteps {
   private final HeapGraph graph;
   private final Roles roles;
 
-  public PathSteps(PathTree tree, Roles roles) {
-    this.tree = tree;
-    this.roles = roles;
-    graph = tree.graph();
+  public PathSteps(SearchedHeap heap) {
+    tree = heap.tree();
+    roles = heap.roles();
+    graph = heap.graph();
   }
 
   /** The path through a holding to one of its objects, from the last static that leads to it. */
@@ -91,18 +90,8 @@ public final class PathSteps {
     return new Step(tree.isStatic(object) ? "static" : "field", name, type, holder, false);
   }
 
-  /** A subclass may have a field called name of its own. */
   public String threadName(int thread) {
-    if (thread == HeapGraph.NONE) {
-      return "";
-    }
-    HeapClass type = graph.classOf(thread);
-    while (type.superclass() != null && !type.name().equals("java.lang.Thread")) {
-      type = type.superclass();
-    }
-    HeapField field = type.field("name");
-    String name = field == null ? null : graph.string(graph.reference(thread, field));
-    return Objects.requireNonNullElse(name, "");
+    return thread == HeapGraph.NONE ? "" : graph.fields(thread, tree).threadName();
   }
 
   /** Drops steps from the middle of the part above the holder, and then of the part below. */

@@ -6,12 +6,10 @@ import io.leakchaser.tracker.graph.Root;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Every strongly reachable object with its shortest path, in the order of the search. */
-public final class PathTree {
+public final class PathTree implements HeapGraph.Ancestry {
   /** The edge from a thread to a local variable of one of its methods. */
   public static final int LOCAL = -10;
 
@@ -34,7 +32,7 @@ public final class PathTree {
   private final BitSet reached = new BitSet();
 
   final BitSet dead = new BitSet();
-  final BitSet cleared = new BitSet();
+
   final BitSet branchingOut = new BitSet();
   final Map<Integer, Root> roots = new HashMap<>();
   private int size;
@@ -60,7 +58,7 @@ public final class PathTree {
     ranks.clear();
     reached.clear();
     dead.clear();
-    cleared.clear();
+
     branchingOut.clear();
     roots.clear();
     size = 0;
@@ -99,16 +97,6 @@ public final class PathTree {
     return isReached(object) && !dead.get(object);
   }
 
-  /** The references and entries that were reached, but whose referent is not strongly reachable. */
-  public IntStream deadEntries() {
-    return dead.stream();
-  }
-
-  /** Whether an object is, or hangs from, a cleared reference or its entry that was followed. */
-  public boolean isUnderClearedEntry(int object) {
-    return cleared.get(object);
-  }
-
   /** Whether a reached object may refer to anything but its own children and its class. */
   public boolean branchesOut(int object) {
     return branchingOut.get(object);
@@ -125,6 +113,7 @@ public final class PathTree {
   }
 
   /** NONE for a root. */
+  @Override
   public int parent(int object) {
     return isReached(object) ? parentAt(rank(object) - 1) : HeapGraph.NONE;
   }
@@ -140,6 +129,7 @@ public final class PathTree {
   }
 
   /** The field or other edge by which the parent refers to the object. */
+  @Override
   public int edge(int object) {
     return isReached(object) ? edgeAt(rank(object) - 1) : NO_EDGE;
   }
@@ -188,19 +178,5 @@ public final class PathTree {
       }
     }
     return null;
-  }
-
-  /** For each object, how many are in the tree from it down. */
-  public IntUnaryOperator descendants() {
-    IntTable counts = graph.newTable();
-    for (int position = size - 1; position >= 0; position--) {
-      int count = counts.get(position) + (dead.get(at(position)) ? 0 : 1);
-      counts.set(position, count);
-      int parent = parentRanks.get(position) - 1;
-      if (parent >= 0) {
-        counts.set(parent, counts.get(parent) + count);
-      }
-    }
-    return object -> isReached(object) ? counts.get(rank(object) - 1) : 0;
   }
 }

@@ -65,21 +65,11 @@ final class Signatures {
   int field(int object) {
     int edge = tree.edge(object);
     if (roles.isThreadLocalValue(edge)) {
-      return fieldOfKey(tree.graph().reference(tree.parent(object), "referent"));
+      int key = tree.graph().reference(tree.parent(object), "referent");
+      int field = Holders.fieldOfKey(tree, roles, key);
+      return field == NO_FIELD ? threadLocals : field;
     }
     return roles.canHold(edge) ? edge : NO_FIELD;
-  }
-
-  private int fieldOfKey(int key) {
-    for (int at = key; tree.isReached(at); at = tree.parent(at)) {
-      if (roles.canHold(tree.edge(at))) {
-        return tree.edge(at);
-      }
-      if (roles.isThreadLocalValue(tree.edge(at))) {
-        break;
-      }
-    }
-    return threadLocals;
   }
 
   private void number(int object) {

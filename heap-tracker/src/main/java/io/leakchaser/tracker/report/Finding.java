@@ -1,8 +1,8 @@
 package io.leakchaser.tracker.report;
 
 import io.leakchaser.tracker.explain.Cause;
+import io.leakchaser.tracker.verdict.Rule;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param offHeap for a native leak
  * @param corruption for corruption, whose count and bytes are of the damaged blocks
  * @param secondsUntilFull when the pool would be full if this leak kept its measured pace
- * @param ownCode the {@link #vendor vendors} in the stack and the holder that are the application
- *     itself; null where that is not known
+ * @param ownCode the vendors in the stack and the holder that are the application itself; null
+ *     where that is not known
  * @param pool the one that it will exhaust first
  * @param library the native library that asked for the memory or the descriptors
  * @param worse how it is worse than in the baseline
@@ -63,7 +63,7 @@ public record Finding(
   public static final String CORRUPTION = "corruption";
 
   /** The reason of a note that becomes a finding if its holder goes on growing. */
-  public static final String BEING_WATCHED = "it is growing, and is being watched";
+  public static final String BEING_WATCHED = Rule.BEING_WATCHED;
 
   /** How the reason begins in a note that an ignore has made. The ignore's value follows. */
   public static final String IGNORED = "excused by ignore=";
@@ -88,104 +88,6 @@ public record Finding(
 
   private static final double SECONDS_OF_AN_HOUR = 3_600;
   private static final double SECONDS_OF_30_DAYS = 30 * 24 * SECONDS_OF_AN_HOUR;
-
-  /** One whose pool was not measured. */
-  public Finding(
-      String id,
-      String kind,
-      String className,
-      long count,
-      long bytes,
-      boolean estimated,
-      String usage,
-      long staleness,
-      @Nullable String transaction,
-      @Nullable String holder,
-      List<String> otherHolders,
-      List<String> stack,
-      List<Step> path,
-      @Nullable Rate rate,
-      List<Point> growth,
-      @Nullable String message,
-      @Nullable String explanation,
-      @Nullable String reason,
-      @Nullable OffHeap offHeap,
-      @Nullable Corruption corruption,
-      @Nullable Double secondsUntilFull,
-      @Nullable List<String> ownCode) {
-    this(
-        id,
-        kind,
-        className,
-        count,
-        bytes,
-        estimated,
-        usage,
-        staleness,
-        transaction,
-        holder,
-        otherHolders,
-        stack,
-        path,
-        rate,
-        growth,
-        message,
-        explanation,
-        reason,
-        offHeap,
-        corruption,
-        secondsUntilFull,
-        ownCode,
-        assumedPool(kind, secondsUntilFull != null),
-        null,
-        null,
-        null);
-  }
-
-  /** One that concerns the heap alone. */
-  public Finding(
-      String id,
-      String kind,
-      String className,
-      long count,
-      long bytes,
-      boolean estimated,
-      String usage,
-      long staleness,
-      @Nullable String transaction,
-      @Nullable String holder,
-      List<String> otherHolders,
-      List<String> stack,
-      List<Step> path,
-      @Nullable Rate rate,
-      List<Point> growth,
-      @Nullable String message,
-      @Nullable String explanation,
-      @Nullable String reason) {
-    this(
-        id,
-        kind,
-        className,
-        count,
-        bytes,
-        estimated,
-        usage,
-        staleness,
-        transaction,
-        holder,
-        otherHolders,
-        stack,
-        path,
-        rate,
-        growth,
-        message,
-        explanation,
-        reason,
-        null,
-        null,
-        null,
-        null);
-  }
 
   /** Begins an empty finding on the heap. */
   public static FindingBuilder builder(String id, String kind, String className) {
@@ -217,16 +119,6 @@ public record Finding(
     return !hasTimeUntilFull && (kind.equals(NATIVE_LEAK) || kind.equals(CORRUPTION))
         ? MALLOC
         : HEAP;
-  }
-
-  /**
-   * The first two parts of the package in the name of a class, field or frame, such as com.acme.
-   */
-  public static String vendor(String name) {
-    return Stream.of(name.split("\\.", -1))
-        .takeWhile(part -> !part.isEmpty() && Character.isLowerCase(part.charAt(0)))
-        .limit(2)
-        .collect(Collectors.joining("."));
   }
 
   /** How fast a leak grows. The first two are null where no transaction has run. */

@@ -75,7 +75,7 @@ public record Report(
         gone);
   }
 
-  Report withWarnings(List<Warning> all) {
+  public Report withWarnings(List<Warning> all) {
     return new Report(
         schema, status, transactions, findings, notes, all, origin, dumps, process, gone);
   }

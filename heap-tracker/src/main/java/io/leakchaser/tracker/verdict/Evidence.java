@@ -1,47 +1,33 @@
 package io.leakchaser.tracker.verdict;
 
-import io.leakchaser.tracker.bounds.Bound;
+import io.leakchaser.tracker.census.Pile;
+import io.leakchaser.tracker.run.Moment;
+import io.leakchaser.tracker.watch.Level;
+import io.leakchaser.tracker.watch.Measurement;
+import io.leakchaser.tracker.watch.Rise;
+import io.leakchaser.tracker.watch.Watch;
+import io.leakchaser.tracker.watch.Watches;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** All that a verdict on one holder may depend on. */
-public record Evidence(Holder holder, Growth growth, Circumstances circumstances) {
+public record Evidence(Holder holder, Growth growth, Level pool, Circumstances circumstances) {
 
   /**
    * What is kept, and how.
    *
-   * @param count of the objects that it keeps now
-   * @param bytes that they retain, off the heap too
-   * @param keepsNativeResources whether they are threads, classes or handles, which cost more than
-   *     their bytes
-   * @param ignoredBy the value of the option ignore that names it
-   * @param usage as in a finding
+   * @param amount how much of the pool it has
    */
   public record Holder(
-      Claim claim,
-      long count,
-      long bytes,
-      boolean keepsNativeResources,
-      @Nullable Bound bound,
-      Anchorage anchorage,
-      boolean isTestInfrastructure,
-      @Nullable String ignoredBy,
-      String usage) {
-
-    double bytesEach() {
-      return (double) bytes / Math.max(1, count);
-    }
-  }
+      Claim claim, Pile pile, long amount, Anchorage anchorage, Makers makers, Usage usage) {}
 
   /** Why the objects might be a finding. */
   public enum Claim {
     GROWTH,
-    /** Growth of off-heap blocks that no object owns, whose use cannot be watched. */
-    UNFREED_GROWTH,
-    /** A failed assertion, or an escape from a CHECK transaction. */
-    VIOLATION,
-    /** An escape of what the JDK made once for itself. */
-    JDK_CACHE
+    /** One dump shows only that they are many. */
+    SIZE,
+    ESCAPE,
+    ASSERTION
   }
 
   /** What keeps the holder itself alive. */
@@ -53,27 +39,40 @@ public record Evidence(Holder holder, Growth growth, Circumstances circumstances
     MAIN_METHOD
   }
 
+  /** Who the samples say has made the members. */
+  public enum Makers {
+    /** None of them was sampled. */
+    UNKNOWN,
+    /** Code that the check is about. */
+    JUDGED,
+    SHARE,
+    /**
+     * Another test, a timer, or code outside the CHECK transactions of a program that has no other.
+     */
+    OTHERS
+  }
+
+  /** Whether the members are still used. */
+  public enum Usage {
+    UNKNOWN,
+    IN_USE,
+    STALE
+  }
+
   /**
    * How the holder has changed.
    *
-   * @param history its measured counts, oldest first; the last is the present
-   * @param rise what {@link Trend#rise} gives for that history
-   * @param oldOnesLeft whether objects that it was seen to hold have since gone from it
-   * @param reportedSince if it is a finding already, when its growth began
+   * @param history oldest first; the last is the present
+   * @param reported if it is a finding already, the rise that made it one
    */
-  public record Growth(
-      Births births,
-      List<Measurement> history,
-      @Nullable Rise rise,
-      boolean oldOnesLeft,
-      @Nullable Measurement reportedSince) {
+  public record Growth(List<Measurement> history, @Nullable Rise rise, @Nullable Rise reported) {
+    public static final Growth NONE = new Growth(List.of(), null, null);
 
-    public static Growth of(
-        Births births,
-        List<Measurement> history,
-        boolean oldOnesLeft,
-        @Nullable Measurement reportedSince) {
-      return new Growth(births, history, Trend.rise(history), oldOnesLeft, reportedSince);
+    public static Growth of(Watches watches, String key) {
+      Watch watch = watches.get(key);
+      return watch == null
+          ? NONE
+          : new Growth(List.copyOf(watch.history()), watches.riseOf(watch), watch.reported());
     }
   }
 
@@ -83,31 +82,14 @@ public record Evidence(Holder holder, Growth growth, Circumstances circumstances
     ASKED,
     /** An ordinary exit, which counts as asking. */
     EXIT,
-    LEAK_TEST
+    LEAK_TEST,
+    DUMPS
   }
 
   /**
-   * The check, and the JVM around the holder.
+   * The check.
    *
    * @param patience the seconds of growth after which the agent speaks unasked
-   * @param heap the bytes in use after collections, oldest first; the last is the present
    */
-  public record Circumstances(
-      Occasion occasion,
-      Moment now,
-      double patience,
-      boolean strict,
-      long maxHeap,
-      List<Measurement> heap) {
-
-    public static final double NEARLY_FULL = 0.8;
-
-    public long heapInUse() {
-      return heap.isEmpty() ? 0 : heap.get(heap.size() - 1).count();
-    }
-
-    public boolean isHeapNearlyFull() {
-      return heapInUse() >= NEARLY_FULL * maxHeap;
-    }
-  }
+  public record Circumstances(Occasion occasion, Moment now, double patience, boolean strict) {}
 }

@@ -1,14 +1,23 @@
 package io.leakchaser.tracker.verdict;
 
 import io.leakchaser.tracker.bounds.Bound;
-import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.census.Pile;
+import io.leakchaser.tracker.census.Reading;
+import io.leakchaser.tracker.run.Moment;
 import io.leakchaser.tracker.verdict.Evidence.Anchorage;
+import io.leakchaser.tracker.verdict.Evidence.Claim;
 import io.leakchaser.tracker.verdict.Evidence.Occasion;
+import io.leakchaser.tracker.watch.Level;
+import io.leakchaser.tracker.watch.Measurement;
+import io.leakchaser.tracker.watch.Rise;
+import io.leakchaser.tracker.watch.Series;
+import io.leakchaser.tracker.watch.Trend;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The questions that the rules ask of the evidence. */
+/** The questions that the rules ask of the evidence, and every number in those. */
 final class Facts {
   /** Outside a leak test, less than this is a note. */
   private static final long FEW_KILOBYTES = 16 << 10;
@@ -16,7 +25,7 @@ final class Facts {
   /** With no transaction to count by, anything smaller may be a program that is starting up. */
   private static final int FEWEST_BY_THE_CLOCK = 256;
 
-  private static final long LEAST_BYTES_BY_THE_CLOCK = 256 << 10;
+  private static final long LEAST_BYTES_BY_THE_CLOCK = 128 << 10;
 
   /** Fewer new objects than this may be chance, unless they are large. */
   private static final int FEWEST_GAINED = 12;
@@ -25,257 +34,347 @@ final class Facts {
   private static final double MINUTE = 60;
   private static final double TENTH = 0.1;
 
-  /** What a holder must have of a nearly full heap's growth, and of the heap, to be blamed. */
+  /** What a holder must have of a nearly full pool's growth, and of the pool, to be blamed. */
   private static final double LARGE_SHARE = 0.25;
 
-  private static final double LEAST_SHARE_OF_HEAP = 0.01;
+  private static final double LEAST_SHARE_OF_THE_POOL = 0.01;
 
   /** A rise over this part of the run cannot be one tooth of many. */
   private static final double TELLING_PART = 1 / 3.0;
 
-  /** Where the code has never freed anything, this part is enough. */
-  private static final double TELLING_PART_AT_NEW_SITES = 0.05;
+  /** After a measured level, this part is enough. */
+  private static final double TELLING_PART_AFTER_A_LEVEL = 0.1;
 
-  /** Against births that thin out, a rise must add this share, or last half of the run. */
-  private static final double MARKED_SHARE = 0.2;
+  // Between two counts, growth is marked from these on: in bytes and as a share of the live heap,
+  // and then as a share of the holder or of the live heap.
+  private static final long LEAST_BYTES_OF_TWO_COUNTS = 32 << 10;
+  private static final double NOTICEABLE = 0.002;
+  private static final double MARKED = 0.2;
+  private static final double MARKED_OF_THE_HEAP = 0.05;
 
-  /** A steady leak gains half of its objects in the second half of a test. */
-  private static final double LEAKING_SHARE_OF_A_TEST = 0.4;
-
-  /** Below this share of a holder's objects, a change would be lost in their fluctuation. */
-  private static final double NOTICEABLE_SHARE = 0.05;
-
-  /** How much of the gain that births predict must be measured, to confirm or to refute them. */
-  private static final double CONFIRMING = 0.7;
-
-  private static final double REFUTING = 0.5;
+  /** A holder that the earlier count lacks needs this many, or it may have been set up once. */
+  private static final int FEWEST_IN_A_NEW_HOLDER = 100;
 
   final Evidence.Holder holder;
   final Evidence.Growth growth;
-  final Evidence.Circumstances circumstances;
-  private final Births births;
-  private final List<Measurement> history;
-  private final @Nullable Rise rise;
-  private final Moment now;
+  final Level pool;
+  final Pile pile;
+  final @Nullable Rise rise;
+  private final Evidence.Circumstances circumstances;
 
   Facts(Evidence evidence) {
     holder = evidence.holder();
     growth = evidence.growth();
+    pool = evidence.pool();
     circumstances = evidence.circumstances();
-    births = growth.births();
-    history = growth.history();
+    pile = holder.pile();
     rise = growth.rise();
-    now = circumstances.now();
   }
 
-  boolean isAsked() {
-    return circumstances.occasion() != Occasion.UNASKED;
+  boolean is(Occasion occasion) {
+    return circumstances.occasion() == occasion;
+  }
+
+  boolean isViolation() {
+    return holder.claim() == Claim.ESCAPE || holder.claim() == Claim.ASSERTION;
+  }
+
+  boolean isTestInfrastructure() {
+    String name = pile.place().holder();
+    return name != null
+        && (holder.claim() == Claim.GROWTH || holder.claim() == Claim.ESCAPE)
+        && TestRunners.declare(name);
   }
 
   boolean isViolationInRunningMethod() {
-    return holder.claim() == Evidence.Claim.VIOLATION
+    return isViolation()
         && holder.anchorage() != Anchorage.LASTING
-        && (!isAsked() || circumstances.occasion() == Occasion.EXIT);
+        && (is(Occasion.UNASKED) || is(Occasion.EXIT));
+  }
+
+  boolean hasATenthOfTheHeap() {
+    return holder.amount() >= TENTH * pool.used();
+  }
+
+  String describeSize() {
+    Bound bound = pile.bound();
+    return "retains "
+        + percent(holder.amount(), pool.used())
+        + " of the live heap"
+        + (bound == null || bound.isExceededBy(pile.count())
+            ? ""
+            : ", and is bounded: " + describeBound());
   }
 
   boolean isWorkingData() {
-    return holder.anchorage() == Anchorage.MAIN_METHOD && now.transactions() == 0;
+    return holder.anchorage() == Anchorage.MAIN_METHOD
+        && circumstances.now().transactions() == 0
+        && !pool.isNearlyFull();
   }
 
   boolean isStrict() {
-    return circumstances.strict() && holder.claim() == Evidence.Claim.GROWTH;
+    return circumstances.strict() && pile.nature() != Pile.Nature.UNFREED;
   }
 
   String whyNotStale() {
-    return holder.usage().equals(Finding.IN_USE)
+    return holder.usage() == Evidence.Usage.IN_USE
         ? "they are in use, and strict=true reports only what is stale"
         : "strict=true reports only what is stale, and their use has not been watched for long"
             + " enough, or cannot be";
   }
 
-  /** A bound is no excuse if it is broken, could not fit, or lets the container fill the heap. */
+  /** A bound is no excuse if it is broken, could not fit, or lets the container fill the pool. */
   boolean isWithinItsBound() {
-    Bound bound = holder.bound();
-    if (bound == null || bound.isExceededBy(holder.count())) {
+    Bound bound = pile.bound();
+    if (bound == null || bound.isExceededBy(pile.count()) || (bound.isUnread() && grewByATenth())) {
       return false;
     }
-    long maxHeap = circumstances.maxHeap();
-    boolean fits = bound.limit() * holder.bytesEach() <= maxHeap;
-    return fits
-        && !(fillsTheHeap() && holder.bytes() >= LARGE_SHARE * maxHeap)
-        && growth.reportedSince() == null;
+    boolean fits =
+        bound.limit() * ((double) holder.amount() / Math.max(1, pile.count())) <= pool.limit();
+    return (fits || bound.kind() == Bound.Kind.LOADED_CLASSES)
+        && !(fillsThePool() && holder.amount() >= LARGE_SHARE * pool.limit())
+        && (growth.reported() == null || !pool.isNearlyFull());
   }
 
   String describeBound() {
-    return Objects.requireNonNull(holder.bound()).describe(holder.count());
-  }
-
-  boolean hasStopped() {
-    Measurement since = Objects.requireNonNull(growth.reportedSince());
-    long highest = history.stream().mapToLong(Measurement::count).max().orElse(0);
-    // A program that has run out of memory stands still, and so does its leak.
-    return rise == null
-        && !circumstances.isHeapNearlyFull()
-        && Trend.hasStopped(
-            history,
-            since.at(),
-            Math.max(1, highest - since.count()),
-            TENTH * circumstances.patience());
-  }
-
-  boolean fillsTheHeap() {
-    if (!circumstances.isHeapNearlyFull()) {
-      return false;
-    }
-    // A fast leak leaves no time for a history, so its births must do.
-    double gained = hasSteadyBirths() ? bytesByBirths() : 0;
-    Moment since = births.since();
-    if (rise != null) {
-      gained = Math.max(gained, bytesOf(rise.gain()));
-      since = rise.from().at();
-    }
-    return gained >= LEAST_SHARE_OF_HEAP * circumstances.maxHeap()
-        && gained >= LARGE_SHARE * heapGainSince(since);
-  }
-
-  private long heapGainSince(Moment since) {
-    return circumstances.heapInUse()
-        - circumstances.heap().stream()
-            .filter(level -> level.at().seconds() >= since.seconds())
-            .mapToLong(Measurement::count)
-            .min()
-            .orElse(0);
-  }
-
-  boolean grewByATenthOfTheHeap() {
-    if (rise == null || rise.seconds() < MINUTE) {
-      return false;
-    }
-    // A walk of a large heap can come late. Births tell what the holder had gained by then.
-    double gained = Math.max(bytesOf(rise.gain()), hasSteadyBirths() ? bytesByBirths() : 0);
-    return gained >= TENTH * circumstances.maxHeap();
-  }
-
-  boolean grewForLong() {
-    return rise != null && rise.seconds() >= circumstances.patience();
-  }
-
-  /** Whether the rise is neither small, nor the tail of a growth that slows down. */
-  boolean isRiseMarked() {
-    if (rise == null || isSlight(rise.gain())) {
-      return false;
-    }
-    return !isSlowing()
-        || rise.gain() >= MARKED_SHARE * rise.to().count()
-        || partSince(Moment.START, rise.from().at()) >= 0.5;
-  }
-
-  /** A leak test is measured from its middle to its end, and no gain is too small for it. */
-  boolean roseThroughALeakTest() {
-    return circumstances.occasion() == Occasion.LEAK_TEST
-        && rise != null
-        && rise.gain() >= FEWEST_GAINED
-        && (!isSlowing() || rise.gain() >= LEAKING_SHARE_OF_A_TEST * rise.to().count());
-  }
-
-  private boolean isSlowing() {
-    return births.pattern() == Births.Pattern.THINNING_OUT
-        || births.pattern() == Births.Pattern.MOSTLY_FROM_WARM_UP;
-  }
-
-  boolean isRiseTelling() {
-    return rise != null && isLongEnough(rise.from().at());
-  }
-
-  private boolean isLongEnough(Moment since) {
-    double part = partSince(Moment.START, since);
-    return part >= TELLING_PART
-        || now.seconds() - since.seconds() >= MINUTE
-        || (births.sitesAreNew() && !growth.oldOnesLeft() && part >= TELLING_PART_AT_NEW_SITES);
+    return Objects.requireNonNull(pile.bound()).describe(pile.count());
   }
 
   /**
-   * Two measurements tell a late leak from a queue, whose newest objects are born just as evenly.
+   * Only the hook that sees classes generated can tell them from those that are loaded or linked.
    */
-  boolean roseSinceAnEarlierLook() {
-    Births.Late late = births.late();
-    if (late == null || growth.oldOnesLeft() || !isLongEnough(late.since())) {
+  boolean isOrdinaryClassLoading() {
+    return pile.nature() == Pile.Nature.CLASSES
+        && holder.makers() == Evidence.Makers.UNKNOWN
+        && (!is(Occasion.DUMPS) || rise == null || rise.gain() < FEWEST_IN_A_NEW_HOLDER);
+  }
+
+  /**
+   * Whether what it has gained are weak entries, which the collector and the container drop between
+   * them. They count if they keep their own keys, or if cleared ones have outlasted additions.
+   */
+  boolean gainsOnlyWeakEntries() {
+    Rise known = rise == null ? growth.reported() : rise;
+    if (known == null || known.series() == Series.DATA) {
       return false;
     }
-    double predicted = late.share() * holder.count();
-    return !isSlight(Math.round(predicted))
-        && measuresUpTo(late.since(), predicted, CONFIRMING)
-        && history.stream().anyMatch(earlier -> isTelling(earlier, late.since(), predicted));
+    Reading now = latest();
+    Reading before = known.from().reading();
+    return 2 * (now.weak().references() - before.weak().references())
+            >= now.entries() - before.entries()
+        && now.weak().references() > 0
+        && !now.weak().keepTheirKeys()
+        && !keepsClearedEntries();
   }
 
-  /** Measurements outrank births. */
-  boolean hasSteadyBirths() {
-    long predicted = Math.round(births.share() * holder.count());
-    return births.areSteady()
-        && measuresUpTo(births.since(), (double) predicted, REFUTING)
-        && !Trend.hasStopped(history, births.since(), predicted, TENTH * circumstances.patience());
+  private boolean keepsClearedEntries() {
+    List<Measurement> history = growth.history();
+    Reading now = latest();
+    int since = history.size() - 1;
+    while (since > 0 && isKept(history.get(since - 1).reading(), history.get(since).reading())) {
+      since--;
+    }
+    Reading first = history.get(since).reading();
+    long added = now.entries() - first.entries();
+    // A dump's own collection clears a healthy map's keys too, but only its newest.
+    double leastCleared = is(Occasion.DUMPS) ? 0.5 : TENTH;
+    return now.weak().cleared() >= leastCleared * now.weak().references()
+        && added >= FEWEST_GAINED
+        && (now.weak().cleared() - first.weak().cleared() >= FEWEST_GAINED
+            || added >= LARGE_SHARE * first.entries());
   }
 
-  /** Whether each earlier measurement lies far enough below the present for that steady gain. */
-  private boolean measuresUpTo(Moment since, double gain, double least) {
-    long present = history.get(history.size() - 1).count();
-    Measurement first =
-        history.stream()
-            .filter(earlier -> isTelling(earlier, since, gain))
-            .findFirst()
-            .orElse(null);
-    return first == null || present - first.count() >= least * gain * partSince(since, first.at());
+  private static boolean isKept(Reading earlier, Reading later) {
+    return earlier.weak().cleared() > 0
+        && later.weak().cleared() >= (1 - 2 * TENTH) * earlier.weak().cleared()
+        && later.entries() >= earlier.entries();
   }
 
-  private boolean isTelling(Measurement earlier, Moment since, double gain) {
-    return earlier.at().seconds() >= since.seconds()
-        && gain * partSince(since, earlier.at()) >= Math.max(1, NOTICEABLE_SHARE * holder.count());
+  boolean hasStopped() {
+    // A program that has run out of memory stands still, and so does its leak.
+    return rise == null
+        && !pool.isNearlyFull()
+        && Trend.hasStopped(
+            growth.history(),
+            Objects.requireNonNull(growth.reported()),
+            TENTH * circumstances.patience());
+  }
+
+  /** A fast leak leaves no time for a trend, so any measured gain will do. */
+  boolean fillsThePool() {
+    Rise gain = rise == null ? gainAtEveryCount() : rise;
+    if (!pool.isNearlyFull() || gain == null) {
+      return false;
+    }
+    double gained = gain.share() * holder.amount();
+    return gained >= LEAST_SHARE_OF_THE_POOL * pool.limit()
+        && gained >= LARGE_SHARE * pool.gainSince(gain.from().at().seconds())
+        && (rise != null || gained >= LARGE_SHARE * pool.limit());
+  }
+
+  /** Null unless it has had more at each of its counts. */
+  private @Nullable Rise gainAtEveryCount() {
+    List<Measurement> history = growth.history();
+    int first = history.size() - 1;
+    while (first > 0
+        && history.get(first - 1).reading().entries() < history.get(first).reading().entries()) {
+      first--;
+    }
+    boolean fromNothing =
+        first == 0 || history.get(0).reading().countsTheSameAs(history.get(first).reading());
+    return history.size() > 2 + first && fromNothing
+        ? Rise.between(history.get(first), history.get(history.size() - 1))
+        : null;
+  }
+
+  boolean grewByATenth() {
+    return rise != null && rise.seconds() >= MINUTE && gained() >= TENTH * pool.limit();
+  }
+
+  boolean grewForLong() {
+    return hasTrend()
+        && Objects.requireNonNull(rise).seconds() >= circumstances.patience()
+        && !isSlight();
+  }
+
+  private boolean hasTrend() {
+    return rise != null && rise.measurements() > 2;
+  }
+
+  /** A leak test is counted from its middle to its end, and no gain is too small for it. */
+  boolean roseThroughALeakTest() {
+    return is(Occasion.LEAK_TEST)
+        && rise != null
+        && hasTrend()
+        && rise.part() > 2 * TELLING_PART
+        && rise.gain() >= FEWEST_GAINED;
+  }
+
+  boolean roseForLongEnough() {
+    return !is(Occasion.UNASKED)
+        && !is(Occasion.LEAK_TEST)
+        && rise != null
+        && hasTrend()
+        && !isSmall()
+        && (rise.part() >= TELLING_PART
+            || rise.seconds() >= MINUTE
+            || (rise.followsALevel() && rise.part() >= TELLING_PART_AFTER_A_LEVEL));
+  }
+
+  /** Two dumps, or a run that was too short for a third count. */
+  boolean grewMarkedlyBetweenTwoCounts() {
+    if (rise == null || hasTrend() || is(Occasion.UNASKED) || is(Occasion.LEAK_TEST)) {
+      return false;
+    }
+    return whyNotMarked() == null && (is(Occasion.DUMPS) || keptThePaceFromTheStart());
+  }
+
+  /** A program had nothing when it started, which makes a third count. */
+  private boolean keptThePaceFromTheStart() {
+    Rise two = Objects.requireNonNull(rise);
+    Moment from = two.from().at();
+    Moment to = two.to().at();
+    double progress =
+        from.transactions() >= FEWEST_GAINED
+            ? (double) to.transactions() / from.transactions()
+            : to.work() / from.work();
+    double grown =
+        two.series().of(two.to().reading()) / Math.max(1.0, two.series().of(two.from().reading()));
+    return two.series().of(two.from().reading()) > 0
+        && grown >= (1 - LARGE_SHARE) * progress
+        && progress >= 2;
+  }
+
+  @Nullable String whyNotMarked() {
+    Rise two = Objects.requireNonNull(rise);
+    long before = two.series().of(two.from().reading());
+    if (isCrowd()) {
+      return two.gain() >= Math.max(FEWEST_GAINED, MARKED * before)
+          ? null
+          : "there are hardly more of them";
+    }
+    double gained = two.share() * pile.size().bytes();
+    boolean markedOfTheHeap = gained >= MARKED_OF_THE_HEAP * pool.used();
+    if (gained < Math.max(LEAST_BYTES_OF_TWO_COUNTS, NOTICEABLE * pool.used())) {
+      return "it grew by too little memory to tell from ordinary change";
+    } else if (two.gain() < MARKED * before && !markedOfTheHeap) {
+      return "it grew by only " + percent(two.gain(), before);
+    } else if (before == 0
+        && (two.series() == Series.DATA || two.gain() < FEWEST_IN_A_NEW_HOLDER)
+        && !markedOfTheHeap) {
+      return "it had none at the earlier count, and has few enough to have been set up once";
+    }
+    return before == 0 && pool.gainSince(0) < LARGE_SHARE * gained
+        ? "it has more of them, but the heap as a whole has not: they moved"
+        : null;
+  }
+
+  boolean hasTwoCounts() {
+    return rise != null && !hasTrend() && whyNotMarked() != null;
   }
 
   boolean isSmall() {
-    long gained =
-        births.areSteady() || rise == null
-            ? Math.round(births.share() * holder.count())
-            : rise.gain();
-    return circumstances.occasion() != Occasion.LEAK_TEST
-        && !holder.keepsNativeResources()
-        && (bytesOf(gained) < FEW_KILOBYTES
-            || (births.byTheClock()
-                && gained < FEWEST_BY_THE_CLOCK
-                && bytesOf(gained) < LEAST_BYTES_BY_THE_CLOCK));
+    return rise != null
+        && (isSlight()
+            || (circumstances.now().transactions() == 0
+                && !costsMoreThanItsBytes()
+                && (rise.series() == Series.DATA || rise.gain() < FEWEST_BY_THE_CLOCK)
+                && gainedBytes() < LEAST_BYTES_BY_THE_CLOCK));
   }
 
-  private boolean isSlight(long gained) {
-    return (gained < FEWEST_GAINED && bytesOf(gained) < LARGE_GAIN_BYTES)
-        || (bytesOf(gained) < FEW_KILOBYTES && !holder.keepsNativeResources());
+  private boolean isSlight() {
+    Rise known = Objects.requireNonNull(rise);
+    return (known.gain() < FEWEST_GAINED && gainedBytes() < LARGE_GAIN_BYTES)
+        || (gainedBytes() < FEW_KILOBYTES && !costsMoreThanItsBytes());
   }
 
-  boolean isMeasuredLevel() {
-    return partSince(Moment.START, history.get(0).at()) >= NOTICEABLE_SHARE && !isMeasuredHigher();
+  private boolean isCrowd() {
+    return pile.nature() == Pile.Nature.THREADS || pile.nature() == Pile.Nature.CLASSES;
   }
 
-  boolean isMeasuredHigher() {
-    return history.get(history.size() - 1).count() > history.get(0).count();
+  private boolean costsMoreThanItsBytes() {
+    return isCrowd()
+        || pile.nature() == Pile.Nature.LOADERS
+        || pile.nature() == Pile.Nature.UNFREED
+        || holder.amount() > pile.size().bytes();
   }
 
-  String reasonFromBirths() {
-    return births.areSteady() ? "their number has not risen lately" : births.pattern().reason();
+  /** Of its pool. */
+  private double gained() {
+    return rise == null ? 0 : rise.share() * holder.amount();
   }
 
-  private double bytesByBirths() {
-    return births.share() * holder.bytes();
+  private double gainedBytes() {
+    return rise == null
+        ? 0
+        : rise.series() == Series.DATA ? rise.gain() : rise.share() * pile.size().bytes();
   }
 
-  private double bytesOf(long objects) {
-    return objects * holder.bytesEach();
+  boolean hasHistory() {
+    return growth.history().size() > 1;
   }
 
-  /** How much of the run from the start until the latest measurement came after the point. */
-  private double partSince(Moment start, Moment point) {
-    Moment end = history.get(history.size() - 1).at();
-    return end.transactions() - start.transactions() >= FEWEST_GAINED
-        ? (double) (end.transactions() - point.transactions())
-            / (end.transactions() - start.transactions())
-        : (end.work() - point.work()) / Math.max(1, end.work() - start.work());
+  boolean hasLess() {
+    return growth.history().stream()
+        .anyMatch(point -> point.reading().entries() > latest().entries());
+  }
+
+  boolean hasMoreThanAtFirst() {
+    Reading first = growth.history().get(0).reading();
+    return latest().entries() > first.entries() || latest().dataBytes() > first.dataBytes();
+  }
+
+  boolean isLevelNow() {
+    List<Measurement> history = growth.history();
+    return history.get(history.size() - 2).reading().countsTheSameAs(latest());
+  }
+
+  private Reading latest() {
+    return growth.history().get(growth.history().size() - 1).reading();
+  }
+
+  static String percent(long part, long whole) {
+    double percent = 100.0 * part / Math.max(1, whole);
+    return String.format(Locale.ROOT, percent < 9.95 ? "%.1f%%" : "%,.0f%%", percent);
   }
 }

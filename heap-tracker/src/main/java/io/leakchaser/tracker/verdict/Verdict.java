@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.verdict;
 
+import io.leakchaser.tracker.census.Pile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,14 +9,14 @@ import org.jspecify.annotations.Nullable;
  * @param rule the one that decided
  * @param reason why it is only a note; null for a finding
  */
-public record Verdict(Rule rule, @Nullable String reason) {
+public record Verdict(Evidence evidence, Rule rule, @Nullable String reason) {
 
   /** Applies the rules in order, until one decides. */
   public static Verdict of(Evidence evidence) {
     Facts facts = new Facts(evidence);
     for (Rule rule : Rule.values()) {
       if (rule.applies(facts)) {
-        return new Verdict(rule, rule.reason(facts));
+        return new Verdict(evidence, rule, rule.reason(facts));
       }
     }
     throw new IllegalStateException("The last rule must always apply");
@@ -23,5 +24,19 @@ public record Verdict(Rule rule, @Nullable String reason) {
 
   public boolean isFinding() {
     return reason == null;
+  }
+
+  /** Whether it is a finding, or grows and has no excuse but its age or its size. */
+  public boolean isSuspect() {
+    return isFinding() || rule == Rule.WATCHED || rule == Rule.SMALL || rule == Rule.UNMARKED;
+  }
+
+  public Pile pile() {
+    return evidence.holder().pile();
+  }
+
+  /** How much of the live heap it retains, and its bound, in words. */
+  public String describeSize() {
+    return new Facts(evidence).describeSize();
   }
 }

@@ -1,45 +1,36 @@
 package io.leakchaser.tracker.walk;
 
-import java.lang.reflect.Array;
+import static io.leakchaser.tracker.walk.RawAccess.UNSAFE;
 
 /** Tells how much of a live array is in use. */
 final class ArrayUse {
+  /** The end of the data is found to within one of so many parts of the array. */
+  private static final int PARTS = 1 << 10;
+
+  private static final int FEWEST_BYTES_OF_A_PART = 64;
+
   private ArrayUse() {}
 
-  /** The elements that are not null or, for primitives, all up to the last that is not zero. */
-  static int of(Object array, Pace pace) {
-    if (array instanceof Object[] elements) {
-      int used = 0;
-      for (Object element : elements) {
-        pace.step();
-        used += element == null ? 0 : 1;
-      }
-      return used;
+  /**
+   * The bytes of a primitive array up to its last that is not zero, but at least half of them.
+   *
+   * @param end the array's size in bytes with its header, rounded down to whole words
+   */
+  static long bytes(Object array, long end) {
+    long step = Math.max(FEWEST_BYTES_OF_A_PART, end / PARTS) & -Long.BYTES;
+    long used = end;
+    while (used > end / 2 && UNSAFE.getLong(array, used - Long.BYTES) == 0) {
+      used -= step;
     }
-    int used = Array.getLength(array);
-    while (used > 0 && isZero(array, used - 1)) {
-      pace.step();
-      used--;
-    }
-    return used;
+    return Math.max(used, end / 2);
   }
 
-  private static boolean isZero(Object array, int index) {
-    if (array instanceof byte[] bytes) {
-      return bytes[index] == 0;
-    } else if (array instanceof char[] chars) {
-      return chars[index] == 0;
-    } else if (array instanceof int[] ints) {
-      return ints[index] == 0;
-    } else if (array instanceof long[] longs) {
-      return longs[index] == 0;
-    } else if (array instanceof double[] doubles) {
-      return doubles[index] == 0;
-    } else if (array instanceof float[] floats) {
-      return floats[index] == 0;
-    } else if (array instanceof short[] shorts) {
-      return shorts[index] == 0;
+  /** How many of these slots are not null. */
+  static int filled(Object[] array, int from, int to) {
+    int filled = 0;
+    for (int index = from; index < to; index++) {
+      filled += array[index] == null ? 0 : 1;
     }
-    return !((boolean[]) array)[index];
+    return filled;
   }
 }

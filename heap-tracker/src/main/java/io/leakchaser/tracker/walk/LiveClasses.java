@@ -1,102 +1,165 @@
 package io.leakchaser.tracker.walk;
 
+import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapField;
+import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.graph.Layout;
-import io.leakchaser.tracker.walk.NativeView.DeclaredField;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The classes that one walk has met, and where their fields lie. */
+/** The classes that walks have met, and where their fields lie. It is kept from walk to walk. */
 final class LiveClasses {
-  private final Function<Class<?>, @Nullable List<DeclaredField>> declarations;
-  private final Layout layout;
-  private final IdentityHashMap<Class<?>, LiveClass> byType = new IdentityHashMap<>();
-  private final List<LiveClass> classes = new ArrayList<>();
-  private final List<HeapField> fields = new ArrayList<>();
-  private int[] offsets = new int[1 << 10];
+  final ClassFields reader;
+  final Layout layout;
+  final List<HeapClass> all = new ArrayList<>();
+  final List<HeapField> fields = new ArrayList<>();
+
+  /** The names of the classes that are a Map or a Collection. */
+  final Set<String> collections = new HashSet<>();
+
+  private final @Nullable ClassLoader ours;
+  private final Map<String, String> names = new HashMap<>();
+  private @Nullable LiveClass[] index = new LiveClass[1 << 11];
+
+  /** For each field, its offset or, for a static, the key by which it is read. */
+  private long[] places = new long[1 << 12];
 
   /** The first letter of each field's descriptor. */
-  private final StringBuilder sorts = new StringBuilder();
+  private char[] sorts = new char[places.length];
 
-  LiveClasses(Function<Class<?>, @Nullable List<DeclaredField>> declarations, Layout layout) {
-    this.declarations = declarations;
-    this.layout = layout;
+  /** The classes of the given loader are the agent's. */
+  LiveClasses(ClassFields reader, @Nullable ClassLoader ours) {
+    this.reader = reader;
+    this.ours = ours;
+    layout = RawAccess.layout();
   }
 
-  List<LiveClass> all() {
-    return classes;
-  }
-
-  List<HeapField> fields() {
-    return fields;
-  }
-
-  int offset(int field) {
-    return offsets[field];
+  long place(int field) {
+    return places[field];
   }
 
   char sort(int field) {
-    return sorts.charAt(field);
+    return sorts[field];
   }
 
-  @Nullable LiveClass find(Class<?> type) {
-    return byType.get(type);
+  LiveClass get(int number) {
+    return (LiveClass) all.get(number);
   }
 
   LiveClass of(Class<?> type) {
-    LiveClass known = byType.get(type);
-    if (known == null) {
-      Class<?> parent = type.getSuperclass();
-      LiveClass superclass = parent == null ? null : of(parent);
-      known = new LiveClass(classes.size(), type, superclass);
-      classes.add(known);
-      byType.put(type, known);
-      known.statics = declare(known, true).stream().mapToInt(HeapField::number).toArray();
+    int hash = System.identityHashCode(type);
+    for (LiveClass known = index[hash & (index.length - 1)]; known != null; known = known.next) {
+      if (known.hash == hash && known.type.refersTo(type)) {
+        return known;
+      }
     }
-    return known;
+    return add(type);
+  }
+
+  private LiveClass add(Class<?> type) {
+    Class<?> parent = type.getSuperclass();
+    LiveClass superclass = parent == null ? null : of(parent);
+    LiveClass added =
+        new LiveClass(all.size(), type, superclass, ours != null && type.getClassLoader() == ours);
+    all.add(added);
+    if (Map.class.isAssignableFrom(type) || Collection.class.isAssignableFrom(type)) {
+      collections.add(added.name());
+    }
+    if (all.size() > index.length) {
+      index = new LiveClass[4 * index.length];
+      for (HeapClass each : all) {
+        enter((LiveClass) each);
+      }
+    } else {
+      enter(added);
+    }
+    return added;
+  }
+
+  private void enter(LiveClass type) {
+    int slot = type.hash & (index.length - 1);
+    type.next = index[slot];
+    index[slot] = type;
   }
 
   /** Most classes have no instance, so instance fields are read only when one is met. */
   LiveClass ofInstance(Object instance) {
     LiveClass type = of(instance.getClass());
-    if (type.instanceBytes == 0) {
-      layOut(type);
+    if (type.bytes == 0) {
+      layOut(type, instance.getClass());
     }
     return type;
   }
 
-  private void layOut(LiveClass type) {
-    IntStream.Builder references = IntStream.builder();
-    int bytes = layout.headerBytes();
-    if (type.superclass() instanceof LiveClass superclass) {
-      if (superclass.instanceBytes == 0) {
-        layOut(superclass);
+  /** The numbers of its static reference fields. */
+  int[] staticsOf(LiveClass type, Class<?> loaded) {
+    if (type.statics == null) {
+      int first = fields.size();
+      if (!declare(type, loaded, true)) {
+        return LiveClass.NO_FIELDS;
       }
-      Arrays.stream(superclass.references).forEach(references);
-      bytes = superclass.instanceBytes;
-    }
-    for (HeapField field : declare(type, false)) {
-      bytes = Math.max(bytes, offset(field.number()) + bytesOf(sort(field.number())));
-      boolean weak =
-          type.type == Reference.class
-              && (field.name().equals("referent") || field.name().equals("discovered"));
-      if (field.isReference() && !weak) {
-        references.add(field.number());
+      int[] statics = new int[fields.size() - first];
+      for (int i = 0; i < statics.length; i++) {
+        statics[i] = first + i;
       }
+      type.statics = statics;
     }
-    type.references = references.build().toArray();
-    type.instanceBytes = bytes;
+    return type.statics;
   }
 
-  int bytesOf(char sort) {
+  private void layOut(LiveClass type, Class<?> loaded) {
+    if (type.isArray()) {
+      type.bytes = bytesOf(loaded.getName().charAt(1));
+      return;
+    }
+    int bytes = layout.headerBytes();
+    if (type.superclass() instanceof LiveClass superclass) {
+      if (superclass.bytes == 0) {
+        layOut(superclass, loaded.getSuperclass());
+      }
+      type.references = superclass.references;
+      type.offsets = superclass.offsets;
+      type.longs = superclass.longs;
+      bytes = superclass.bytes;
+    }
+    int first = fields.size();
+    declare(type, loaded, false);
+    for (int field = first; field < fields.size(); field++) {
+      int offset = (int) places[field];
+      bytes = Math.max(bytes, offset + bytesOf(sorts[field]));
+      if (sorts[field] == 'J') {
+        type.longs = with(type.longs, offset);
+      } else if (fields.get(field).isReference() && isFollowed(loaded, fields.get(field).name())) {
+        type.references = with(type.references, field);
+        type.offsets = with(type.offsets, offset);
+      }
+    }
+    type.findSpecialFields(loaded);
+    type.bytes = bytes;
+  }
+
+  /** Of a class object's own fields, only two can keep the application's objects. */
+  private static boolean isFollowed(Class<?> declarer, String field) {
+    return declarer == Class.class
+        ? field.equals("classValueMap") || field.equals("classData")
+        : declarer != Reference.class || field.equals("queue") || field.equals("next");
+  }
+
+  private static int[] with(int[] numbers, int another) {
+    int[] more = Arrays.copyOf(numbers, numbers.length + 1);
+    more[numbers.length] = another;
+    return more;
+  }
+
+  private int bytesOf(char sort) {
     return switch (sort) {
       case 'J', 'D' -> 8;
       case 'I', 'F' -> 4;
@@ -106,42 +169,56 @@ final class LiveClasses {
     };
   }
 
-  /** Adds a class's instance fields, or those of its statics that are references. */
-  private List<HeapField> declare(LiveClass type, boolean statics) {
-    List<DeclaredField> declared = type.isArray() ? null : declarations.apply(type.type);
-    if (declared == null || declared.isEmpty()) {
-      return List.of();
+  /** Adds a class's instance fields, or those of its statics that are references, if it can. */
+  private boolean declare(LiveClass type, Class<?> loaded, boolean statics) {
+    ClassFields.Declared declared = reader.of(loaded, statics);
+    if (declared == null) {
+      return false;
     }
-    List<HeapField> added = new ArrayList<>();
-    Set<String> names = new HashSet<>();
-    Set<String> repeated = new HashSet<>();
-    for (DeclaredField field : declared) {
-      if (!names.add(field.name())) {
-        repeated.add(field.name());
-      }
-    }
-    for (DeclaredField field : declared) {
-      char sort = field.descriptor().charAt(0);
+    int first = fields.size();
+    for (int i = 0; i < declared.names().length; i++) {
+      char sort = declared.sorts()[i];
       boolean reference = sort == 'L' || sort == '[';
-      // Obfuscators give fields of different types one name, and offsets go by name alone.
-      if (field.isStatic() == statics
-          && (reference || !statics)
-          && !repeated.contains(field.name())) {
+      String name = declared.names()[i];
+      long place = statics ? declared.keys()[i] : offsetOf(loaded, name, declared.names());
+      if (statics ? reference : place >= 0) {
         int number = fields.size();
-        if (number == offsets.length) {
-          offsets = Arrays.copyOf(offsets, 2 * number);
+        if (number == places.length) {
+          places = Arrays.copyOf(places, 2 * number);
+          sorts = Arrays.copyOf(sorts, 2 * number);
         }
-        offsets[number] = (int) RawAccess.offset(type.type, field.name());
-        sorts.append(sort);
-        fields.add(new HeapField(number, type, field.name(), statics, reference));
-        added.add(fields.get(number));
+        places[number] = place;
+        sorts[number] = sort;
+        String known = names.putIfAbsent(name, name);
+        fields.add(new HeapField(number, type, known == null ? name : known, statics, reference));
       }
     }
-    if (!added.isEmpty()) {
-      List<HeapField> all = new ArrayList<>(type.fields());
-      all.addAll(added);
-      type.declare(all);
+    if (fields.size() > first) {
+      List<HeapField> both = new ArrayList<>(type.fields());
+      both.addAll(fields.subList(first, fields.size()));
+      type.declare(both);
     }
-    return added;
+    return true;
+  }
+
+  /** Negative for a name that an obfuscator gave to several fields, as offsets go by name alone. */
+  private long offsetOf(Class<?> type, String name, String[] siblings) {
+    int uses = 0;
+    for (String other : siblings) {
+      uses += other.equals(name) ? 1 : 0;
+    }
+    return uses == 1 ? RawAccess.UNSAFE.objectFieldOffset(type, name) : -1;
+  }
+
+  /** Readies the classes for another walk, and returns how many of them have been unloaded. */
+  int unlink() {
+    int unloaded = 0;
+    for (int number = 0; number < all.size(); number++) {
+      LiveClass type = get(number);
+      type.link(HeapGraph.NONE, HeapGraph.NONE);
+      type.copied = 0;
+      unloaded += type.type.refersTo(null) ? 1 : 0;
+    }
+    return unloaded;
   }
 }

@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.walk;
 
+import io.leakchaser.tracker.graph.Fields;
 import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapField;
 import io.leakchaser.tracker.graph.HeapGraph;
@@ -8,79 +9,166 @@ import io.leakchaser.tracker.graph.Layout;
 import io.leakchaser.tracker.graph.ReferenceVisitor;
 import io.leakchaser.tracker.graph.Root;
 import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.IntPredicate;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The references that a walk has copied. They stay the same however the application changes its
- * objects; numbers, texts and array elements are read from the objects when they are asked for.
+ * What a walk has copied, in tables outside the heap. It knows an object by its identity hash and
+ * its class, and refers to none but the roots, weakly.
  */
 public final class LiveGraph implements HeapGraph, AutoCloseable {
-  /** In place of a field: the edges go on at the position that follows, unless that is zero. */
-  private static final int END_OF_RUN = Integer.MIN_VALUE;
+  /** What the tables take for each object: the graph's own, and those of a census of it. */
+  public static final int BYTES_FOR_EACH_OBJECT = 80;
+
+  /** Stands for every referent that was not read, or has no strong path. */
+  static final int UNREACHED = 0;
 
   /** A string's short array is counted as part of the string, which spares a fifth of the work. */
-  static final int LONGEST_FOLDED_ARRAY = 255;
+  private static final int LONGEST_FOLDED_ARRAY = 255;
 
-  final ObjectIndex objects = new ObjectIndex();
+  private static final int WORD = 8;
+
+  // An object's kind is the index of its class above these flags.
+  private static final int CUT = 1;
+  private static final int RUNNING = 2;
+  private static final int SCALED = 4;
+  private static final int FLAG_BITS = 3;
+
+  /** In place of a field: the edges go on at the position that follows. */
+  private static final int CONTINUED = -8;
+
   final LiveClasses classes;
   final List<Root> roots = new ArrayList<>();
+  final Map<Integer, WeakReference<Object>> handles = new HashMap<>();
+  private final IdentityHashes identities;
+  private final long stringValue;
 
-  /** For an array of which only some elements were copied, how many of 65,536 parts were not. */
-  final NativeInts partsLeftOut = new NativeInts();
+  private final NativeInts kinds = new NativeInts();
+  private final NativeInts hashes = new NativeInts();
+  private final NativeInts words = new NativeInts();
 
-  /** Stands for every object that a copied one refers to weakly, and that was not reached. */
-  final int unreached;
+  /** A stated size, the words of an array that are in use, a class's index, or a scale. */
+  private final NativeInts details = new NativeInts();
 
-  final int stringValue;
-  boolean complete;
-  boolean hasLocals;
-
-  private final Layout layout;
-  private final Pace pace;
-  private final NativeInts classIndexes = new NativeInts();
   private final NativeInts firstEdges = new NativeInts();
 
-  /** Pairs of a field and a target, in runs. */
+  /** Pairs of a field, doubled and with 1 added for an object's last, and a target. */
   private final NativeInts edges = new NativeInts();
 
+  /** Open addressing by hash. Each slot is an object's number. */
+  private final NativeInts slots = new NativeInts();
+
   private final List<NativeInts> tables = new ArrayList<>();
+  private int mask = (1 << 15) - 1;
+  private int size;
   private int edgesEnd = 2;
   private int runStart = edgesEnd;
+  private boolean sampled;
 
-  LiveGraph(LiveClasses classes, Layout layout, Pace pace) {
+  LiveGraph(LiveClasses classes, IdentityHashes identities) {
     this.classes = classes;
-    this.layout = layout;
-    this.pace = pace;
-    stringValue = Objects.requireNonNull(classes.ofInstance("").field("value")).number();
-    classes.ofInstance(Class.class);
-    unreached = add(new Object());
+    this.identities = identities;
+    stringValue = RawAccess.UNSAFE.objectFieldOffset(String.class, "value");
+    kinds.set(size++, classes.ofInstance(new Object()).index() << FLAG_BITS);
   }
 
-  /** Gives the object's number, which is new if it equals the size before. */
-  int add(Object object) {
-    int next = objects.size();
-    int number = objects.add(object);
-    if (number == next) {
-      classIndexes.set(number, classes.ofInstance(object).index());
+  /** Returns {@link #NONE} for an object that has not been copied, and gives it no hash. */
+  int find(Object object, LiveClass type) {
+    int hash = IdentityHashes.peek(object);
+    for (int probe = hash; hash != IdentityHashes.NONE; probe++) {
+      int number = slots.get(probe & mask);
+      if (number == 0) {
+        break;
+      }
+      if (hashes.get(number) == hash && kinds.get(number) >> FLAG_BITS == type.index()) {
+        return number;
+      }
     }
+    return NONE;
+  }
+
+  /** The number of a referent; {@link #NONE} if it has none or was not copied. */
+  public int referentOf(@Nullable Reference<?> reference) {
+    Object referent = reference == null ? null : reference.get();
+    return referent == null ? NONE : find(referent, classes.of(referent.getClass()));
+  }
+
+  /** Gives the object the next number. */
+  int add(Object object, LiveClass type) {
+    int number = size++;
+    type.copied++;
+    kinds.set(number, type.index() << FLAG_BITS);
+    hashes.set(number, identities.of(object));
+    words.set(number, (int) Math.min(Integer.MAX_VALUE, measure(number, object, type) / WORD));
+    if (size > mask / 4 * 3) {
+      slots.clear();
+      mask = 2 * mask + 1;
+      for (int earlier = 1; earlier < number; earlier++) {
+        enter(earlier);
+      }
+    }
+    enter(number);
     return number;
+  }
+
+  private void enter(int number) {
+    int probe = hashes.get(number);
+    while (slots.get(probe & mask) != 0) {
+      probe++;
+    }
+    slots.set(probe & mask, number);
+  }
+
+  private long measure(int number, Object object, LiveClass type) {
+    if (type.isArray()) {
+      long bytes = arrayBytes(Array.getLength(object), type.bytes);
+      if (!type.isObjectArray() && bytes >= SHORTEST_PARTLY_USED_ARRAY) {
+        long used = ArrayUse.bytes(object, bytes & -WORD);
+        details.set(number, (int) Math.min(Integer.MAX_VALUE, used / WORD));
+      }
+      return aligned(bytes);
+    }
+    if (type.size != null) {
+      details.set(number, StatedSizes.of(object, type.size, classes));
+    } else if (object instanceof String
+        && RawAccess.reference(object, stringValue) instanceof byte[] text
+        && isFolded(text)) {
+      return aligned(type.bytes) + aligned(arrayBytes(text.length, 1));
+    }
+    return aligned(type.bytes);
+  }
+
+  static boolean isFolded(byte[] textOfAString) {
+    return textOfAString.length <= LONGEST_FOLDED_ARRAY;
+  }
+
+  private long arrayBytes(long length, int elementBytes) {
+    return classes.layout.headerBytes() + Integer.BYTES + length * elementBytes;
+  }
+
+  private static long aligned(long bytes) {
+    return (bytes + WORD - 1) & -WORD;
   }
 
   /** Adds an edge to the run that {@link #endRun} will give to an object. */
   void addEdge(int field, int target) {
-    edges.set(edgesEnd++, field);
+    edges.set(edgesEnd++, field << 1);
     edges.set(edgesEnd++, target);
   }
 
   void endRun(int object) {
     if (edgesEnd > runStart) {
-      addEdge(END_OF_RUN, firstEdges.get(object));
+      int earlier = firstEdges.get(object);
+      if (earlier != 0) {
+        addEdge(CONTINUED, earlier);
+      }
+      edges.set(edgesEnd - 2, edges.get(edgesEnd - 2) | 1);
       firstEdges.set(object, runStart);
       runStart = edgesEnd;
     }
@@ -90,68 +178,73 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
     return edgesEnd / 2;
   }
 
-  /** Whether all that is reachable was copied. Otherwise counts are lower bounds. */
-  public boolean isComplete() {
-    return complete;
+  void setClass(int classObject, LiveClass type) {
+    details.set(classObject, type.index() + 1);
   }
 
-  /** Whether local variables and JNI references were among the roots. */
-  public boolean hasLocals() {
-    return hasLocals;
-  }
-
-  /** The size of all that was copied. */
-  public long bytes() {
-    long bytes = 0;
-    for (int object = 0; object < size(); object++) {
-      bytes += shallowSize(object, layout);
+  void setScale(int object, float scale) {
+    if (liveClassOf(object).size == null) {
+      details.set(object, Float.floatToRawIntBits(scale));
+      kinds.set(object, kinds.get(object) | SCALED);
+      sampled |= scale != 1;
     }
-    return bytes;
   }
 
-  /** The number of a reference's referent; {@link #NONE} if it has none or was not reached. */
-  public int referentOf(@Nullable Reference<?> reference) {
-    Object referent = reference == null ? null : reference.get();
-    return referent == null ? NONE : objects.find(referent);
+  void setCut(int object) {
+    kinds.set(object, kinds.get(object) | CUT);
   }
 
-  Object object(int number) {
-    return objects.get(number);
+  void setRunning(int virtualThread) {
+    kinds.set(virtualThread, kinds.get(virtualThread) | RUNNING);
+  }
+
+  /** The names of the loaded classes that are a Map or a Collection. */
+  public Set<String> collections() {
+    return classes.collections;
+  }
+
+  public Layout layout() {
+    return classes.layout;
+  }
+
+  /** The loaded class; null if it has been unloaded since. */
+  public @Nullable Class<?> loaded(HeapClass type) {
+    return ((LiveClass) type).type.get();
   }
 
   @Override
   public int size() {
-    return objects.size();
+    return size;
   }
 
   @Override
   public HeapClass classOf(int object) {
-    return liveClassOf(object);
+    return classes.all.get(kinds.get(object) >> FLAG_BITS);
   }
 
   LiveClass liveClassOf(int object) {
-    pace.step();
-    return classes.all().get(classIndexes.get(object));
+    return (LiveClass) classOf(object);
   }
 
   @Override
   public @Nullable HeapClass asClass(int object) {
-    return liveClassOf(object).type == Class.class ? classes.find((Class<?>) object(object)) : null;
+    int index = liveClassOf(object).type.refersTo(Class.class) ? details.get(object) - 1 : NONE;
+    return index == NONE ? null : classes.all.get(index);
   }
 
   @Override
   public List<HeapClass> classes() {
-    return Collections.unmodifiableList(classes.all());
+    return classes.all;
   }
 
   @Override
   public HeapField field(int number) {
-    return classes.fields().get(number);
+    return classes.fields.get(number);
   }
 
   @Override
   public int fieldCount() {
-    return classes.fields().size();
+    return classes.fields.size();
   }
 
   @Override
@@ -161,106 +254,80 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
 
   @Override
   public void forEachReference(int object, ReferenceVisitor visitor) {
-    for (int at = firstEdges.get(object); at != 0; ) {
-      int field = edges.get(at);
-      if (field == END_OF_RUN) {
-        at = edges.get(at + 1);
-      } else {
+    for (int at = firstEdges.get(object); at != 0; at = after(at)) {
+      int field = edges.get(at) >> 1;
+      if (field != CONTINUED) {
         visitor.visit(field, edges.get(at + 1));
-        at += 2;
       }
     }
-    visitor.visit(CLASS, classOf(object).object());
+    int type = classOf(object).object();
+    if (type != NONE) {
+      visitor.visit(CLASS, type);
+    }
   }
 
-  @Override
-  public int reference(int object, HeapField field) {
-    return firstTarget(object, number -> number == field.number());
+  private int after(int edge) {
+    int field = edges.get(edge);
+    return field >> 1 == CONTINUED ? edges.get(edge + 1) : (field & 1) == 0 ? edge + 2 : 0;
   }
 
   @Override
   public int reference(int object, String fieldName) {
     HeapClass self = asClass(object);
-    HeapField field =
-        self == null
-            ? classOf(object).field(fieldName, found -> !found.isStatic())
-            : self.field(fieldName, HeapField::isStatic);
-    return field == null ? NONE : reference(object, field);
-  }
-
-  private int firstTarget(int object, IntPredicate wanted) {
-    for (int at = firstEdges.get(object); at != 0; ) {
-      int field = edges.get(at);
-      if (field != END_OF_RUN && wanted.test(field)) {
+    HeapField field = (self == null ? classOf(object) : self).field(fieldName, self != null);
+    for (int at = firstEdges.get(object); field != null && at != 0; at = after(at)) {
+      if (edges.get(at) >> 1 == field.number()) {
         return edges.get(at + 1);
       }
-      at = field == END_OF_RUN ? edges.get(at + 1) : at + 2;
     }
     return NONE;
   }
 
   @Override
-  public long number(int object, String fieldName) {
-    HeapField field = classOf(object).field(fieldName, found -> !found.isStatic());
-    char sort = field == null ? 'L' : classes.sort(field.number());
-    if (field == null || "JISBZ".indexOf(sort) < 0) {
-      throw new IllegalArgumentException(classOf(object) + " has no integral field " + fieldName);
-    }
-    return RawAccess.integral(
-        object(object), classes.offset(field.number()), classes.bytesOf(sort));
+  public Fields fields(int object, Ancestry ancestry) {
+    return LiveFields.of(classes, Paths.followAgain(this, object, ancestry));
   }
 
-  @Override
-  public int length(int array) {
-    return Array.getLength(object(array));
+  boolean isAt(int number, @Nullable Object object) {
+    return object != null
+        && IdentityHashes.peek(object) == hashes.get(number)
+        && liveClassOf(number).type.refersTo(object.getClass());
   }
 
-  @Override
-  public int element(int objectArray, int index) {
-    pace.step();
-    Object element = ((Object[]) object(objectArray))[index];
-    return element == null ? NONE : Math.max(unreached, objects.find(element));
-  }
-
-  @Override
-  public int usedLength(int primitiveArray) {
-    return ArrayUse.of(object(primitiveArray), pace);
-  }
-
-  @Override
-  public @Nullable String string(int object) {
-    return object != NONE && object(object) instanceof String text ? text : null;
-  }
-
-  /** An array that was copied in part has that part of its size, to match its elements. */
   @Override
   public long shallowSize(int object, Layout ignored) {
-    LiveClass type = liveClassOf(object);
-    if (type.isArray()) {
-      long bytes = arrayBytes(length(object), elementBytes(type.type));
-      return bytes - ((bytes * partsLeftOut.get(object)) >> Short.SIZE);
-    }
-    long bytes = aligned(type.instanceBytes);
-    if (type.type == String.class
-        && firstEdges.get(object) == 0
-        && RawAccess.reference(object(object), classes.offset(stringValue))
-            instanceof byte[] folded) {
-      bytes += arrayBytes(folded.length, 1);
-    }
-    return bytes;
+    return (long) words.get(object) * WORD;
   }
 
-  int elementBytes(Class<?> arrayType) {
-    Class<?> element = arrayType.getComponentType();
-    return classes.bytesOf(element.isPrimitive() ? arrayType.getName().charAt(1) : 'L');
+  @Override
+  public long usedBytes(int object, Layout ignored) {
+    HeapClass type = classOf(object);
+    return type.isArray() && !type.isObjectArray() ? (long) details.get(object) * WORD : 0;
   }
 
-  private long arrayBytes(long length, int elementBytes) {
-    return aligned(layout.headerBytes() + Integer.BYTES + length * elementBytes);
+  @Override
+  public boolean isSampled() {
+    return sampled;
   }
 
-  private static long aligned(long bytes) {
-    return (bytes + 7) & ~7L;
+  @Override
+  public float scale(int object) {
+    return (kinds.get(object) & SCALED) == 0 ? 1 : Float.intBitsToFloat(details.get(object));
+  }
+
+  @Override
+  public int statedSize(int object) {
+    return liveClassOf(object).size == null ? -1 : details.get(object);
+  }
+
+  @Override
+  public boolean isCut(int object) {
+    return (kinds.get(object) & CUT) != 0;
+  }
+
+  @Override
+  public boolean isRunningVirtualThread(int object) {
+    return (kinds.get(object) & RUNNING) != 0;
   }
 
   @Override
@@ -270,16 +337,18 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
     return table;
   }
 
-  /** Frees the native memory, and lets go of the application's objects. */
+  /** Frees the native memory. It allocates nothing, as the heap may have run out. */
   @Override
   public void close() {
     for (int i = 0; i < tables.size(); i++) {
       tables.get(i).clear();
     }
-    partsLeftOut.clear();
-    classIndexes.clear();
+    kinds.clear();
+    hashes.clear();
+    words.clear();
+    details.clear();
     firstEdges.clear();
     edges.clear();
-    objects.release();
+    slots.clear();
   }
 }

@@ -1,108 +1,155 @@
 package io.leakchaser.tracker.walk;
 
+import io.leakchaser.tracker.graph.Fields;
 import io.leakchaser.tracker.graph.Layout;
-import java.lang.ref.Reference;
-import java.lang.reflect.Method;
-import java.time.Duration;
+import java.lang.ref.SoftReference;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The heap of this JVM, to be walked. One thread at a time may use it. */
 public final class LiveHeap {
-  /** About how long the JVM stands still to give one thread's local variables. */
-  private static final Duration PAUSE_FOR_EACH_THREAD = Duration.ofNanos(50_000);
-
-  private final Supplier<Class<?>[]> loadedClasses;
-  private final @Nullable NativeView view;
-  private final Predicate<Object> isOurs;
-  private final Layout layout = RawAccess.layout();
+  static final int MOST_VIRTUAL_THREADS_READ = 500;
 
   /**
-   * Where a walk stops copying.
-   *
-   * @param objects also the most that it gives an identity hash, apart from the tracked objects
-   * @param wideObjects the limit once only the bulk of large structures is left
-   * @param seconds of work, without the rests
-   * @param longestPause for reading the local variables, which are left out if it would be passed
+   * To give its roots, the JVM first undoes what the compiler did to each frame whose objects it
+   * has optimised away, at one safepoint each. This is what a frame may take on a busy machine.
    */
-  public record Limits(int objects, int wideObjects, double seconds, Duration longestPause) {}
+  private static final long NANOS_FOR_EACH_FRAME = 500_000;
 
-  /**
-   * @param view null without the native library; a walk then misses local variables
-   * @param isOurs the agent's own objects and classes, which a walk leaves out
-   */
-  public LiveHeap(
-      Supplier<Class<?>[]> loadedClasses, @Nullable NativeView view, Predicate<Object> isOurs) {
-    this.loadedClasses = loadedClasses;
-    this.view = view;
-    this.isOurs = isOurs;
+  /** Tells a walk which classes are loaded. */
+  public interface LoadedClasses {
+    Class<?>[] loadedClasses();
   }
 
-  /** Whether the native library is there to read local variables. */
-  public boolean seesLocals() {
-    return view != null;
+  /**
+   * Where a walk stops.
+   *
+   * @param objects the most that it copies
+   * @param hashes the most living objects that all walks together may have given an identity hash
+   * @param pauseNanos how long it may stop every thread to read their local variables
+   * @param ours the agent's class loader, whose objects it leaves out
+   */
+  public record Limits(
+      int objects,
+      int hashes,
+      long pauseNanos,
+      @Nullable ClassLoader ours,
+      BooleanSupplier cancelled) {}
+
+  /**
+   * What a walk gave. The caller must close the graph.
+   *
+   * @param hasNarrowPart whether it has every small structure, and an even part of each large one
+   * @param hasAllRoots whether it had JNI's references and the local variables of every thread, and
+   *     not only of those that have read their own
+   * @param pausedNanos how long it stopped the application
+   */
+  public record Walked(
+      LiveGraph graph, boolean hasNarrowPart, boolean hasAllRoots, long pausedNanos) {}
+
+  private final LoadedClasses loaded;
+  private final ClassFields reader;
+  private final @Nullable HiddenRoots hidden;
+  private final IdentityHashes hashes = new IdentityHashes();
+
+  /** What is known of the classes can be learnt again, so the application's needs come first. */
+  private SoftReference<@Nullable LiveClasses> known = new SoftReference<>(null);
+
+  private volatile @Nullable OwnLocals ownLocals;
+  private long nanosForEachFrame = NANOS_FOR_EACH_FRAME;
+
+  /** The last two are null without the native library. */
+  public LiveHeap(
+      LoadedClasses loaded, @Nullable ClassFields reader, @Nullable HiddenRoots hidden) {
+    this.loaded = loaded;
+    this.reader = reader == null ? new ReflectedFields() : reader;
+    this.hidden = hidden;
+  }
+
+  /** Null for as long as every walk could stop the threads to read their variables. */
+  public @Nullable OwnLocals ownLocals() {
+    return ownLocals;
+  }
+
+  /** Asks the threads to read their own variables from now on. */
+  public OwnLocals useOwnLocals() {
+    OwnLocals locals = ownLocals == null ? new OwnLocals() : ownLocals;
+    ownLocals = locals;
+    return locals;
   }
 
   public Layout layout() {
-    return layout;
+    return RawAccess.layout();
+  }
+
+  /** Reads an object's settings. */
+  public Fields fieldsOf(@Nullable Object object, @Nullable ClassLoader ours) {
+    return LiveFields.of(classes(ours), object);
+  }
+
+  public ClassFields classFields() {
+    return reader;
   }
 
   /**
-   * Copies the heap's references. The caller must close the graph.
+   * Copies the heap's references.
    *
-   * @param samples the objects to search for in what cannot be copied
-   * @param unreachable objects that get a number although no root need lead to them
+   * @throws CancellationException if the walk was cancelled, or its thread interrupted
    */
-  public LiveGraph walk(
-      List<? extends Reference<?>> samples, List<Object> unreachable, Limits limits, Pace pace) {
-    LiveClasses classes =
-        new LiveClasses(view == null ? new ReflectedFields()::of : view::declaredFields, layout);
-    LiveGraph graph = new LiveGraph(classes, layout, pace);
+  public Walked walk(Limits limits, Addresses addresses) {
+    LiveClasses classes = classes(limits.ours());
+    if (classes.unlink() > classes.all.size() / 4) {
+      known.clear();
+      classes = classes(limits.ours());
+    }
+    hashes.forgetTheDead();
+    LiveGraph graph = new LiveGraph(classes, hashes);
     try {
-      Walk walk = new Walk(graph, samples, isOurs, limits, pace);
-      try {
-        graph.hasLocals = addRoots(walk, limits.longestPause());
-        unreachable.forEach(graph::add);
-        walk.run(graph.hasLocals ? view : null);
-      } finally {
-        walk.release();
-      }
-      return graph;
+      return walk(new Walk(graph, hashes, limits, addresses), limits.pauseNanos());
     } catch (RuntimeException | Error e) {
       graph.close();
       throw e;
     }
   }
 
-  /** In a method of its own, so that no local variable keeps the roots for the whole walk. */
-  private boolean addRoots(Walk walk, Duration longestPause) {
-    for (Class<?> type : loadedClasses.get()) {
-      walk.addClass(type);
+  private LiveClasses classes(@Nullable ClassLoader ours) {
+    LiveClasses classes = known.get();
+    if (classes == null) {
+      classes = new LiveClasses(reader, ours);
+      known = new SoftReference<>(classes);
     }
-    Thread[] threads = platformThreads();
-    for (Thread thread : threads) {
-      walk.addThread(thread);
-    }
-    if (view == null
-        || PAUSE_FOR_EACH_THREAD.multipliedBy(threads.length).compareTo(longestPause) > 0) {
-      return false;
-    }
-    walk.addRoots(view.roots());
-    return true;
+    return classes;
   }
 
-  /** The public ways either take the locks of thread groups, or stop every thread for its stack. */
-  private static Thread[] platformThreads() {
-    try {
-      Method list =
-          Thread.class.getDeclaredMethod(
-              Runtime.version().feature() < 19 ? "getThreads" : "getAllThreads");
-      list.setAccessible(true);
-      return (Thread[]) list.invoke(null);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("This JDK lists its threads in an unknown way", e);
+  private Walked walk(Walk walk, long pauseNanos) {
+    Roots roots = new Roots(walk);
+    roots.addClasses(loaded.loadedClasses());
+    roots.addThreads();
+    int affordable = (int) Math.min(Integer.MAX_VALUE / 2, pauseNanos / nanosForEachFrame);
+    int frames = hidden == null ? Integer.MAX_VALUE : Roots.frames(hidden, affordable);
+    long paused = 0;
+    boolean hasAllRoots = false;
+    if (hidden != null && frames <= affordable) {
+      long began = System.nanoTime();
+      List<HiddenRoots.HiddenRoot> all = hidden.all();
+      paused = System.nanoTime() - began;
+      nanosForEachFrame = Math.max(NANOS_FOR_EACH_FRAME, (nanosForEachFrame + paused / frames) / 2);
+      hasAllRoots = roots.addAll(all);
+      if (all != null) {
+        all.clear();
+      }
     }
+    if (!hasAllRoots) {
+      useOwnLocals().addTo(roots);
+    }
+    walk.run();
+    if (hidden != null && !walk.virtualThreads.isEmpty() && frames <= affordable / 2) {
+      long began = System.nanoTime();
+      roots.addLocalsOfVirtualThreads(hidden);
+      paused += System.nanoTime() - began;
+      walk.run();
+    }
+    return new Walked(walk.graph, walk.finish(), hasAllRoots, paused);
   }
 }

@@ -1,37 +1,43 @@
 package io.leakchaser.tracker.walk;
 
+import static io.leakchaser.tracker.walk.RawAccess.UNSAFE;
+
 import io.leakchaser.tracker.graph.IntTable;
 import java.util.Arrays;
 
 /** A table outside the heap, which is short when it leaks. It takes memory as it is written. */
 final class NativeInts implements IntTable {
-  /** A page is large enough for malloc to map it on its own, and so to give it back when freed. */
-  private static final int PAGE_BITS = 16;
+  /** The JVM cannot reach a safepoint while a page is being zeroed. */
+  private static final int PAGE_BITS = 15;
 
+  private static final int PAGE_BYTES = Integer.BYTES << PAGE_BITS;
   private static final int IN_PAGE = (1 << PAGE_BITS) - 1;
 
-  private long[] pages = new long[8];
+  private long[] pages = new long[32];
 
   @Override
   public int get(int index) {
     int page = index >> PAGE_BITS;
     long start = page < pages.length ? pages[page] : 0;
-    return start == 0 ? 0 : RawAccess.getInt(start + (long) (index & IN_PAGE) * Integer.BYTES);
+    return start == 0 ? 0 : UNSAFE.getInt(null, start + (long) (index & IN_PAGE) * Integer.BYTES);
   }
 
   @Override
   public void set(int index, int value) {
     int page = index >> PAGE_BITS;
     long start = page < pages.length ? pages[page] : 0;
-    RawAccess.putInt(
-        (start == 0 ? addPage(page) : start) + (long) (index & IN_PAGE) * Integer.BYTES, value);
+    UNSAFE.putInt(
+        null,
+        (start == 0 ? addPage(page) : start) + (long) (index & IN_PAGE) * Integer.BYTES,
+        value);
   }
 
   private long addPage(int page) {
     if (page >= pages.length) {
       pages = Arrays.copyOf(pages, 2 * page);
     }
-    pages[page] = RawAccess.allocateZeroed(Integer.BYTES << PAGE_BITS);
+    pages[page] = UNSAFE.allocateMemory(PAGE_BYTES);
+    UNSAFE.setMemory(pages[page], PAGE_BYTES, (byte) 0);
     return pages[page];
   }
 
@@ -42,7 +48,7 @@ final class NativeInts implements IntTable {
       long start = pages[page];
       pages[page] = 0;
       if (start != 0) {
-        RawAccess.free(start);
+        UNSAFE.freeMemory(start);
       }
     }
   }

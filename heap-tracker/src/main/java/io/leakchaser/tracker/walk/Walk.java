@@ -1,365 +1,342 @@
 package io.leakchaser.tracker.walk;
 
 import io.leakchaser.tracker.graph.HeapGraph;
-import io.leakchaser.tracker.graph.Root;
-import io.leakchaser.tracker.walk.NativeView.HiddenRoot;
 import java.lang.ref.Reference;
-import java.lang.ref.WeakReference;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.function.Predicate;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Copies references from the roots outwards, while the application runs. Each reference existed
  * when it was read, so a path in the copy shows that its objects were alive during the walk. An
  * object that the application moves meanwhile may be missed.
+ *
+ * <p>It goes level by level, and each level doubles what may be taken of an array or a tree. So
+ * when the tables are full, it has all of the small structures and an even part of each large one.
  */
 final class Walk {
-  /** The rest of the limit is for what the search for tracked objects finds. */
-  private static final double COPIED_SHARE = 0.85;
+  /** Past this share of the limit no array is taken further. The rest is for chains. */
+  private static final double SHARE_FOR_LEVELS = 0.8;
 
-  private static final int MOST_EDGES_FOR_EACH_OBJECT = 4;
-  private static final int SEARCHED_FOR_EACH_COPIED = 8;
-  private static final int FEWEST_SEARCHED = 1 << 20;
-  private static final int TURNS_BETWEEN_TIMINGS = 1 << 10;
-  private static final int FIRST_BATCH = 4;
-  private static final int LARGEST_BATCH = 64;
+  private static final int FIRST_LEVEL = 3;
+  private static final int LAST_LEVEL = 48;
 
-  /** From this depth on, each doubling of the depth makes an object wider: it is in a chain. */
-  private static final int CHAIN_DEPTH = 16;
+  /** A walk that ends below this level may have missed a registry's entry, and all below it. */
+  private static final int LEVEL_OF_REGISTRIES = 11;
 
-  private static final int LONG_CHAIN = 1 << 10;
+  private static final int EDGES_FOR_EACH_OBJECT = 3;
 
-  /** At this width, some thousand objects like the next one have been copied. */
-  private static final int WIDE = 14;
+  /** What waits takes heap, so past these numbers it is left out. */
+  private static final int MOST_POSTPONED = 1 << 15;
 
-  private static final int MOST_VIRTUAL_THREADS_READ = 10_000;
+  private static final int MOST_OPEN = 1 << 12;
 
-  /** The fields of a class object through which the application's objects can be kept. */
-  private static final Set<String> CLASS_FIELDS = Set.of("classValueMap", "classData");
+  /** The first instances of an application's class count as narrow, wherever they lie. */
+  private static final int NEW_INSTANCES = 3;
 
-  /** A shorter array is copied before much can happen to it. */
-  private static final int SHORTEST_TABLE = 1 << 10;
+  /** At each multiple of this depth, an object may be a link of a long chain. */
+  private static final int CHAIN_DEPTH = 64;
 
-  private record Table(int owner, int field, int array, int width) {}
+  private static final int STEPS_BETWEEN_LOOKS = 1 << 10;
 
-  private final LiveGraph graph;
+  final LiveGraph graph;
+  final Referents referents;
+  final Addresses addresses;
+  final List<Pending> virtualThreads = new ArrayList<>();
   private final LiveClasses classes;
-  private final Predicate<Object> isOurs;
+  private final IdentityHashes hashes;
   private final LiveHeap.Limits limits;
-  private final Pace pace;
-  private final SampleSearch search;
-  private final int sampleCount;
-  private final Frontier frontier = new Frontier();
-  private final ArrayCursors cursors;
-  private final NativeInts depths = new NativeInts();
-  private final NativeInts elementsTaken = new NativeInts();
-  private final List<Table> tables = new ArrayList<>();
-  private int classesLinked;
-  private int turns;
-  private double seconds;
+  private final ArraySampler arrays = new ArraySampler(this);
+  private final Chains chains = new Chains(this);
+  private final Deque<Pending> open = new ArrayDeque<>();
+  private final int mostHashes;
+  private List<Pending> postponed = new ArrayList<>();
+  private int steps;
+  private boolean missedRegistries;
+  int level = FIRST_LEVEL;
 
-  Walk(
-      LiveGraph graph,
-      List<? extends Reference<?>> samples,
-      Predicate<Object> isOurs,
-      LiveHeap.Limits limits,
-      Pace pace) {
+  Walk(LiveGraph graph, IdentityHashes hashes, LiveHeap.Limits limits, Addresses addresses) {
     this.graph = graph;
-    this.isOurs = isOurs;
+    this.hashes = hashes;
     this.limits = limits;
-    this.pace = pace;
+    this.addresses = addresses;
     classes = graph.classes;
-    cursors = new ArrayCursors(pace);
-    search = new SampleSearch(graph, samples, isOurs);
-    sampleCount = samples.size();
+    referents = new Referents(this);
+    // Each walk may use half of what is left, so that hashes never add up to more than the limit.
+    mostHashes = hashes.living() + Math.max(0, limits.hashes() - hashes.living()) / 2;
   }
 
-  void addClass(Class<?> type) {
-    if (!type.isArray() && !isOurs.test(type)) {
-      reach(type, 0, 0);
-    }
+  /** Gives a root its number; NONE if it is the agent's. */
+  int addRoot(Object object) {
+    return reach(object, null, 0, 0);
   }
 
-  void addThread(Thread thread) {
-    if (!isOurs.test(thread)) {
-      int number = reach(thread, 0, 0);
-      graph.roots.add(new Root(Root.Kind.THREAD, number, number, null));
-    }
-  }
-
-  void addRoots(List<HiddenRoot> roots) {
-    for (HiddenRoot root : roots) {
-      Thread thread = root.thread();
-      if (!isOurs.test(root.object()) && (thread == null || !isOurs.test(thread))) {
-        int object = reach(root.object(), 0, 0);
-        graph.roots.add(
-            thread == null
-                ? new Root(Root.Kind.JNI_GLOBAL, object, HeapGraph.NONE, null)
-                : new Root(Root.Kind.LOCAL, object, reach(thread, 0, 0), root.method()));
-      }
-    }
-  }
-
-  /** Copies what the roots lead to, as far as the limits allow. */
-  void run(@Nullable NativeView view) {
-    copy(COPIED_SHARE);
-    followReplacedTables();
-    copy(COPIED_SHARE);
-    List<Thread> virtual = addVirtualThreads();
-    if (view != null && !virtual.isEmpty()) {
-      addRoots(view.localsOf(virtual));
-      copy((1 + COPIED_SHARE) / 2);
-    }
-    graph.complete = frontier.isEmpty();
-    searchTheRest();
-    linkClasses();
-    addReferents();
-  }
-
-  private void copy(double share) {
-    linkClasses();
-    while (!frontier.isEmpty() && isWithin(share) && !hasEnoughOfTheWide()) {
-      int width = frontier.width();
-      int number = frontier.remove();
-      Object object = graph.object(number);
-      if (object instanceof Object[] array) {
-        copyBatch(number, array, width);
-      } else if (object instanceof Class<?> type) {
-        copyClass(number, type, width);
-      } else {
-        copyFields(number, object, width);
-      }
-      graph.endRun(number);
-      if (classesLinked < classes.all().size()) {
-        linkClasses();
-      }
-    }
-  }
-
-  private boolean hasEnoughOfTheWide() {
-    return frontier.width() >= WIDE && graph.size() >= limits.wideObjects();
-  }
-
-  private boolean isWithin(double share) {
-    return graph.size() < share * limits.objects()
-        && graph.edgeCount() < share * MOST_EDGES_FOR_EACH_OBJECT * limits.objects()
-        && (seconds() < share * limits.seconds());
-  }
-
-  /** Reading the processor time is a system call, so it is done only now and then. */
-  private double seconds() {
-    if (turns++ % TURNS_BETWEEN_TIMINGS == 0) {
-      seconds = pace.secondsWorked();
-    }
-    return seconds;
-  }
-
-  private void copyFields(int number, Object object, int width) {
-    int depth = depths.get(number) + 1;
-    int below = width + (depth >= CHAIN_DEPTH && Integer.bitCount(depth) == 1 ? 1 : 0);
-    LiveClass type = graph.liveClassOf(number);
-    int ofOwnClass = 0;
-    for (int field : type.references) {
-      Object target = RawAccess.reference(object, classes.offset(field));
-      if (target != null && target.getClass() == type.type) {
-        ofOwnClass += graph.objects.find(target) == HeapGraph.NONE ? 1 : 0;
-      }
-    }
-    for (int field : type.references) {
-      Object target = RawAccess.reference(object, classes.offset(field));
-      if (target != null && !isFolded(field, target)) {
-        boolean inTree = ofOwnClass > 1 && target.getClass() == type.type;
-        follow(field, target, inTree ? below + 1 : below, depth);
-        if (target instanceof Object[] table && table.length >= SHORTEST_TABLE) {
-          tables.add(new Table(number, field, graph.objects.find(table), below));
+  /** Copies what the roots so far lead to, as far as the limits allow. */
+  void run() {
+    drain();
+    do {
+      while (!postponed.isEmpty() && hasRoom() && level < LAST_LEVEL) {
+        level++;
+        List<Pending> waiting = postponed;
+        postponed = new ArrayList<>();
+        for (Pending pending : waiting) {
+          if (hasRoom()) {
+            open.addLast(pending);
+            drain();
+          } else {
+            postponed.add(pending);
+          }
         }
       }
+    } while (chains.copyAll());
+  }
+
+  /** Scales up what was copied in part. Returns whether all of the narrow part was copied. */
+  boolean finish() {
+    for (Pending pending : postponed) {
+      leaveOut(pending);
     }
+    referents.addEdges();
+    return !missedRegistries && (postponed.isEmpty() || level > LEVEL_OF_REGISTRIES);
+  }
+
+  /** Whether more of the large structures may be taken. The narrow part has its hashes already. */
+  boolean hasRoom() {
+    return room(SHARE_FOR_LEVELS) > 0
+        && (level <= LEVEL_OF_REGISTRIES || hashes.living() < mostHashes);
+  }
+
+  /** How many more objects fit in this share of the tables. */
+  int room(double share) {
+    int used = Math.max(graph.size(), graph.edgeCount() / EDGES_FOR_EACH_OBJECT);
+    return (int) (share * limits.objects()) - used;
+  }
+
+  /** How many more objects may be copied of chains. */
+  int roomForChains(double share) {
+    return Math.min(room(share), Math.max(MOST_OPEN, mostHashes - hashes.living()));
+  }
+
+  void step() {
+    if (++steps % STEPS_BETWEEN_LOOKS == 0
+        && (Thread.currentThread().isInterrupted() || limits.cancelled().getAsBoolean())) {
+      throw new CancellationException();
+    }
+  }
+
+  void open(Pending pending) {
+    open.addLast(pending);
+  }
+
+  void drain() {
+    // Depth first keeps few objects open, unless a chain leaves one behind at each link.
+    for (Pending next;
+        (next = open.size() > MOST_OPEN ? open.pollFirst() : open.pollLast()) != null; ) {
+      step();
+      if (room(1) <= 0) {
+        missedRegistries |= level <= LEVEL_OF_REGISTRIES;
+        leaveOut(next);
+      } else if (graph.classOf(next.number).isObjectArray()) {
+        arrays.takeMore(next);
+      } else {
+        expand(next);
+      }
+    }
+  }
+
+  void postpone(Pending pending) {
+    if (postponed.size() < MOST_POSTPONED) {
+      postponed.add(pending);
+    } else {
+      leaveOut(pending);
+    }
+  }
+
+  private void leaveOut(Pending pending) {
+    if (pending.taken == 0) {
+      graph.setCut(pending.number);
+    } else if (graph.classOf(pending.number).isObjectArray()) {
+      arrays.scale(pending);
+    }
+  }
+
+  private void expand(Pending pending) {
+    Object object = pending.get();
+    if (object == null) {
+      graph.setCut(pending.number);
+      return;
+    }
+    if (pending.cursor == 0 && pending.depth > 0 && pending.depth % CHAIN_DEPTH == 0) {
+      pending.depth++;
+      if (!chains.claim(pending, object)) {
+        pending.width += Integer.bitCount(pending.depth - 1) == 1 ? 1 : 0;
+        postponeIfWide(pending);
+      }
+      return;
+    }
+    if (object instanceof Class<?> type) {
+      copyClass(pending, type);
+    }
+    if (object instanceof Reference<?> reference && pending.cursor == 0) {
+      referents.note(pending, reference);
+    }
+    boolean done = copyFields(pending, object, graph.liveClassOf(pending.number));
+    graph.endRun(pending.number);
+    if (done) {
+      // A young collection of ZGC would keep the object for as long as this refers to it.
+      pending.clear();
+    } else {
+      postpone(pending);
+    }
+  }
+
+  private void postponeIfWide(Pending pending) {
+    if (pending.width > level) {
+      postpone(pending);
+    } else {
+      open.addLast(pending);
+    }
+  }
+
+  private void copyClass(Pending pending, Class<?> loaded) {
+    if (loaded.isPrimitive()) {
+      return;
+    }
+    LiveClass type = classes.of(loaded);
+    if (!type.isArray()) {
+      for (int field : classes.staticsOf(type, loaded)) {
+        link(pending, field, classes.reader.staticReference(loaded, classes.place(field)), 0, 0);
+      }
+    }
+    int loader = link(pending, HeapGraph.LOADER, loaded.getClassLoader(), 0, 0);
+    if (!type.isJdk) {
+      link(pending, HeapGraph.SUPERCLASS, loaded.getSuperclass(), 0, 0);
+    }
+    type.link(pending.number, loader);
   }
 
   /**
-   * A map that grows during the walk empties its old table, and would seem to have lost its
-   * entries.
+   * Returns false if the object is a fork of a tree, and its further branches must wait for a later
+   * level. Until then, the branches that were taken stand for them.
    */
-  private void followReplacedTables() {
-    for (Table table : tables) {
-      Object present =
-          RawAccess.reference(graph.object(table.owner()), classes.offset(table.field()));
-      if (present != null && graph.objects.find(present) != table.array()) {
-        follow(table.field(), present, table.width(), depths.get(table.owner()) + 1);
-        graph.endRun(table.owner());
+  private boolean copyFields(Pending pending, Object object, LiveClass type) {
+    boolean resumed = pending.cursor > 0;
+    int waiting = 0;
+    for (int i = 0; i < type.offsets.length; i++) {
+      Object target = RawAccess.reference(object, type.offsets[i]);
+      if (target == null) {
+        continue;
+      }
+      if (target.getClass() != object.getClass() || graph.find(target, type) != HeapGraph.NONE) {
+        if (!resumed) {
+          int inherited = type.hasValue ? pending.flags & Pending.PROBED : 0;
+          boolean isValue = type.hasValue && (pending.flags & Pending.ELEMENT) != 0;
+          link(pending, type.references[i], target, 0, inherited | (isValue ? Pending.INDEXED : 0));
+          if (inherited != 0 && target instanceof Reference<?> key) {
+            referents.searchEntry(key, object);
+          }
+        }
+      } else if (pending.taken > 0 && pending.width >= level) {
+        waiting++;
+      } else {
+        linkSibling(pending, object, type, i, target);
       }
     }
+    pending.cursor = 1;
+    if (waiting > 0 || resumed) {
+      graph.setScale(pending.number, (pending.taken + waiting) / (float) pending.taken);
+    }
+    return waiting == 0;
   }
 
-  private boolean isFolded(int field, Object target) {
-    return field == graph.stringValue
-        && ((byte[]) target).length <= LiveGraph.LONGEST_FOLDED_ARRAY
-        && !search.mayBeTracked(target);
-  }
-
-  /** Takes some more elements, and comes back for the rest when nothing narrower is left. */
-  private void copyBatch(int number, Object[] array, int width) {
-    int taken = elementsTaken.get(number);
-    int end = taken + Math.max(FIRST_BATCH, Math.min(LARGEST_BATCH, taken));
-    for (; taken < end; taken++) {
-      Object element = cursors.next(number, array);
-      if (element == null) {
+  /**
+   * A cache's entries are in its table, and also link to their neighbours. Those links are left
+   * out, or each entry that is taken from the table would lead to all the others.
+   */
+  private void linkSibling(Pending pending, Object object, LiveClass type, int field, Object next) {
+    int back = Chains.fieldTo(object, next, type);
+    if ((pending.flags & Pending.INDEXED) != 0 && back >= 0) {
+      Object previous = RawAccess.reference(object, type.offsets[back]);
+      if (previous != null
+          && previous.getClass() == object.getClass()
+          && RawAccess.reference(previous, type.offsets[field]) == object) {
         return;
       }
-      follow(HeapGraph.ELEMENT, element, width + 1, depths.get(number) + 1);
     }
-    elementsTaken.set(number, taken);
-    frontier.add(number, width + (Integer.bitCount(taken) == 1 ? 1 : 0));
+    int inBucket = back < 0 ? pending.flags & (Pending.INDEXED | Pending.ELEMENT) : 0;
+    if (link(pending, type.references[field], next, pending.taken > 0 ? 1 : 0, inBucket)
+        != HeapGraph.NONE) {
+      pending.taken++;
+    }
   }
 
-  private void copyClass(int number, Class<?> type, int width) {
-    if (type.isPrimitive()) {
-      return;
+  /** Copies one reference, and returns its target's number. */
+  int link(Pending from, int field, @Nullable Object target, int wider, int flags) {
+    int number = target == null ? HeapGraph.NONE : reach(target, from, wider, flags);
+    if (number != HeapGraph.NONE) {
+      graph.addEdge(field, number);
     }
-    for (int field : classes.of(type).statics) {
-      follow(field, RawAccess.reference(type, classes.offset(field)), width, 0);
+    return number;
+  }
+
+  private int reach(Object object, @Nullable Pending from, int wider, int flags) {
+    LiveClass type = classes.ofInstance(object);
+    int number = graph.find(object, type);
+    if (number != HeapGraph.NONE
+        || isOurs(object, type)
+        || (from != null && from.skipped == type)) {
+      return number;
     }
-    for (int field : graph.liveClassOf(number).references) {
-      if (CLASS_FIELDS.contains(graph.field(field).name())) {
-        follow(field, RawAccess.reference(type, classes.offset(field)), width, 0);
+    number = add(object, type);
+    if (refersToOthers(object, type)) {
+      Pending pending = new Pending(object, number, 0);
+      boolean isNew = object instanceof Class || (!type.isJdk && type.copied <= NEW_INSTANCES);
+      if (from != null && !isNew) {
+        pending.width = from.width + wider;
+        pending.depth = from.depth + 1;
       }
+      pending.skipped = from == null ? null : from.skipped;
+      pending.flags = flags;
+      open.addLast(pending);
     }
-    follow(HeapGraph.LOADER, type.getClassLoader(), width, 0);
-    follow(HeapGraph.SUPERCLASS, type.getSuperclass(), width, 0);
+    return number;
   }
 
-  private void follow(int field, @Nullable Object target, int width, int depth) {
-    if (target != null && !isOurs.test(target)) {
-      graph.addEdge(field, reach(target, width, depth));
+  int add(Object object, LiveClass type) {
+    int number = graph.add(object, type);
+    addresses.search(number, object, type);
+    if (object instanceof Class<?> loaded && !loaded.isPrimitive()) {
+      LiveClass itself = classes.of(loaded);
+      graph.setClass(number, itself);
+      itself.link(number, itself.isJdk ? HeapGraph.NONE : LiveGraph.UNREACHED);
+    } else if (type.copied == 1 && type.object() == HeapGraph.NONE) {
+      addRoot(object.getClass());
     }
-  }
-
-  private int reach(Object object, int width, int depth) {
-    pace.step();
-    int next = graph.size();
-    int number = graph.add(object);
-    if (number == next) {
-      LiveClass type = graph.liveClassOf(number);
-      if (type.isObjectArray() || type.references.length > 0) {
-        depths.set(number, depth);
-        frontier.add(number, width);
+    if (object instanceof Thread thread
+        && type.name().equals("java.lang.VirtualThread")
+        && thread.isAlive()) {
+      graph.setRunning(number);
+      if (virtualThreads.size() < LiveHeap.MOST_VIRTUAL_THREADS_READ) {
+        virtualThreads.add(new Pending(thread, number, 0));
       }
     }
     return number;
   }
 
-  /** Gives each class that has been met the numbers of its object and its loader. */
-  private void linkClasses() {
-    for (; classesLinked < classes.all().size(); classesLinked++) {
-      LiveClass type = classes.all().get(classesLinked);
-      ClassLoader loader = type.type.getClassLoader();
-      if (isOurs.test(type.type)) {
-        type.link(graph.add(type.type), graph.unreached);
-      } else {
-        type.link(reach(type.type, 0, 0), loader == null ? HeapGraph.NONE : reach(loader, 0, 0));
-      }
+  private boolean isOurs(Object object, LiveClass type) {
+    return type.isOurs
+        || object == limits.ours()
+        || (object instanceof Class<?> loaded && classes.of(loaded).isOurs);
+  }
+
+  private static boolean refersToOthers(Object object, LiveClass type) {
+    if (object instanceof String) {
+      return RawAccess.reference(object, type.offsets[0]) instanceof byte[] text
+          && !LiveGraph.isFolded(text);
     }
-  }
-
-  /** The JVM lists no virtual threads, so those that the walk has met must do. */
-  private List<Thread> addVirtualThreads() {
-    List<Thread> virtual = new ArrayList<>();
-    LiveClass type =
-        classes.all().stream()
-            .filter(met -> met.name().equals("java.lang.VirtualThread"))
-            .findAny()
-            .orElse(null);
-    for (int number = 0; type != null && number < graph.size(); number++) {
-      if (graph.liveClassOf(number) == type
-          && graph.object(number) instanceof Thread thread
-          && thread.isAlive()) {
-        addThread(thread);
-        if (virtual.size() < MOST_VIRTUAL_THREADS_READ) {
-          virtual.add(thread);
-        }
-      }
-    }
-    return virtual;
-  }
-
-  private void searchTheRest() {
-    long mostVisits =
-        IdentityHashes.canPeek()
-            ? Math.max(FEWEST_SEARCHED, SEARCHED_FOR_EACH_COPIED * (long) limits.wideObjects())
-            : 0;
-    while (!frontier.isEmpty()) {
-      int width = frontier.width();
-      int number = frontier.remove();
-      if (!(graph.object(number) instanceof Object[] array)) {
-        if (depths.get(number) >= LONG_CHAIN) {
-          // A part of a chain is no even sample of it, as a part of an array is, so it is read to
-          // the end.
-          search.searchChain(number, () -> IdentityHashes.canPeek() && maySearchOn());
-        }
-        continue;
-      }
-      if (graph.partsLeftOut.get(number) == 0) {
-        graph.partsLeftOut.set(number, cursors.partsLeft(number, array));
-      }
-      if (search.visits() < mostVisits && maySearchOn() && searchBatch(number, array)) {
-
-        frontier.add(number, width + (Integer.bitCount(elementsTaken.get(number)) == 1 ? 1 : 0));
-      }
-    }
-  }
-
-  /**
-   * Each tracked object has room beyond the limit, or the last ones to be searched would be lost.
-   */
-  private boolean maySearchOn() {
-    pace.step();
-    return graph.size() < limits.objects() + sampleCount && seconds() < limits.seconds();
-  }
-
-  /** Returns whether the array has more elements. */
-  private boolean searchBatch(int number, Object[] array) {
-    int end = (elementsTaken.get(number) / LARGEST_BATCH + 1) * LARGEST_BATCH;
-    for (int taken = elementsTaken.get(number); taken < end; taken++) {
-      Object element = cursors.next(number, array);
-      if (element == null) {
-        return false;
-      }
-      search.copyIfTracked(number, HeapGraph.ELEMENT, element);
-    }
-    elementsTaken.set(number, end);
-    return true;
-  }
-
-  /** Last, so that no object is kept or copied only because a weak reference refers to it. */
-  private void addReferents() {
-    int field =
-        Objects.requireNonNull(classes.ofInstance(new WeakReference<>(null)).field("referent"))
-            .number();
-    linkClasses();
-    for (int number = 0; number < graph.size(); number++) {
-      LiveClass type = graph.liveClassOf(number);
-      if (type.isReference && !((Reference<?>) graph.object(number)).refersTo(null)) {
-        // What waits for its finalizer is best left untouched.
-        Object referent =
-            type.name().equals("java.lang.ref.Finalizer")
-                ? null
-                : RawAccess.reference(graph.object(number), classes.offset(field));
-        int target = referent == null ? HeapGraph.NONE : graph.objects.find(referent);
-        graph.addEdge(field, Math.max(graph.unreached, target));
-        graph.endRun(number);
-      }
-    }
-  }
-
-  void release() {
-    frontier.release();
-    cursors.release();
-    depths.clear();
-    elementsTaken.clear();
+    return object instanceof Object[] array ? array.length > 0 : type.offsets.length > 0;
   }
 }

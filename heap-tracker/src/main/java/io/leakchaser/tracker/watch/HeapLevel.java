@@ -1,80 +1,32 @@
 package io.leakchaser.tracker.watch;
 
-import io.leakchaser.tracker.live.Clock;
-import io.leakchaser.tracker.verdict.Evidence;
-import io.leakchaser.tracker.verdict.Measurement;
-import io.leakchaser.tracker.verdict.Moment;
-import java.lang.ref.WeakReference;
+import io.leakchaser.tracker.census.Reading;
+import io.leakchaser.tracker.run.Moment;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongSupplier;
 
-/** How much of the heap is in use when the garbage is gone, as far as that can be told for free. */
+/** How much of the heap is alive: as censuses measured it, and as collections left it. */
 public final class HeapLevel {
-  /** A heap that would be full within this time is watched at full speed. */
-  private static final double SOON_SECONDS = 30;
+  public static final double FIRST_MINUTE = 60;
 
-  /** The pace of filling is taken over about this time. */
-  private static final double LATELY_SECONDS = 10;
+  private static final long LEAST_FREE_BYTES = 3 << 20;
+  private static final int MOST_KEPT = 64;
 
-  /** No collector keeps an object young for more collections than this. */
-  private static final int COLLECTIONS_UNTIL_OLD = 16;
-
-  private static final float FIRST_MINUTE = 60;
-
-  private final Clock clock;
-  private final Watches watches;
   private final long max = Runtime.getRuntime().maxMemory();
   private final History history = new History();
-  private long afterCollection;
-  private long collections;
-  private float collectedAt;
-  private long level;
-  private long afterFirstMinute = -1;
+  private volatile LongSupplier afterOldCollection = new Unknown();
+  private volatile long afterCollection;
+  private long live;
+  private double countedAt;
+  private double bytesPerSecond;
+  private long afterCollectionWhenCounted;
+  private long liveAfterFirstMinute = -1;
+  private long usedAfterFirstMinute;
 
-  // An object that is let go once it is old. Its death shows that old objects were collected.
-  private @Nullable Object aging = new Object();
-  private WeakReference<@Nullable Object> aged = new WeakReference<>(aging);
-  private long agingSince;
-  private long leastSinceOldCollection = -1;
-  private long afterOldCollection = -1;
-
-  public HeapLevel(Clock clock, Watches watches) {
-    this.clock = clock;
-    this.watches = watches;
-  }
-
-  /** Returns whether there has been a collection since the last call. */
-  public boolean update() {
-    Moment now = clock.now();
-    boolean collected = clock.collectionCount() != collections;
-    if (collected) {
-      collections = clock.collectionCount();
-      afterCollection = clock.heapAfterCollection();
-      collectedAt = now.seconds();
-      followOldCollections();
-    }
-    // A young generation can be half of the heap, and a leak fills it with no collection at all.
-    level = Math.min(used(), afterCollection + (long) watches.heapGainedSince(collectedAt));
-    if (level != history.latest()) {
-      history.add(new Measurement(now, level));
-    }
-    if (afterFirstMinute < 0 && now.seconds() >= FIRST_MINUTE) {
-      afterFirstMinute = collections == 0 ? used() : level;
-    }
-    return collected;
-  }
-
-  private void followOldCollections() {
-    leastSinceOldCollection = Math.min(leastSinceOldCollection, afterCollection);
-    if (aged.refersTo(null)) {
-      leastSinceOldCollection = afterCollection;
-      aging = new Object();
-      aged = new WeakReference<>(aging);
-      agingSince = collections;
-    } else if (collections - agingSince > COLLECTIONS_UNTIL_OLD) {
-      aging = null;
-      // Not sooner, as a concurrent collector clears references well before it frees their memory.
-      afterOldCollection = leastSinceOldCollection;
+  private static final class Unknown implements LongSupplier {
+    @Override
+    public long getAsLong() {
+      return 0;
     }
   }
 
@@ -83,37 +35,85 @@ public final class HeapLevel {
     return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
   }
 
-  public long bytes() {
-    return level;
+  public static long free() {
+    return Runtime.getRuntime().maxMemory() - used();
+  }
+
+  /** Whether the agent may allocate. It must never be what exhausts the heap. */
+  public static boolean hasRoom() {
+    return free() >= LEAST_FREE_BYTES;
+  }
+
+  /** The supplier gives what the last collection that covered the old generation left in use. */
+  public void askCollectors(LongSupplier usedAfterOldCollection) {
+    afterOldCollection = usedAfterOldCollection;
+  }
+
+  /** A collection of any kind has just ended. */
+  public void collected() {
+    afterCollection = used();
+  }
+
+  public void counted(Moment at, long liveBytes) {
+    long now = Math.min(liveBytes, used());
+    bytesPerSecond =
+        history.points().isEmpty() ? 0 : Math.max(0, (now - live) / (at.seconds() - countedAt));
+    live = now;
+    countedAt = at.seconds();
+    afterCollectionWhenCounted = Math.max(live, afterCollection);
+    history.add(new Measurement(at, Reading.of(live, live, 0)), MOST_KEPT);
+    if (liveAfterFirstMinute < 0 && at.seconds() >= FIRST_MINUTE) {
+      liveAfterFirstMinute = live;
+      usedAfterFirstMinute = afterCollection == 0 ? used() : afterCollectionWhenCounted;
+    }
   }
 
   public long max() {
     return max;
   }
 
-  public List<Measurement> history() {
-    return history.points();
+  /** At the last census. */
+  public long live() {
+    return live;
   }
 
+  /** What the heap has gained since the last census, if it has kept its pace. */
+  long expectedGain(double now) {
+    return (long) Math.min((double) (used() - live), bytesPerSecond * (now - countedAt));
+  }
+
+  /** Whether the heap would not be full by then, at the pace between the last two censuses. */
+  public boolean lastsFor(double seconds) {
+    return live + bytesPerSecond * seconds < max;
+  }
+
+  /** What collections have left since the last census, which may be old garbage. */
+  long gainAfterCollections() {
+    return Math.min(used(), afterCollection) - afterCollectionWhenCounted;
+  }
+
+  long afterCollection() {
+    return Math.min(used(), afterCollection);
+  }
+
+  /** A young collection leaves old garbage in place, so it says nothing of this. */
   public boolean isNearlyFull() {
-    return level >= Evidence.Circumstances.NEARLY_FULL * max;
+    double limit = Level.NEARLY_FULL * max;
+    return used() >= limit && (live >= limit || afterOldCollection.getAsLong() >= limit);
   }
 
-  /** Whether the heap would soon be full at the pace of the last seconds. */
-  public boolean isFilling() {
-    float now = clock.now().seconds();
-    double lately = Math.min(LATELY_SECONDS, now);
-    return (level - history.countAt(now - lately)) * SOON_SECONDS > (max - level) * lately
-        || (isNearlyFull() && watches.heapGainedSince(now - lately) > 0);
+  public Level level() {
+    return new Level("heap", max, isNearlyFull(), List.copyOf(history.points()));
   }
 
-  /** The level when the first minute ended; negative until then. */
-  public long afterFirstMinute() {
-    return afterFirstMinute;
+  /** What was alive after the first minute; negative until then. */
+  public long liveAfterFirstMinute() {
+    return liveAfterFirstMinute;
   }
 
-  /** A level that has no old garbage in it; negative until old objects have been collected. */
-  public long afterOldCollection() {
-    return afterOldCollection;
+  /** How much more is alive than then. Collections also show what no census can reach. */
+  public long gainSinceFirstMinute() {
+    long byCollections = Math.min(used(), afterOldCollection.getAsLong()) - usedAfterFirstMinute;
+    return liveAfterFirstMinute < 0 ? 0 : Math.max(live - liveAfterFirstMinute, byCollections);
   }
 }

@@ -1,184 +1,157 @@
 package io.leakchaser.tracker.watch;
 
-import io.leakchaser.tracker.live.Clock;
-import io.leakchaser.tracker.verdict.Measurement;
-import io.leakchaser.tracker.walk.Pace;
-import java.util.Collection;
-import java.util.LinkedHashMap;
+import io.leakchaser.tracker.census.Reading;
+import io.leakchaser.tracker.run.Moment;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** The holders that are being watched, and when each is measured. One thread at a time uses it. */
+/** The histories of all rows of the census. One thread at a time uses it. */
 public final class Watches {
-  private static final double SHARE_OF_A_CORE = 0.003;
-  private static final double SHARE_WHILE_THE_HEAP_FILLS = 0.25;
+  /** A walk may miss what the application moves meanwhile, but not time after time. */
+  private static final int MISSES_OF_A_ROW_THAT_IS_GONE = 3;
 
-  // Until it is a finding, a holder that grows fast is counted for each hundredth of the heap.
-  private static final double MOST_UNSEEN_BYTES = Runtime.getRuntime().maxMemory() / 100.0;
-  private static final double SHARE_FOR_FAST_GROWTH = 0.02;
+  private static final int BYTES_FOR_EACH_ROW = 700;
+  private static final int BYTES_FOR_EACH_MEASUREMENT = 260;
+  private static final int FEWEST_KEPT = 12;
+  private static final int MOST_KEPT = 64;
 
-  /** How much more of that share a holder gets if it may be a leak. */
-  private static final int WEIGHT_OF_THE_ACTIVE = 10;
+  /** A rise of less than both of these is not worth describing yet. */
+  private static final int NOTABLE_BYTES = 2 << 10;
 
-  /** A gauge that is quicker than this needs no share. */
-  private static final double CHEAP_SECONDS = 0.0002;
+  private static final int NOTABLE_ENTRIES = 8;
+  private static final int MOST_DESCRIBED = 64;
 
-  private static final double LONGEST_PERIOD_SECONDS = 10;
-  private static final int MEASUREMENTS_OF_A_YOUNG_WATCH = 32;
+  private final Map<String, Watch> byKey = new HashMap<>();
+  private final long mostBytes;
+  private @Nullable Moment last;
+  private boolean lastSawAll;
+  private int censuses;
+  private int kept = MOST_KEPT;
 
-  private final Clock clock;
-  private final double shortestPeriod;
-  private Map<String, Watch> byKey = new LinkedHashMap<>();
-
-  public Watches(Clock clock, double shortestPeriod) {
-    this.clock = clock;
-    this.shortestPeriod = shortestPeriod;
-  }
-
-  public Collection<Watch> all() {
-    return byKey.values();
+  /** The histories take about so much of the heap at most. */
+  public Watches(long mostBytes) {
+    this.mostBytes = mostBytes;
   }
 
   /**
-   * Takes in what a look at the heap has shown.
+   * Takes in a census.
    *
-   * @param complete whether a holder that is not among the sightings must have lost its objects
+   * @param sawAll whether a row that it has not met must have had next to nothing
    */
-  public void see(List<Sighting> sightings, boolean complete, Pace pace) {
-    Map<String, Watch> next = new LinkedHashMap<>();
-    for (Sighting sighting : sightings) {
-      // Classes pile up under one key in each loader.
-      String key = sighting.group().key();
-      if (!next.containsKey(key)) {
-        Watch watch = byKey.get(key);
-        if (watch == null) {
-          watch = new Watch(sighting, clock, pace);
-        } else {
-          watch.see(sighting, clock, pace);
+  public void record(Moment at, Map<String, Reading> readings, boolean sawAll) {
+    int changing = 0;
+    for (Iterator<Watch> watches = byKey.values().iterator(); watches.hasNext(); ) {
+      Watch watch = watches.next();
+      Reading reading = readings.get(watch.key());
+      watch.missed = reading == null ? watch.missed + 1 : 0;
+      if (watch.missed >= MISSES_OF_A_ROW_THAT_IS_GONE && watch.reported() == null) {
+        watches.remove();
+      } else if (reading != null
+          || (sawAll
+              && (watch.reported() == null || watch.missed >= MISSES_OF_A_ROW_THAT_IS_GONE))) {
+        watch.add(new Measurement(at, reading == null ? Reading.NOTHING : reading), kept);
+        changing += watch.history().size() > 2 ? 1 : 0;
+      }
+    }
+    // Past the limit, a row has to be large to get a history.
+    int mostRows = (int) (mostBytes / 2 / BYTES_FOR_EACH_ROW);
+    for (Map.Entry<String, Reading> row : readings.entrySet()) {
+      long least =
+          (long) NOTABLE_BYTES * byKey.size() / mostRows * (byKey.size() < mostRows ? 0 : 1);
+      if (!byKey.containsKey(row.getKey())
+          && row.getValue().bytes() >= least
+          && byKey.size() < 2 * mostRows) {
+        Watch watch = new Watch(row.getKey());
+        if (last != null && lastSawAll) {
+          watch.add(new Measurement(last, Reading.NOTHING), kept);
         }
-        next.put(key, watch);
+        watch.add(new Measurement(at, row.getValue()), kept);
+        byKey.put(row.getKey(), watch);
       }
     }
-    byKey.forEach(
-        (key, watch) -> {
-          if (!next.containsKey(key)
-              && outlivesBeingMissed(watch, complete, pace)
-              && sightings.stream().noneMatch(sighting -> sighting.absorbs(watch.sighting()))) {
-            next.put(key, watch);
-          }
-        });
-    byKey = next;
+    long affordable = mostBytes / 2 / BYTES_FOR_EACH_MEASUREMENT / Math.max(1, changing);
+    kept = (int) Math.max(FEWEST_KEPT, Math.min(MOST_KEPT, affordable));
+    last = at;
+    lastSawAll = sawAll;
+    censuses++;
   }
 
-  /**
-   * A walk may miss objects that the application moves meanwhile, so the gauge has the last word.
-   */
-  private boolean outlivesBeingMissed(Watch watch, boolean complete, Pace pace) {
-    if (!watch.isReported() && (complete || !watch.isRising())) {
-      return false;
-    }
-    long before = watch.count();
-    return watch.measure(clock, pace) ? watch.count() > before / 2 : !complete;
+  public int censuses() {
+    return censuses;
   }
 
-  public void measureAll(Pace pace) {
-    all().forEach(watch -> watch.measure(clock, pace));
+  public @Nullable Watch get(String key) {
+    return byKey.get(key);
   }
 
-  /** Measures those whose turn has come, and returns whether there were any. */
-  public boolean measureDue(boolean heapIsFilling, Pace pace) {
-    double weights = 0;
-    for (Watch watch : all()) {
-      weights += watch.gaugeSeconds() > CHEAP_SECONDS ? weight(watch) : 0;
-    }
-    double share =
-        (heapIsFilling ? SHARE_WHILE_THE_HEAP_FILLS : SHARE_OF_A_CORE) / Math.max(1, weights);
-    float now = clock.now().seconds();
-    boolean any = false;
-    for (Watch watch : all()) {
-      List<Measurement> history = watch.history();
-      double age = now - history.get(0).at().seconds();
-      double period =
-          heapIsFilling
-              ? 0
-              : Math.max(
-                  shortestPeriod,
-                  Math.min(LONGEST_PERIOD_SECONDS, age / MEASUREMENTS_OF_A_YOUNG_WATCH));
-      double affordable =
-          watch.gaugeSeconds() > CHEAP_SECONDS ? watch.gaugeSeconds() / (share * weight(watch)) : 0;
-      if (!watch.isReported()) {
-        affordable =
-            Math.min(
-                affordable,
-                Math.max(
-                    watch.secondsToGain(MOST_UNSEEN_BYTES),
-                    watch.gaugeSeconds() / SHARE_FOR_FAST_GROWTH));
-      }
-      if (now - history.get(history.size() - 1).at().seconds() >= Math.max(period, affordable)) {
-        any |= watch.measure(clock, pace);
-      }
-    }
-    return any;
-  }
-
-  private static int weight(Watch watch) {
+  /** A history of two counts can show no trend, only that there is more. */
+  public @Nullable Rise riseOf(Watch watch) {
     List<Measurement> history = watch.history();
-    boolean grewLately =
-        history.size() > 1 && watch.count() > history.get(history.size() - 2).count();
-    return watch.isActive() || grewLately ? WEIGHT_OF_THE_ACTIVE : 1;
+    return censuses == 2 && history.size() == 2
+        ? Rise.between(history.get(0), history.get(1))
+        : watch.rise();
   }
 
-  public Set<String> risingKeys() {
-    return keys(Watch::isRising);
-  }
-
-  public Set<String> reportedKeys() {
-    return keys(Watch::isReported);
-  }
-
-  private Set<String> keys(Predicate<Watch> wanted) {
-    return all().stream()
-        .filter(wanted)
-        .map(watch -> watch.sighting().group().key())
-        .collect(Collectors.toSet());
-  }
-
-  /** Whether a holder may be on its way to becoming a finding. */
-  public boolean anyIsSuspect() {
-    return all().stream().anyMatch(watch -> watch.isActive() && !watch.isReported());
-  }
-
-  boolean anyIsRising() {
-    return all().stream().anyMatch(Watch::isRising);
-  }
-
-  /** Whether a holder may be growing, and only a walk can tell more. */
-  boolean needWalks() {
-    for (Watch watch : all()) {
-      if (watch.roseUnseen() || (watch.isActive() && !watch.hasGauge())) {
+  /** Whether any row rises by enough to be worth a description. */
+  public boolean anyRises() {
+    for (Watch watch : byKey.values()) {
+      if (watch.reported() != null || isNotable(watch.rise())) {
         return true;
       }
     }
     return false;
   }
 
-  /** The heap that the holders have gained since then, with all of those first seen later. */
-  public double heapExplainedSince(double seconds) {
-    return all().stream().mapToDouble(watch -> Math.max(0, watch.heapGainSince(seconds))).sum();
+  private static boolean isNotable(@Nullable Rise rise) {
+    return rise != null
+        && ((rise.series() != Series.DATA && rise.gain() >= NOTABLE_ENTRIES)
+            || rise.share() * rise.to().reading().bytes() >= NOTABLE_BYTES);
   }
 
-  /** The heap that the suspect holders were measured to gain since then. */
-  double heapGainedSince(double seconds) {
-    double gained = 0;
-    for (Watch watch : all()) {
-      if (watch.isActive()) {
-        double from = watch.wasWatchedAt(seconds) ? seconds : watch.history().get(0).at().seconds();
-        gained += Math.max(0, watch.heapGainSince(from));
+  /** The findings and the rows that rise most, each with the reading from which it has grown. */
+  public Map<String, Reading> growing() {
+    Map<String, Reading> growing = new HashMap<>();
+    byKey.values().stream()
+        .filter(watch -> isNotable(riseOf(watch)))
+        .sorted(
+            Comparator.comparingDouble(watch -> -weightOf(Objects.requireNonNull(riseOf(watch)))))
+        .limit(MOST_DESCRIBED)
+        .forEach(
+            watch ->
+                growing.put(watch.key(), Objects.requireNonNull(riseOf(watch)).from().reading()));
+    for (Watch watch : byKey.values()) {
+      Rise reported = watch.reported();
+      if (reported != null) {
+        growing.put(watch.key(), reported.from().reading());
       }
     }
-    return gained;
+    return growing;
+  }
+
+  /** Entries count too, as their objects may have a shorter path from elsewhere. */
+  private static double weightOf(Rise rise) {
+    return rise.share() * rise.to().reading().bytes() + rise.gain();
+  }
+
+  /** The keys of the rows that have gained most since they were first counted, steadily or not. */
+  public Set<String> gainers(int most) {
+    return byKey.values().stream()
+        .filter(
+            watch ->
+                Rise.between(watch.history().get(0), new Measurement(Moment.START, watch.latest()))
+                    != null)
+        .sorted(
+            Comparator.comparingLong(
+                watch -> watch.history().get(0).reading().bytes() - watch.latest().bytes()))
+        .limit(most)
+        .map(Watch::key)
+        .collect(Collectors.toSet());
   }
 }

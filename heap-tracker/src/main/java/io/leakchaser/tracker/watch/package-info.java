@@ -1,4 +1,4 @@
-/** Measures each known holder, and the heap, again and again, and decides when to walk the heap. */
+/** Keeps the history of each row of the census, finds its rise, and says when to count again. */
 @NullMarked
 package io.leakchaser.tracker.watch;
 

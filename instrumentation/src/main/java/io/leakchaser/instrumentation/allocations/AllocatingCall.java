@@ -16,8 +16,7 @@ enum AllocatingCall {
   ARRAY,
   /** An array that is returned as an Object. */
   UNTYPED_ARRAY,
-  /** An array, from a source array and a new length. */
-  RESIZED_ARRAY,
+
   STRING;
 
   private static final String ARRAYS = "java/util/Arrays";
@@ -66,7 +65,7 @@ enum AllocatingCall {
           OBJECT;
       case UNSAFE + ".allocateInstance" ->
           caller.equals(JdkInternals.DIRECT_HANDLE) ? OBJECT_FOR_HANDLE : OBJECT;
-      case ARRAYS + ".copyOf" -> descriptor.contains("I)") ? RESIZED_ARRAY : ARRAY;
+      case ARRAYS + ".copyOf" -> ARRAY;
       case ARRAYS + ".copyOfRange", "java/math/BigInteger.implMultiplyToLen" -> ARRAY;
       case "java/lang/StringUTF16.toBytes" -> descriptor.equals("([CII)[B") ? ARRAY : null;
       case "java/lang/reflect/Array.newInstance", UNSAFE + ".allocateUninitializedArray" ->

@@ -6,15 +6,12 @@ import static org.objectweb.asm.Opcodes.ARRAYLENGTH;
 import static org.objectweb.asm.Opcodes.ASM9;
 import static org.objectweb.asm.Opcodes.ASTORE;
 import static org.objectweb.asm.Opcodes.DUP;
-import static org.objectweb.asm.Opcodes.DUP2;
-import static org.objectweb.asm.Opcodes.DUP_X2;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.ISTORE;
 import static org.objectweb.asm.Opcodes.NEWARRAY;
 import static org.objectweb.asm.Opcodes.SIPUSH;
-import static org.objectweb.asm.Opcodes.SWAP;
 import static org.objectweb.asm.Opcodes.TOP;
 
 import io.leakchaser.instrumentation.core.ClassFile;
@@ -114,9 +111,7 @@ final class SiteHooker extends MethodVisitor {
       return;
     }
     AllocatingCall call = AllocatingCall.of(file.name, owner, name, descriptor);
-    if (call == AllocatingCall.RESIZED_ARRAY) {
-      super.visitInsn(DUP2);
-    }
+
     super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
     if (call != null) {
       hookResult(call);
@@ -135,13 +130,6 @@ final class SiteHooker extends MethodVisitor {
         super.visitMethodInsn(
             INVOKESTATIC, "java/lang/reflect/Array", "getLength", "(Ljava/lang/Object;)I", false);
         hook(Hook.ALLOCATED_ARRAY);
-      }
-      case RESIZED_ARRAY -> {
-        // Stack: source, length, copy
-        super.visitInsn(DUP_X2);
-        super.visitInsn(SWAP);
-        // Stack: copy, source, copy, length
-        hook(Hook.COPIED_ARRAY);
       }
     }
   }

@@ -13,7 +13,7 @@ public enum Hook {
   ALLOCATED_BY_HANDLE("allocatedByHandle", "(Ljava/lang/Object;I)V"),
   ALLOCATED_ARRAY("allocatedArray", "(Ljava/lang/Object;II)V"),
   ALLOCATED_ROWS("allocatedRows", "(Ljava/lang/Object;II)V"),
-  COPIED_ARRAY("copiedArray", "(Ljava/lang/Object;Ljava/lang/Object;II)V"),
+
   BUILT_STRING("builtString", "(Ljava/lang/String;I)V"),
   CONSTRUCTED("constructed", "(Ljava/lang/Object;)V"),
   THREAD_CREATED("threadCreated", "(Ljava/lang/Thread;)V"),
@@ -23,6 +23,7 @@ public enum Hook {
   NAME_TRANSACTION("nameTransaction", "(Ljava/lang/String;)V"),
   ENTER_TRANSACTION(
       "enterTransaction", "(Ljava/lang/String;ZLjava/lang/Object;)Ljava/lang/Object;"),
+  ENTER_SHARE("enterShare", "()Ljava/lang/Object;"),
   EXIT_REGION("exitRegion", "(Ljava/lang/Object;)V"),
   USED("used", "(Ljava/lang/Object;)V"),
   USED_LAMBDA("usedLambda", "(Ljava/lang/Object;)V"),

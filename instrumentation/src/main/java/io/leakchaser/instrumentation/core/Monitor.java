@@ -10,6 +10,9 @@ public interface Monitor {
 
   void exit();
 
+  /** The application is loading a class. The name is the internal one. */
+  default void loading(String name, boolean ofJdk) {}
+
   /** May be called while a class is loading. */
   void warn(String code, String message);
 }

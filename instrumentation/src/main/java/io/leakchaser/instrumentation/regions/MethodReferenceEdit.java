@@ -2,21 +2,13 @@ package io.leakchaser.instrumentation.regions;
 
 import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
-import static org.objectweb.asm.Opcodes.ACONST_NULL;
-import static org.objectweb.asm.Opcodes.ALOAD;
-import static org.objectweb.asm.Opcodes.ASTORE;
 import static org.objectweb.asm.Opcodes.CHECKCAST;
-import static org.objectweb.asm.Opcodes.ICONST_0;
 import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
 import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
-import static org.objectweb.asm.Opcodes.TOP;
 
 import io.leakchaser.instrumentation.core.ClassFile;
-import io.leakchaser.instrumentation.core.Hook;
 import io.leakchaser.instrumentation.core.Instructions;
 import io.leakchaser.instrumentation.core.MethodEdit;
-import io.leakchaser.instrumentation.core.TryFinallyVisitor;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.objectweb.asm.MethodVisitor;
@@ -70,36 +62,11 @@ public final class MethodReferenceEdit implements MethodEdit {
     return method.descriptor();
   }
 
-  /** Written without ByteBuddy, which must not start while a call site is being linked. */
   @Override
   public MethodVisitor apply(ClassFile.Method method, MethodVisitor next) {
-    int token = method.maxLocals();
     int call = forwardingCall(method);
-    return new TryFinallyVisitor(file, next) {
-      @Override
-      protected void open() {
-        mv.visitLdcInsn(TransactionNameEdit.transactionName(file.ownerAt(call), file.nameAt(call)));
-        mv.visitInsn(ICONST_0);
-        mv.visitInsn(ACONST_NULL);
-        // Stack: name, check, identifier
-        Hook.ENTER_TRANSACTION.call(mv);
-        mv.visitVarInsn(ASTORE, token);
-      }
-
-      @Override
-      protected void close() {
-        mv.visitVarInsn(ALOAD, token);
-        Hook.EXIT_REGION.call(mv);
-      }
-
-      @Override
-      protected Object[] locals() {
-        Object[] locals = new Object[token + 1];
-        Arrays.fill(locals, TOP);
-        locals[token] = "java/lang/Object";
-        return locals;
-      }
-    };
+    String name = TransactionNameEdit.transactionName(file.ownerAt(call), file.nameAt(call));
+    return new RegionEdit.RegionVisitor(file, method, RegionSpec.INFER, name, next);
   }
 
   /** The offset of the call of the application's method, or 0. */

@@ -39,7 +39,6 @@ public final class RegionFinder {
   private final HandlerFinder handlers = new HandlerFinder(supertypes);
   private final boolean entryPoints;
   private final Monitor monitor;
-  private volatile @Nullable RegionAdvice advice;
 
   public RegionFinder(
       List<MethodPattern> transactions,
@@ -64,45 +63,6 @@ public final class RegionFinder {
       }
     }
     return unmatched;
-  }
-
-  /** Starts ByteBuddy beside the rest of the start-up, if a pattern is going to need it. */
-  public void warmUpInBackground() {
-    if (rules.isEmpty()) {
-      return;
-    }
-    Thread thread =
-        new Thread("LeakChaser warm-up") {
-          @Override
-          public void run() {
-            boolean entered = monitor.enter();
-            try {
-              advice();
-            } catch (RuntimeException | Error e) {
-              monitor.warn("rewrite-failed", "ByteBuddy did not start: " + e);
-            } finally {
-              if (entered) {
-                monitor.exit();
-              }
-            }
-          }
-        };
-    thread.setDaemon(true);
-    thread.start();
-  }
-
-  public boolean isWarm() {
-    return advice != null;
-  }
-
-  /** One thread at a time: ByteBuddy's static initialisers form cycles, and two could deadlock. */
-  private synchronized RegionAdvice advice() {
-    RegionAdvice started = advice;
-    if (started == null) {
-      started = new RegionAdvice();
-      advice = started;
-    }
-    return started;
   }
 
   public boolean isNamedInJdk(String className) {
@@ -140,7 +100,7 @@ public final class RegionFinder {
       }
     }
     if (!found.isEmpty()) {
-      edits.add(advice().edit(file, found));
+      edits.add(new RegionEdit(file, found));
     }
   }
 

@@ -1,8 +1,8 @@
 package io.leakchaser.offheap.memory;
 
-import io.leakchaser.tracker.live.NativeAllocations;
-import io.leakchaser.tracker.live.Site;
-import io.leakchaser.tracker.live.Tracked;
+import io.leakchaser.tracker.offheap.NativeAllocations;
+import io.leakchaser.tracker.track.Site;
+import io.leakchaser.tracker.track.Tracked;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.leakchaser.offheap.memory;
 
-import io.leakchaser.tracker.live.NativeAllocations;
+import io.leakchaser.tracker.offheap.NativeAllocations;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package io.leakchaser.offheap.memory;
 
-import io.leakchaser.tracker.live.ThreadState;
-import io.leakchaser.tracker.live.ThreadStates;
 import io.leakchaser.tracker.offheap.Block;
 import io.leakchaser.tracker.offheap.Origins;
+import io.leakchaser.tracker.regions.ThreadState;
+import io.leakchaser.tracker.regions.ThreadStates;
 import io.leakchaser.tracker.report.Corruption;
 import io.leakchaser.tracker.report.Finding;
 import java.nio.charset.StandardCharsets;
@@ -147,29 +147,15 @@ public final class Faults {
             ? "Blocks came too fast for each to get its stacks. From now on all do, and with"
                 + " guardStacks=all they do from the start."
             : null;
-    return new Finding(
-        fault.id,
-        Finding.CORRUPTION,
-        Block.NAME,
-        fault.blocks,
-        fault.bytes,
-        false,
-        Finding.UNKNOWN,
-        0,
-        null,
-        null,
-        List.of(),
-        fault.stack,
-        List.of(),
-        null,
-        List.of(),
-        null,
-        explanation,
-        reason,
-        null,
-        fault.first,
-        null,
-        null);
+    return Finding.builder(fault.id, Finding.CORRUPTION, Block.NAME)
+        .count(fault.blocks)
+        .bytes(fault.bytes)
+        .stack(fault.stack)
+        .explanation(explanation)
+        .reason(reason)
+        .corruption(fault.first)
+        .pool(Finding.MALLOC)
+        .build();
   }
 
   private static String id(Kind kind, List<String> stack) {

@@ -1,7 +1,7 @@
 package io.leakchaser.offheap.memory;
 
-import io.leakchaser.tracker.live.Warnings;
 import io.leakchaser.tracker.report.Corruption;
+import io.leakchaser.tracker.run.Warnings;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 

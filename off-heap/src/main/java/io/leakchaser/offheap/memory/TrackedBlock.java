@@ -1,7 +1,7 @@
 package io.leakchaser.offheap.memory;
 
-import io.leakchaser.tracker.live.Tracked;
 import io.leakchaser.tracker.offheap.Block;
+import io.leakchaser.tracker.track.Tracked;
 import org.jspecify.annotations.Nullable;
 
 /** A block or handle that has a record in the ledger. */

@@ -1,0 +1,75 @@
+package io.leakchaser.tracker.census;
+
+import java.util.List;
+
+/**
+ * What one census measured of one row.
+ *
+ * @param entries the nodes, links and filled slots of its containers
+ * @param owners how many objects have the field, or how many containers lie inside the members
+ * @param largest the most entries that one owner has
+ * @param dataBytes the used part of its long primitive arrays and strings
+ * @param bytes of all whose shortest path leads through it
+ * @param error the standard error of the entries, as a share of them; zero if they were all counted
+ * @param dataError the same of the data bytes
+ * @param classes the commonest among its members
+ */
+public record Reading(
+    long entries,
+    long owners,
+    long largest,
+    long dataBytes,
+    long bytes,
+    float error,
+    float dataError,
+    Weak weak,
+    Shape shape,
+    List<Members> classes) {
+  public static final Reading NOTHING = of(0, 0, 0);
+
+  /** Of something that is only counted, as blocks outside the heap are. */
+  public static Reading of(long count, long bytes, float error) {
+    return new Reading(count, 1, 0, 0, bytes, error, 0, Weak.NONE, Shape.PLAIN, List.of());
+  }
+
+  /**
+   * The entries that are weak references, or have one as their key or value.
+   *
+   * @param keepTheirKeys whether most of those that were looked at refer strongly to their referent
+   */
+  public record Weak(long references, long cleared, boolean keepTheirKeys) {
+    public static final Weak NONE = new Weak(0, 0, false);
+  }
+
+  /** What the rules must know about how the owners came to be counted. */
+  public enum Shape {
+    PLAIN,
+    /** Owners lie inside one another, as in a tree whose nodes have lists of children. */
+    RECURSIVE,
+    /** Running threads or loaded classes. The threads of one bounded pool have one owner. */
+    CROWD,
+    /** The walk lost an unknown part of it, so it has at least this much. */
+    CUT
+  }
+
+  /** How many members are of one class. */
+  public record Members(String className, boolean areKeys, long count) {}
+
+  /** Whether nothing that a verdict reads differs. */
+  public boolean countsTheSameAs(Reading other) {
+    return entries == other.entries
+        && owners == other.owners
+        && largest == other.largest
+        && dataBytes == other.dataBytes
+        && weak.cleared == other.weak.cleared;
+  }
+
+  long countOf(String className, boolean areKeys) {
+    for (Members members : classes) {
+      if (members.areKeys == areKeys && members.className.equals(className)) {
+        return members.count;
+      }
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,217 @@
+package io.leakchaser.tracker.check;
+
+import io.leakchaser.tracker.run.Clock;
+import io.leakchaser.tracker.run.Stalls;
+import io.leakchaser.tracker.run.StartUp;
+import io.leakchaser.tracker.track.Tracker;
+import io.leakchaser.tracker.walk.OwnLocals;
+import io.leakchaser.tracker.watch.HeapLevel;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a short run a history. It calls for a count each time that the program has done a good deal
+ * more work, and makes the program wait for the walk if it would otherwise run away from it.
+ *
+ * <p>{@link #run} is on the application's threads, in the middle of any allocation.
+ */
+public final class EarlyCounts implements Runnable {
+  // The next count comes when the work since the start-up has grown by one of these factors.
+  private static final double FARTHER = 1.25;
+  private static final double FARTHER_WHILE_WAITING = 1.8;
+
+  private static final int FEWEST_TRANSACTIONS = 32;
+
+  /**
+   * A program with no more classes than this may be over before its first few transactions count.
+   */
+  private static final int CLASSES_OF_A_SMALL_PROGRAM = 40;
+
+  /** The program waits if its run so far is shorter than so many walks. */
+  private static final int WALKS_OF_A_SHORT_RUN = 6;
+
+  /** Before its code has ever run. */
+  private static final long NANOS_OF_THE_FIRST_WALK = 80_000_000;
+
+  /** The rest of the time that the program may stand still is for reading its variables. */
+  private static final long NANOS_LEFT_FOR_ROOTS = 20_000_000;
+
+  private final Clock clock;
+  private final StartUp startUp;
+  private final Stalls stalls;
+  private final Heap heap;
+  private final boolean mayWait;
+  private volatile @Nullable Thread counter;
+  private volatile @Nullable OwnLocals ownLocals;
+  private volatile boolean counting = true;
+  private volatile boolean requested;
+  private volatile boolean guarding;
+
+  /** While it is not zero, threads wait until this time. */
+  private volatile long heldUntil;
+
+  private volatile long heldSince;
+  private volatile long nextWork;
+  private volatile long nextTransactions = FEWEST_TRANSACTIONS;
+  private volatile long walkNanos = NANOS_OF_THE_FIRST_WALK;
+  private long workAtStart = -1;
+  private long nanosAtStart;
+  private long waitedNanos;
+
+  public EarlyCounts(Tracker tracker, Heap heap, Stalls stalls, boolean mayWait) {
+    clock = tracker.clock();
+    startUp = tracker.startUp();
+    this.stalls = stalls;
+    this.heap = heap;
+    this.mayWait = mayWait;
+    // Links what the application's threads will run, as they may be loading a class then.
+    hold(0);
+    await();
+    LockSupport.unpark(counter);
+    HeapLevel.hasRoom();
+    isDue();
+    release();
+  }
+
+  /** The thread is woken when a count is due. */
+  public void start(Thread counts) {
+    counter = counts;
+    clock.setDensity(Clock.Density.STARTING);
+    clock.observe(this);
+  }
+
+  @Override
+  public void run() {
+    readOwnLocals();
+    if (counting && !requested && isDue()) {
+      request();
+    } else if (guarding
+        && heldUntil == 0
+        && HeapLevel.free() < Runtime.getRuntime().maxMemory() / 4) {
+      guarding = false;
+      hold(0);
+    }
+    if (heldUntil != 0) {
+      await();
+    }
+  }
+
+  /** Of the calling thread, if walks go by those. */
+  public void readOwnLocals() {
+    OwnLocals locals = ownLocals;
+    if (locals != null && HeapLevel.hasRoom()) {
+      locals.readThisThread();
+    }
+  }
+
+  private boolean isDue() {
+    long transactions = clock.transactions();
+    if (workAtStart < 0
+        && transactions < FEWEST_TRANSACTIONS
+        && transactions > 0
+        && startUp.ownClasses() > CLASSES_OF_A_SMALL_PROGRAM) {
+      return false;
+    }
+    return transactions >= nextTransactions || (clock.work() >= nextWork && !startUp.isUnderWay());
+  }
+
+  private void request() {
+    requested = true;
+    long now = System.nanoTime();
+    if (workAtStart < 0) {
+      workAtStart = Math.max(0, clock.work() - startUp.quietBytes());
+      nanosAtStart = now;
+    }
+    // A large program is never over in a moment.
+    boolean waits =
+        now - nanosAtStart - waitedNanos < WALKS_OF_A_SHORT_RUN * walkNanos && hold(walkNanos / 4);
+    double farther = waits ? FARTHER_WHILE_WAITING : FARTHER;
+    nextWork = workAtStart + (long) (farther * (clock.work() - workAtStart));
+    nextTransactions = Math.max(FEWEST_TRANSACTIONS, (long) (farther * clock.transactions()));
+    LockSupport.unpark(counter);
+  }
+
+  /** Returns false if the threads may not wait for at least so long. */
+  private boolean hold(long leastNanos) {
+    long allowed = stalls.allowed() - NANOS_LEFT_FOR_ROOTS;
+    if (mayWait && allowed > leastNanos) {
+      heldSince = System.nanoTime();
+      heldUntil = (heldSince + allowed) | 1;
+    }
+    return heldUntil != 0;
+  }
+
+  private void await() {
+    long began = System.nanoTime();
+    for (long until;
+        counter != null && (until = heldUntil) != 0 && until - System.nanoTime() > 0; ) {
+      heap.nap();
+    }
+    stalls.ended(System.nanoTime() - began);
+    if (heldUntil != 0 && heldUntil - System.nanoTime() <= 0) {
+      release();
+    }
+  }
+
+  private void release() {
+    if (heldUntil != 0) {
+      waitedNanos += System.nanoTime() - heldSince;
+      heldUntil = 0;
+    }
+  }
+
+  // The rest is for the thread that counts.
+
+  boolean isRequested() {
+    return requested;
+  }
+
+  boolean isHolding() {
+    return heldUntil != 0;
+  }
+
+  /** How long all threads may be stopped, beside the wait that some are in. */
+  long pauseNanos() {
+    return mayWait
+        ? Math.max(0, stalls.allowed() - (heldUntil == 0 ? 0 : System.nanoTime() - heldSince))
+        : 0;
+  }
+
+  /** Lets the program go on, and call for the next count. */
+  void walked(long nanos) {
+    walkNanos = nanos;
+    requested = false;
+    release();
+  }
+
+  /**
+   * While code of the agent runs for the first time, a program that is about to fill the heap waits
+   * for it. A class of the JDK that finds no memory as it is initialised stays broken for good.
+   */
+  void guard(boolean on) {
+    guarding = on;
+    if (!on && !requested) {
+      release();
+    }
+    listen();
+  }
+
+  /** The threads read their own variables for as long as that is not null. */
+  void update(boolean isYoung, @Nullable OwnLocals locals) {
+    counting = isYoung;
+    ownLocals = locals;
+    listen();
+  }
+
+  private void listen() {
+    clock.observe(counting || guarding || ownLocals != null ? this : null);
+  }
+
+  /** For good, as the JVM is ending or the agent is being stopped. */
+  public void stop() {
+    counting = false;
+    counter = null;
+    clock.observe(null);
+    release();
+  }
+}

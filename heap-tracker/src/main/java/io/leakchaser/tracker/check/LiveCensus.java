@@ -1,0 +1,257 @@
+package io.leakchaser.tracker.check;
+
+import io.leakchaser.tracker.census.Census;
+import io.leakchaser.tracker.census.Pile;
+import io.leakchaser.tracker.census.Piles;
+import io.leakchaser.tracker.census.Reading;
+import io.leakchaser.tracker.explain.Sighting;
+import io.leakchaser.tracker.graph.HeapGraph;
+import io.leakchaser.tracker.offheap.NativeAllocations;
+import io.leakchaser.tracker.paths.FrameStrings;
+import io.leakchaser.tracker.paths.SearchedHeap;
+import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Moment;
+import io.leakchaser.tracker.track.Asserted;
+import io.leakchaser.tracker.track.Tracked;
+import io.leakchaser.tracker.track.Tracker;
+import io.leakchaser.tracker.verdict.Evidence;
+import io.leakchaser.tracker.walk.LiveGraph;
+import io.leakchaser.tracker.walk.LiveHeap;
+import io.leakchaser.tracker.watch.HeapLevel;
+import io.leakchaser.tracker.watch.Watch;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the live heap while the application runs, and adds the result to a survey. */
+final class LiveCensus {
+  /** Enough for the narrow part of most programs. A larger walk would only be rarer. */
+  private static final int USUAL_OBJECTS = 250_000;
+
+  // What a walk's tables may take: of the agent's 48 MB, and of its 2% of the heap's maximum.
+  private static final long TABLE_BYTES = 16 << 20;
+  private static final double TABLE_SHARE = 0.013;
+  private static final int MOST_OBJECTS = 2_000_000;
+
+  /** A compacting collection takes this much native memory for each object that has a hash. */
+  private static final int BYTES_FOR_EACH_HASH = 16;
+
+  private static final long HASH_BYTES = 6 << 20;
+  private static final double HASH_SHARE = 0.005;
+
+  /** A census takes about this much of the heap for each object of its limit, while it runs. */
+  private static final int HEAP_BYTES_FOR_EACH_OBJECT = 40;
+
+  private static final Warning NARROW_PART_UNSEEN =
+      new Warning(
+          "heap-unseen",
+          "The heap has more small structures than a walk has room for, so some holders were not counted. Two heap dumps and the command analyze see them all.");
+  private static final Warning LOCALS_UNSEEN =
+      new Warning(
+          "locals-unseen",
+          "What only local variables hold was not counted, as the threads could not be stopped for that and have yet to read their own. A later check sees it.");
+
+  /** How a count is taken. */
+  interface Manner {
+    /** How long all threads may be stopped to read their variables. */
+    long pauseNanos();
+
+    boolean isCancelled();
+
+    /** The walk is over, and has stopped all threads for so long. */
+    void walked(long pausedNanos);
+
+    /** Asked once the histories have the new counts. */
+    boolean wantsDescription();
+  }
+
+  private final Tracker tracker;
+  private final Heap heap;
+  private final HeapLevel level;
+  private final @Nullable Inspection inspection;
+  private boolean isWorthRepeating;
+  private int objects = USUAL_OBJECTS;
+  private int walksByOwnLocals;
+  private boolean describedLast;
+
+  LiveCensus(Checker.Shared shared) {
+    tracker = shared.tracker();
+    heap = shared.heap();
+    level = shared.level();
+    inspection = shared.inspection();
+  }
+
+  /** Whether another census at once would see what the last one missed. */
+  boolean isWorthRepeating() {
+    return isWorthRepeating;
+  }
+
+  /** Whether the last walk went by the variables that the threads had read themselves. */
+  boolean needsOwnLocals() {
+    return walksByOwnLocals > 0;
+  }
+
+  boolean hasJustDescribed() {
+    return describedLast;
+  }
+
+  /**
+   * Takes one census.
+   *
+   * @throws CancellationException if it was cancelled, or the heap has no room for it
+   */
+  void count(Survey survey, Manner manner) {
+    describedLast = false;
+    long began = heap.workNanos();
+    UnfreedBlocks blocks = new UnfreedBlocks(tracker, inspection);
+    Moment start = tracker.clock().now();
+    LiveHeap.Walked walked = heap.live().walk(limits(manner), blocks.addresses());
+    try (LiveGraph graph = walked.graph()) {
+      Moment at = start.halfwayTo(tracker.clock().now());
+      manner.walked(walked.pausedNanos());
+      long walkedAt = heap.workNanos();
+      Census census =
+          new Census(
+              SearchedHeap.ofWalk(graph, graph.collections(), graph.layout()),
+              threadOrigins(graph));
+      Map<String, Reading> readings = census.readings();
+      blocks.addReadings(readings, graph.isSampled());
+      walksByOwnLocals = walked.hasAllRoots() ? 0 : walksByOwnLocals + 1;
+      survey.watches.record(at, readings, walked.hasNarrowPart() && walksByOwnLocals != 1);
+      survey.setGapsOfCensus(gaps(walked));
+      if (survey.scope == null) {
+        level.counted(at, census.liveBytes());
+      }
+      if (manner.wantsDescription()) {
+        describe(survey, census, graph, blocks);
+      }
+      heap.debug(
+          "Counted "
+              + readings.size()
+              + " rows in "
+              + (graph.isSampled() ? "" : "all ")
+              + graph.size()
+              + " objects, with "
+              + (census.liveBytes() >> 10)
+              + " KB alive, after "
+              + at.transactions()
+              + " transactions and "
+              + ((long) at.work() >> 10)
+              + " KB of work, in "
+              + (walkedAt - began) / 1_000_000
+              + " + "
+              + (heap.workNanos() - walkedAt) / 1_000_000
+              + " ms"
+              + (describedLast ? ", and described them" : "")
+              + (walked.hasNarrowPart() ? "" : ", without all of the narrow part"));
+    }
+  }
+
+  private LiveHeap.Limits limits(Manner manner) {
+    long max = level.max();
+    objects = Math.min(objects, mostObjects());
+    long fitting = Math.max(USUAL_OBJECTS / 4, (max - level.live()) / HEAP_BYTES_FOR_EACH_OBJECT);
+
+    BooleanSupplier cancelled =
+        new BooleanSupplier() {
+          @Override
+          public boolean getAsBoolean() {
+            return manner.isCancelled() || !HeapLevel.hasRoom();
+          }
+        };
+    if (cancelled.getAsBoolean()) {
+      throw new CancellationException();
+    }
+    return new LiveHeap.Limits(
+        (int) Math.min(objects, fitting),
+        (int)
+            Math.min(
+                2L * MOST_OBJECTS, (HASH_BYTES + (long) (HASH_SHARE * max)) / BYTES_FOR_EACH_HASH),
+        manner.pauseNanos(),
+        LiveCensus.class.getClassLoader() == ClassLoader.getSystemClassLoader()
+            ? null
+            : LiveCensus.class.getClassLoader(),
+        cancelled);
+  }
+
+  private int mostObjects() {
+    long bytes = TABLE_BYTES + (long) (TABLE_SHARE * level.max());
+    return (int) Math.min(MOST_OBJECTS, bytes / LiveGraph.BYTES_FOR_EACH_OBJECT);
+  }
+
+  private List<Warning> gaps(LiveHeap.Walked walked) {
+    List<Warning> gaps = new ArrayList<>();
+    isWorthRepeating = !walked.hasNarrowPart() && objects < mostObjects();
+    if (!walked.hasNarrowPart()) {
+      gaps.add(NARROW_PART_UNSEEN);
+      objects *= 2;
+    }
+    if (walksByOwnLocals == 1) {
+      gaps.add(LOCALS_UNSEEN);
+    }
+    return gaps;
+  }
+
+  private Map<Integer, String> threadOrigins(LiveGraph graph) {
+    Map<Integer, String> origins = new HashMap<>();
+    if (tracker.rareObjects().hasSeenThreads()) {
+      for (Tracked record : tracker.ledger().threads()) {
+        int thread = graph.referentOf(record);
+        if (thread != HeapGraph.NONE) {
+          origins.put(thread, FrameStrings.origin(record.stack()));
+        }
+      }
+    }
+    return origins;
+  }
+
+  private void describe(Survey survey, Census census, LiveGraph graph, UnfreedBlocks blocks) {
+    List<Tracked> records = tracker.ledger().all();
+    records.removeIf(record -> NativeAllocations.isBlock(record) || record instanceof Asserted);
+    int[] marked =
+        IntStream.concat(records.stream().mapToInt(graph::referentOf), blocks.owners()).toArray();
+    records.addAll(blocks.owned());
+    List<Pile> piles = new ArrayList<>(Piles.of(census, survey.wanted(), marked));
+    piles.addAll(blocks.piles(records));
+    survey.sawPiles(piles, records);
+    tracker.regions().types().stream()
+        .filter(
+            type ->
+                type.identifiersStayAlive(witness -> graph.referentOf(witness) != HeapGraph.NONE))
+        .forEach(survey::sawAlive);
+    wantStacks(survey, graph);
+    describedLast = true;
+  }
+
+  /** Has the JVM sample densely the classes that pile up where no sample has been seen. */
+  private void wantStacks(Survey survey, LiveGraph graph) {
+    Set<String> names = new HashSet<>();
+    for (Sighting seen : survey.piles()) {
+      Watch watch = survey.watches.get(seen.pile().key());
+      if (seen.makers() == Evidence.Makers.UNKNOWN
+          && seen.stack().isEmpty()
+          && watch != null
+          && watch.rise() != null
+          && seen.pile().bound() == null
+          && seen.pile().nature() != Pile.Nature.CLASSES) {
+        names.add(seen.pile().className());
+      }
+    }
+    tracker
+        .gate()
+        .want(
+            graph.classes().stream()
+                .filter(type -> !names.isEmpty() && names.contains(type.stableName()))
+                .<Class<?>>map(graph::loaded)
+                .filter(Objects::nonNull)
+                .toList());
+  }
+}

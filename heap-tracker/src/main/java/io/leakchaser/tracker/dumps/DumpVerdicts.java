@@ -1,0 +1,173 @@
+package io.leakchaser.tracker.dumps;
+
+import io.leakchaser.tracker.bounds.Bound;
+import io.leakchaser.tracker.census.Pile;
+import io.leakchaser.tracker.census.Piles;
+import io.leakchaser.tracker.census.Reading;
+import io.leakchaser.tracker.explain.Sighting;
+import io.leakchaser.tracker.explain.UseWatch;
+import io.leakchaser.tracker.paths.Holding;
+import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.report.FindingWriter;
+import io.leakchaser.tracker.run.Moment;
+import io.leakchaser.tracker.verdict.Bug;
+import io.leakchaser.tracker.verdict.Evidence;
+import io.leakchaser.tracker.verdict.Verdict;
+import io.leakchaser.tracker.watch.Level;
+import io.leakchaser.tracker.watch.Measurement;
+import io.leakchaser.tracker.watch.Watches;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the census of one dump, or the history of two, to the rules. */
+final class DumpVerdicts {
+  private static final int LARGEST_MEASURED = 30;
+  private static final int NOTES = 10;
+  private static final int GAINERS = 5;
+
+  /** Beside the leak that grew most, one with less than this share of its growth is a note. */
+  private static final double DWARFED = 0.02;
+
+  private final DumpCensus latest;
+  private final Watches watches = new Watches(Long.MAX_VALUE / 2);
+  private final List<Measurement> heap = new ArrayList<>();
+
+  /** The dumps are in the order of their time. */
+  private DumpVerdicts(List<DumpCensus> dumps) {
+    latest = dumps.get(dumps.size() - 1);
+    for (DumpCensus one : dumps) {
+      double seconds =
+          Duration.between(dumps.get(0).dump().time(), one.dump().time()).toMillis() / 1000.0;
+      Moment at = new Moment(0, 0, seconds);
+      watches.record(at, one.census().readings(), true);
+      // In a dump that was cut short, most objects may have lost their paths.
+      long bytes =
+          one.census().liveBytes() + (one.dump().truncation() == null ? 0 : one.unreachedBytes());
+      heap.add(new Measurement(at, Reading.of(bytes, bytes, 0)));
+    }
+  }
+
+  /** The findings and then the notes, all by size. */
+  static List<Finding> bySize(DumpCensus dump) {
+    DumpVerdicts verdicts = new DumpVerdicts(List.of(dump));
+    List<Finding> all =
+        new ArrayList<>(
+            verdicts.judge(
+                Evidence.Claim.SIZE,
+                new Piles.Wanted(Map.of(), Set.of(), LARGEST_MEASURED, false)));
+    if (dump.dump().truncation() != null) {
+      all.addAll(Pathless.largest(dump, verdicts.level().used()));
+    }
+    all.removeIf(finding -> finding.bytes() == 0);
+    all.sort(Comparator.comparingLong(Finding::bytes).reversed());
+    return withFewNotes(all);
+  }
+
+  /** The findings by growth, and then the notes. */
+  static List<Finding> byGrowth(DumpCensus earlier, DumpCensus later) {
+    DumpVerdicts verdicts = new DumpVerdicts(List.of(earlier, later));
+    Watches watches = verdicts.watches;
+    List<Finding> all =
+        new ArrayList<>(
+            verdicts.judge(
+                Evidence.Claim.GROWTH,
+                new Piles.Wanted(watches.growing(), watches.gainers(GAINERS), NOTES, false)));
+    all.sort(
+        Comparator.comparingDouble(DumpVerdicts::gained)
+            .thenComparingLong(Finding::bytes)
+            .reversed());
+    double most =
+        all.stream()
+            .filter(one -> one.reason() == null)
+            .mapToDouble(DumpVerdicts::gained)
+            .max()
+            .orElse(0);
+    all.replaceAll(finding -> unlessDwarfed(finding, most));
+    return withFewNotes(all);
+  }
+
+  private static Finding unlessDwarfed(Finding finding, double most) {
+    boolean isCrowd =
+        Holding.THREADS.equals(finding.holder()) || Holding.CLASSES.equals(finding.holder());
+    return finding.reason() != null || isCrowd || gained(finding) >= DWARFED * most
+        ? finding
+        : finding.toBuilder()
+            .reason("it grew, but by next to nothing beside the first finding")
+            .rate(null)
+            .build();
+  }
+
+  private static double gained(Finding finding) {
+    List<Finding.Point> points = finding.growth();
+    return points.size() < 2
+        ? 0
+        : finding.bytes()
+            * Math.max(0, 1 - points.get(0).count() / Math.max(1.0, points.get(1).count()));
+  }
+
+  private static List<Finding> withFewNotes(List<Finding> all) {
+    return Stream.concat(
+            all.stream().filter(one -> one.reason() == null),
+            all.stream().filter(one -> one.reason() != null).limit(NOTES))
+        .toList();
+  }
+
+  private List<Finding> judge(Evidence.Claim claim, Piles.Wanted wanted) {
+    List<Verdict> verdicts =
+        Piles.of(latest.census(), wanted, new int[0]).stream()
+            .map(pile -> Verdict.of(evidence(claim, pile.with(credible(pile.bound())))))
+            .toList();
+    return Bug.of(verdicts).stream()
+        .map(
+            bug ->
+                new FindingWriter(bug, Sighting.of(claim, bug.head().pile()))
+                    .write(UseWatch.Usage.UNKNOWN)
+                    .build())
+        .toList();
+  }
+
+  private Evidence evidence(Evidence.Claim claim, Pile pile) {
+    return new Evidence(
+        new Evidence.Holder(
+            claim,
+            pile,
+            pile.size().bytes(),
+            Evidence.Anchorage.LASTING,
+            Evidence.Makers.UNKNOWN,
+            Evidence.Usage.UNKNOWN),
+        Evidence.Growth.of(watches, pile.key()),
+        level(),
+        new Evidence.Circumstances(
+            Evidence.Occasion.DUMPS,
+            heap.get(heap.size() - 1).at(),
+            Double.POSITIVE_INFINITY,
+            false));
+  }
+
+  /** A dump tells the heap's maximum only if the heap has run out. */
+  private Level level() {
+    boolean ranOut = latest.dump().outOfMemory() != null;
+    long used = heap.get(heap.size() - 1).reading().entries();
+    return new Level(Finding.HEAP, ranOut ? used : Long.MAX_VALUE, ranOut, heap);
+  }
+
+  /**
+   * A dump has neither methods nor modifiers. But a LinkedHashMap that has a limit in a field, or
+   * is an anonymous class, hardly has another purpose than to evict.
+   */
+  private static @Nullable Bound credible(@Nullable Bound bound) {
+    if (bound == null || bound.className() == null) {
+      return bound;
+    }
+    return bound.kind() == Bound.Kind.EVICTS_ELDEST
+            && (bound.limit() != Bound.NO_LIMIT || bound.className().matches(".*\\$\\d+"))
+        ? bound
+        : null;
+  }
+}

@@ -1,0 +1,62 @@
+package io.leakchaser.tracker.explain;
+
+import io.leakchaser.tracker.census.Pile;
+import io.leakchaser.tracker.regions.TransactionType;
+import io.leakchaser.tracker.track.Asserted;
+import io.leakchaser.tracker.track.Tracked;
+import io.leakchaser.tracker.verdict.Evidence;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pile, with what only this JVM knows about it.
+ *
+ * @param stack where one of its objects was made
+ * @param members the records of its oldest tracked members, which can be watched for use
+ * @param assertion one of the assertions that have failed, if it is made of those
+ * @param blocks the off-heap blocks and handles that its objects own, or that it is made of
+ */
+public record Sighting(
+    Evidence.Claim claim,
+    Pile pile,
+    List<String> stack,
+    @Nullable TransactionType transaction,
+    Evidence.Makers makers,
+    List<Tracked> members,
+    @Nullable Asserted assertion,
+    Blocks blocks) {
+
+  /** Memory and handles outside the heap. */
+  public record Blocks(long blocks, long handles, long bytes, boolean estimated) {
+    public static final Blocks NONE = new Blocks(0, 0, 0, false);
+
+    public boolean areAny() {
+      return blocks + handles > 0;
+    }
+  }
+
+  /** Of a dump, which has no samples. */
+  public static Sighting of(Evidence.Claim claim, Pile pile) {
+    return new Sighting(
+        claim, pile, List.of(), null, Evidence.Makers.UNKNOWN, List.of(), null, Blocks.NONE);
+  }
+
+  public Sighting with(Pile other) {
+    return new Sighting(claim, other, stack, transaction, makers, members, assertion, blocks);
+  }
+
+  /** A stack stays good when the sample that gave it is no longer among those that a walk meets. */
+  public Sighting after(@Nullable Sighting earlier) {
+    return earlier == null || makers != Evidence.Makers.UNKNOWN || earlier.stack.isEmpty()
+        ? this
+        : new Sighting(
+            claim,
+            pile,
+            earlier.stack,
+            earlier.transaction,
+            earlier.makers,
+            earlier.members,
+            assertion,
+            blocks);
+  }
+}

@@ -1,0 +1,181 @@
+package io.leakchaser.tracker.explain;
+
+import io.leakchaser.tracker.run.Clock;
+import io.leakchaser.tracker.run.Moment;
+import io.leakchaser.tracker.track.Tracked;
+import io.leakchaser.tracker.verdict.Evidence;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Watches some suspects for use, to tell the stale from those that are still in use. */
+public final class UseWatch {
+  private static final int MOST_WATCHES = 4_096;
+  private static final float LEAST_SECONDS_WATCHED = 60;
+
+  /** Puts use probes on classes, and takes them off all others. */
+  public interface Probes {
+    /** Tells for each class that got probes whether they see every use. */
+    Map<Class<?>, Boolean> putOn(Set<Class<?>> classes);
+
+    /** Whether a change of the probes, which stops the application, is affordable unasked. */
+    boolean mayChange();
+  }
+
+  /** Whether objects are used and, if they are stale, for how many transactions. */
+  public record Usage(Evidence.Usage kind, long staleness) {
+    public static final Usage UNKNOWN = new Usage(Evidence.Usage.UNKNOWN, 0);
+  }
+
+  private static final class Watch {
+    final Tracked record;
+    final int hash;
+    final boolean seesEveryUse;
+    boolean used;
+
+    /** The transaction count at the last use, or when watching began. */
+    long lastUse;
+
+    Watch(Tracked record, int hash, boolean seesEveryUse, long now) {
+      this.record = record;
+      this.hash = hash;
+      this.seesEveryUse = seesEveryUse;
+      lastUse = now;
+    }
+  }
+
+  private final Clock clock;
+  private final Probes probes;
+  private final long staleAfter;
+
+  /** Open addressing by identity hash, replaced as a whole, so that probes need no lock. */
+  private volatile @Nullable Watch[] table = new Watch[1];
+
+  private Map<Tracked, Watch> watches = new HashMap<>();
+  private Moment began = Moment.START;
+
+  /** Whether probes that watch nothing any more are still in the code. */
+  private boolean probesLinger;
+
+  /** The transaction count when the probes came off, or null while they are on. */
+  private @Nullable Long stopped = 0L;
+
+  public UseWatch(Clock clock, Probes probes, long staleAfter) {
+    this.clock = clock;
+    this.probes = probes;
+    this.staleAfter = staleAfter;
+  }
+
+  /** Called by the probes. */
+  public void used(Object object) {
+    @Nullable Watch[] slots = table;
+    int mask = slots.length - 1;
+    int hash = System.identityHashCode(object);
+    for (Watch watch; (watch = slots[hash & mask]) != null; hash++) {
+      if (watch.record.refersTo(object)) {
+        watch.used = true;
+        watch.lastUse = clock.transactions();
+      }
+    }
+  }
+
+  /** The usage of most of those among the records that have been watched. */
+  public synchronized Usage usage(List<Tracked> records) {
+    long now = stopped == null ? clock.transactions() : stopped;
+    List<Watch> watched = records.stream().map(watches::get).filter(Objects::nonNull).toList();
+    long[] stale =
+        watched.stream()
+            .filter(watch -> watch.seesEveryUse)
+            .mapToLong(watch -> now - watch.lastUse)
+            .filter(staleness -> staleness >= staleAfter)
+            .sorted()
+            .toArray();
+    if (2 * stale.length > watched.size()) {
+      return new Usage(Evidence.Usage.STALE, stale[stale.length / 2]);
+    }
+    boolean used =
+        watched.stream()
+            .anyMatch(
+                watch -> watch.used && (!watch.seesEveryUse || now - watch.lastUse < staleAfter));
+    return used ? new Usage(Evidence.Usage.IN_USE, 0) : Usage.UNKNOWN;
+  }
+
+  /**
+   * Watches these and no others, and returns false if that would stop the application for too long.
+   * One that was watched without a break keeps its record.
+   */
+  public synchronized boolean watch(List<Tracked> records, boolean asked) {
+    Map<Tracked, Object> objects = new HashMap<>();
+    for (Tracked record : records) {
+      Object object = record.get();
+      if (object != null && objects.size() < MOST_WATCHES) {
+        objects.put(record, object);
+      }
+    }
+    if (objects.isEmpty() && stopped != null && !probesLinger) {
+      return true;
+    }
+    if (!asked && !probes.mayChange()) {
+      return false;
+    }
+    probesLinger = false;
+    Map<Class<?>, Boolean> coverage =
+        probes.putOn(objects.values().stream().map(Object::getClass).collect(Collectors.toSet()));
+    began = clock.now();
+    Map<Tracked, Watch> next = new HashMap<>();
+    objects.forEach(
+        (record, object) -> {
+          Watch old = stopped == null ? watches.get(record) : null;
+          Boolean seesEveryUse = coverage.get(object.getClass());
+          if (seesEveryUse != null) {
+            next.put(
+                record,
+                old != null
+                    ? old
+                    : new Watch(
+                        record,
+                        System.identityHashCode(object),
+                        seesEveryUse,
+                        began.transactions()));
+          }
+        });
+    watches = next;
+    stopped = next.isEmpty() ? began.transactions() : null;
+    publish(next.values());
+    return true;
+  }
+
+  /** Takes the probes off once they have had ample time. The next check reads what they saw. */
+  public synchronized void stopWhenSettled() {
+    Moment now = clock.now();
+    if (stopped == null
+        && now.seconds() - began.seconds() >= LEAST_SECONDS_WATCHED
+        && (now.transactions() == 0
+            || now.transactions() - began.transactions() >= 10 * staleAfter)) {
+      stopped = now.transactions();
+      publish(List.of());
+      probesLinger = true;
+    }
+    if (probesLinger && probes.mayChange()) {
+      probesLinger = false;
+      probes.putOn(Set.of());
+    }
+  }
+
+  private void publish(Collection<Watch> all) {
+    @Nullable Watch[] slots = new Watch[Integer.highestOneBit(1 + 8 * all.size())];
+    for (Watch watch : all) {
+      int slot = watch.hash;
+      while (slots[slot & (slots.length - 1)] != null) {
+        slot++;
+      }
+      slots[slot & (slots.length - 1)] = watch;
+    }
+    table = slots;
+  }
+}

@@ -1,0 +1,136 @@
+package io.leakchaser.tracker.run;
+
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The three measures of how far a run has come. */
+public final class Clock {
+  // The native library shares these slots, and names them in tracker.c.
+  private static final int SAMPLED_WORK = 0;
+  private static final int CALLS_BACK = 1;
+  private static final int DENSITY = 2;
+  private static final int HOOKED_WORK = 3;
+
+  private static final int STRIPES = 8;
+
+  /** Keeps the counts of transactions on different cache lines. */
+  private static final int SPACING = 8;
+
+  /** Work is counted in bytes, and hooks count objects. */
+  private static final int TYPICAL_BYTES = 32;
+
+  /** A longer time between two ticks means that the process was stopped, and does not count. */
+  private static final long LONGEST_TICK_NANOS = 2_000_000_000;
+
+  /** The observer hears of so many transactions each time that their number doubles. */
+  private static final int HEARD_FOR_EACH_DOUBLING = 8;
+
+  /** How densely the JVM samples, in sixteenths of the usual. */
+  public enum Density {
+    /** What a program makes as it starts says little about leaks. */
+    STARTING(2),
+    USUAL(16),
+    /** A holder rises, and nobody knows yet where its members are made. */
+    WANTING(128);
+
+    private final int sixteenths;
+
+    Density(int sixteenths) {
+      this.sixteenths = sixteenths;
+    }
+  }
+
+  /** When the last tick came, and how much time before it does not count. */
+  private record Tick(long nanos, long lost) {}
+
+  private final long[] shared = new long[HOOKED_WORK + 1];
+  private final AtomicLongArray ended = new AtomicLongArray(STRIPES * SPACING);
+  private final LongSupplier nanos;
+  private volatile Tick tick;
+  private volatile @Nullable Runnable observer;
+
+  public Clock() {
+    this(
+        new LongSupplier() {
+          @Override
+          public long getAsLong() {
+            return System.nanoTime();
+          }
+        });
+  }
+
+  Clock(LongSupplier nanos) {
+    this.nanos = nanos;
+    tick = new Tick(nanos.getAsLong(), nanos.getAsLong());
+    setDensity(Density.USUAL);
+  }
+
+  public Moment now() {
+    return new Moment(transactions(), (double) work(), seconds());
+  }
+
+  public long transactions() {
+    long sum = 0;
+    for (int stripe = 0; stripe < STRIPES; stripe++) {
+      sum += ended.get(stripe * SPACING);
+    }
+    return sum;
+  }
+
+  public long work() {
+    return shared[SAMPLED_WORK] + shared[HOOKED_WORK];
+  }
+
+  public double seconds() {
+    Tick last = tick;
+    return (last.nanos + Math.min(LONGEST_TICK_NANOS, nanos.getAsLong() - last.nanos) - last.lost)
+        / 1e9;
+  }
+
+  /** For one thread to call, several times a second. */
+  public void tick() {
+    Tick last = tick;
+    long now = nanos.getAsLong();
+    tick = new Tick(now, last.lost + Math.max(0, now - last.nanos - LONGEST_TICK_NANOS));
+  }
+
+  /** A plain array, so that the native library can use it without calling a method. */
+  public long[] sharedWithLibrary() {
+    return shared;
+  }
+
+  public void setDensity(Density density) {
+    shared[DENSITY] = density.sixteenths;
+  }
+
+  /**
+   * The observer runs on the application's threads as they make progress, in the middle of any
+   * allocation. So it must take no lock and load no class.
+   */
+  public void observe(@Nullable Runnable progress) {
+    observer = progress;
+    shared[CALLS_BACK] = progress == null ? 0 : 1;
+  }
+
+  /** To be called on a thread that has just been sampled. */
+  public void progressed() {
+    Runnable present = observer;
+    if (present != null) {
+      present.run();
+    }
+  }
+
+  public void transactionEnded(int thread) {
+    long count = ended.incrementAndGet(thread % STRIPES * SPACING);
+    if (observer != null
+        && count % (1 + Long.highestOneBit(count) / HEARD_FOR_EACH_DOUBLING) == 0) {
+      progressed();
+    }
+  }
+
+  /** Not synchronised: a lost addition only stretches the clock a little. */
+  public void allocated(double objects) {
+    shared[HOOKED_WORK] += (long) (objects * TYPICAL_BYTES);
+  }
+}

@@ -1,0 +1,116 @@
+package io.leakchaser.tracker.walk;
+
+import io.leakchaser.tracker.graph.HeapGraph;
+import org.jspecify.annotations.Nullable;
+
+/** Takes an array's elements in an order whose every beginning is spread evenly over the array. */
+final class ArraySampler {
+  /** Steps of the golden ratio keep in step with no pattern in the array. */
+  private static final long GOLDEN = 0x9E3779B9L;
+
+  private static final int BATCH = 64;
+  private static final int MOST_SLOTS_AT_ONCE = 1 << 12;
+
+  /** A long array's elements count as narrower by this, so that each is copied whole. */
+  private static final int CREDIT_OF_A_MEMBER = 3;
+
+  private static final int LONG = 64;
+  private static final int PROBED_ELEMENTS = 8;
+
+  /** For all arrays together. Past it, how many slots are filled is estimated. */
+  private static final long MOST_SLOTS_COUNTED = 1 << 24;
+
+  private final Walk walk;
+  private final @Nullable Object[] batch = new Object[BATCH];
+  private long slotsCounted;
+
+  /** Of the array that was read last; negative if it has died. */
+  private int length;
+
+  ArraySampler(Walk walk) {
+    this.walk = walk;
+  }
+
+  /** Takes a batch, and comes back for the next when all that hangs from this one is copied. */
+  void takeMore(Pending array) {
+    long allowed = 1L << Math.max(0, Math.min(Integer.SIZE, walk.level - array.width));
+    if (array.taken > 0 && (array.taken >= allowed || !walk.hasRoom())) {
+      walk.postpone(array);
+      return;
+    }
+    int count = read(array, (int) Math.min(BATCH, allowed - array.taken));
+    if (length < 0) {
+      scale(array);
+    } else if (array.cursor < span(length)) {
+      walk.open(array);
+    } else {
+      array.clear();
+    }
+    int credit = length >= LONG ? CREDIT_OF_A_MEMBER : 0;
+    for (int i = 0; i < count; i++) {
+      int wider = Integer.SIZE - Integer.numberOfLeadingZeros(array.taken) - credit;
+      int probed = array.taken++ < PROBED_ELEMENTS ? Pending.PROBED : 0;
+      int flags = Pending.ELEMENT | Pending.INDEXED | probed;
+      walk.link(array, HeapGraph.ELEMENT, batch[i], Math.max(0, wider), flags);
+      batch[i] = null;
+    }
+    walk.graph.endRun(array.number);
+  }
+
+  /** Only this method holds the array, which may be most of the heap, and only for a moment. */
+  private int read(Pending pending, int most) {
+    if (!(pending.get() instanceof Object[] array)) {
+      length = -1;
+      return 0;
+    }
+    length = array.length;
+    long span = span(length);
+    long step = ((GOLDEN * span) >>> Integer.SIZE) | 1;
+    long end = Math.min(span, (long) pending.cursor + MOST_SLOTS_AT_ONCE);
+    int count = 0;
+    for (; pending.cursor < end; pending.cursor++) {
+      int index = (int) ((pending.cursor * step) & (span - 1));
+      Object element = index < length ? array[index] : null;
+      if (element != null && count == most) {
+        break;
+      }
+      if (element != null) {
+        batch[count++] = element;
+      }
+    }
+    return count;
+  }
+
+  /** The least power of two that is not below the length, as far as a cursor can count. */
+  private static long span(int length) {
+    return Math.min(1L << 30, Long.highestOneBit(2L * length - 1));
+  }
+
+  /** Makes the elements that were taken stand for the rest. */
+  void scale(Pending array) {
+    long filled = 0;
+    int from = 0;
+    do {
+      walk.step();
+      filled += filledFrom(array, from);
+      from += MOST_SLOTS_AT_ONCE;
+    } while (from < length && from > 0 && slotsCounted + length <= MOST_SLOTS_COUNTED);
+    slotsCounted += Math.min(from, Math.max(0, length));
+    if (length < 0 || array.taken == 0) {
+      walk.graph.setCut(array.number);
+    } else if (from >= length && filled >= array.taken) {
+      walk.graph.setScale(array.number, (float) filled / array.taken);
+    } else {
+      walk.graph.setScale(array.number, (float) span(length) / array.cursor);
+    }
+  }
+
+  private int filledFrom(Pending pending, int from) {
+    if (!(pending.get() instanceof Object[] array)) {
+      length = -1;
+      return 0;
+    }
+    length = array.length;
+    return ArrayUse.filled(array, from, (int) Math.min(length, (long) from + MOST_SLOTS_AT_ONCE));
+  }
+}

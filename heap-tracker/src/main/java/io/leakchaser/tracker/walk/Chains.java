@@ -1,0 +1,196 @@
+package io.leakchaser.tracker.walk;
+
+import io.leakchaser.tracker.graph.HeapGraph;
+import java.lang.ref.WeakReference;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies long chains. A part of a chain is no even sample of it, so each is first followed to its
+ * end, with no marks. Then as many of its links are copied as there is room for, at even distances.
+ */
+final class Chains {
+  private static final double SHARE_OF_THE_TABLES = 0.95;
+  private static final int MOST_WAITING = 1 << 12;
+
+  /** From one link to the next there are at most so many fields. */
+  private static final int LONGEST_ROUTE = 3;
+
+  private static final int MOST_TRIES = 200;
+  private static final int LINKS_THAT_PROVE_A_ROUTE = 4;
+  private static final int LINKS_AT_ONCE = 1 << 12;
+  private static final long MOST_LINKS = 1 << 26;
+
+  /** A chain that waits, and the fields from one of its links to the next. */
+  private static final class Chain {
+    final Pending first;
+    final int[] fields = new int[LONGEST_ROUTE];
+    final int[] offsets = new int[LONGEST_ROUTE];
+
+    /** The class of the object that each field is read from. */
+    final LiveClass[] owners = new LiveClass[LONGEST_ROUTE];
+
+    int steps;
+    int tries;
+
+    Chain(Pending first) {
+      this.first = first;
+    }
+  }
+
+  private final Walk walk;
+  private final Deque<Chain> waiting = new ArrayDeque<>();
+
+  /** Where the last call of {@link #advance} stopped. */
+  private WeakReference<@Nullable Object> reached = new WeakReference<>(null);
+
+  Chains(Walk walk) {
+    this.walk = walk;
+  }
+
+  /** The index among the type's references of the field by which one object refers to another. */
+  static int fieldTo(Object target, Object from, LiveClass type) {
+    for (int i = 0; i < type.offsets.length; i++) {
+      if (RawAccess.reference(from, type.offsets[i]) == target) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /** Keeps the object for later, if it is a link of a chain that goes on. */
+  boolean claim(Pending pending, Object object) {
+    if (waiting.size() == MOST_WAITING || pending.skipped != null) {
+      return false;
+    }
+    Chain chain = new Chain(pending);
+    for (chain.steps = 1; chain.steps <= LONGEST_ROUTE; chain.steps++) {
+      if (findRoute(chain, object, object, 0)) {
+        return waiting.add(chain);
+      }
+    }
+    return false;
+  }
+
+  private boolean findRoute(Chain chain, Object start, Object at, int step) {
+    if (step == chain.steps) {
+      Object link = start;
+      for (int i = 0; i < LINKS_THAT_PROVE_A_ROUTE && link != null; i++) {
+        link = next(chain, link);
+      }
+      return link != null;
+    }
+    LiveClass type = walk.graph.classes.ofInstance(at);
+    for (int i = 0; i < type.offsets.length && chain.tries++ < MOST_TRIES; i++) {
+      Object target = RawAccess.reference(at, type.offsets[i]);
+      chain.fields[step] = type.references[i];
+      chain.offsets[step] = type.offsets[i];
+      chain.owners[step] = type;
+      if (target != null && findRoute(chain, start, target, step + 1)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Null at the end of the chain, and where the rest of it has been copied. */
+  private @Nullable Object next(Chain chain, Object link) {
+    Object at = link;
+    for (int step = 0; step < chain.steps && at != null; step++) {
+      boolean fits = chain.owners[step].type.refersTo(at.getClass());
+      at = fits ? RawAccess.reference(at, chain.offsets[step]) : null;
+    }
+    return at == null
+            || at == link
+            || at.getClass() != link.getClass()
+            || walk.graph.find(at, chain.owners[0]) != HeapGraph.NONE
+        ? null
+        : at;
+  }
+
+  /** Returns whether there were any. */
+  boolean copyAll() {
+    boolean any = !waiting.isEmpty();
+    for (Chain chain; (chain = waiting.poll()) != null; ) {
+      copy(chain, walk.roomForChains(SHARE_OF_THE_TABLES) / (1 + waiting.size()));
+    }
+    return any;
+  }
+
+  private void copy(Chain chain, int room) {
+    LiveGraph graph = walk.graph;
+    Pending link = chain.first;
+    long left = advance(chain, link, MOST_LINKS);
+    if (left == MOST_LINKS) {
+      graph.setCut(link.number);
+    }
+    int sizeAtFirst = graph.size();
+    long stride = 1;
+    for (int copied = 0; left > 0; copied++) {
+      int used = graph.size() - sizeAtFirst;
+      long affordable = copied == 0 ? left : Math.max(1, (long) (room - used) * copied / used);
+      long next = (left + affordable - 1) / affordable;
+      if (advance(chain, link, next) < next) {
+        graph.setCut(link.number);
+        break;
+      }
+      Pending following = addReached(chain);
+      if (following == null) {
+        break;
+      }
+      if (next > 1) {
+        graph.addEdge(chain.fields[chain.steps - 1], following.number);
+        graph.endRun(link.number);
+      }
+      // The links that are passed over must not be reached from those that are copied.
+      expand(link, next > 1 || stride > 1 ? chain.owners[0] : null);
+      if (next != stride) {
+        graph.setScale(link.number, (float) next / stride);
+      }
+      left -= next;
+      stride = next;
+      link = following;
+    }
+    expand(link, stride > 1 ? chain.owners[0] : null);
+  }
+
+  private @Nullable Pending addReached(Chain chain) {
+    Object object = reached.get();
+    return object == null
+        ? null
+        : new Pending(object, walk.add(object, chain.owners[0]), walk.level - LONGEST_ROUTE);
+  }
+
+  private void expand(Pending link, @Nullable LiveClass skipped) {
+    link.skipped = skipped;
+    walk.open(link);
+    walk.drain();
+  }
+
+  /** Goes on by at most so many links, and returns by how many it did. */
+  private long advance(Chain chain, Pending from, long most) {
+    reached = new WeakReference<>(from.get());
+    long done = 0;
+    for (int more = LINKS_AT_ONCE; more == LINKS_AT_ONCE && done < most; done += more) {
+      walk.step();
+      more = advanceSome(chain, (int) Math.min(LINKS_AT_ONCE, most - done));
+    }
+    return done;
+  }
+
+  /** One link keeps all that follow it, so it is held only for a moment. */
+  private int advanceSome(Chain chain, int most) {
+    Object start = reached.get();
+    Object link = start;
+    int done = 0;
+    for (Object next;
+        link != null && done < most && (next = next(chain, link)) != null && next != start;
+        done++) {
+      link = next;
+    }
+    reached.clear();
+    reached = new WeakReference<>(link);
+    return done;
+  }
+}

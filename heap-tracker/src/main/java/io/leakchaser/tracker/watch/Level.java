@@ -1,0 +1,27 @@
+package io.leakchaser.tracker.watch;
+
+import java.util.List;
+
+/**
+ * How full a pool is, as the rules need to know it.
+ *
+ * @param limit in bytes or, for threads and descriptors, as a number
+ * @param history what was in use, oldest first; the last is the present
+ */
+public record Level(String pool, long limit, boolean isNearlyFull, List<Measurement> history) {
+  public static final double NEARLY_FULL = 0.8;
+
+  public long used() {
+    return history.isEmpty() ? 0 : history.get(history.size() - 1).reading().entries();
+  }
+
+  /** What it has gained since its lowest at or after that time. */
+  public long gainSince(double seconds) {
+    return used()
+        - history.stream()
+            .filter(point -> point.at().seconds() >= seconds)
+            .mapToLong(point -> point.reading().entries())
+            .min()
+            .orElse(0);
+  }
+}

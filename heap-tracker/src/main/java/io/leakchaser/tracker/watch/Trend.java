@@ -1,0 +1,316 @@
+package io.leakchaser.tracker.watch;
+
+import io.leakchaser.tracker.census.Reading;
+import io.leakchaser.tracker.run.Moment;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one series of a row's measurements along one clock. It goes by the floor, which is the
+ * least that the row has had from each moment on. A leak's floor keeps rising even under a
+ * saw-tooth.
+ */
+public final class Trend {
+  static final int ERRORS_BEYOND_DOUBT = 4;
+
+  /** With fewer measurements than this, each stretch between two must have about the same pace. */
+  private static final int ENOUGH_MEASUREMENTS = 5;
+
+  private static final int FEWEST_MEASUREMENTS = 3;
+  private static final double SAME_PACE = 0.6;
+  private static final int FEWEST_TRANSACTIONS = 20;
+
+  /** In a shorter history, time mostly measures the JIT's warm-up. */
+  private static final double FEWEST_SECONDS = 10;
+
+  /** The pace of a rise's second half, as a share of that of its first. */
+  private static final double KEEPS_PACE = 0.7;
+
+  /** The same after a faster beginning, since a cache that fills ever more slowly has one too. */
+  private static final double KEEPS_PACE_AFTER_WARM_UP = 0.85;
+
+  /** A stretch that is this much of the history is judged by its own pace alone. */
+  private static final double MOST_OF_THE_HISTORY = 2 / 3.0;
+
+  /** A shorter stretch must be this many times as steep as the one before it. */
+  private static final double STEEPER = 1.5;
+
+  /** The part of a rise that the row must then stay level for, to have stopped. */
+  private static final double LEVEL_PART = 0.2;
+
+  /** Level is less than this part of the earlier pace. */
+  private static final double LEVEL_PACE = 0.1;
+
+  private static final int FEWEST_ENLARGEMENTS = 4;
+  private static final double ENLARGEMENT = 1.4;
+
+  private enum Scale {
+    TRANSACTIONS,
+    WORK,
+    SECONDS;
+
+    double of(Moment moment) {
+      return this == TRANSACTIONS
+          ? (double) moment.transactions()
+          : this == WORK ? moment.work() : moment.seconds();
+    }
+  }
+
+  private final List<Measurement> history;
+  private final Series series;
+  private final Scale scale;
+  private final double[] at;
+  private final long[] counts;
+  private final long[] floor;
+  private final int last;
+
+  private Trend(List<Measurement> history, Series series, Scale scale) {
+    this.history = history;
+    this.series = series;
+    this.scale = scale;
+    last = history.size() - 1;
+    at = new double[history.size()];
+    counts = new long[at.length];
+    floor = new long[at.length];
+    for (int i = last; i >= 0; i--) {
+      at[i] = scale.of(history.get(i).at());
+      counts[i] = series.of(history.get(i).reading());
+      floor[i] = Math.min(counts[i], i == last ? Long.MAX_VALUE : floor[i + 1]);
+    }
+  }
+
+  /** The longest steady rise that still goes on, if there is one. */
+  public static @Nullable Rise rise(List<Measurement> history) {
+    if (history.size() < FEWEST_MEASUREMENTS) {
+      return null;
+    }
+    Measurement latest = history.get(history.size() - 1);
+    double seconds = latest.at().seconds() - history.get(0).at().seconds();
+    for (Series series : Series.values()) {
+      Rise longest = null;
+      boolean isWorthALook =
+          series.of(latest.reading()) > 2
+              && (series != Series.LARGEST || latest.reading().owners() > 1);
+      // Transactions stand still while a service is idle, and a worker has none.
+      for (Scale scale : Scale.values()) {
+        if (isWorthALook
+            && (scale != Scale.TRANSACTIONS || hasTransactions(history, history.get(0).at()))
+            && (scale != Scale.SECONDS || seconds >= FEWEST_SECONDS || latest.at().work() == 0)) {
+          Rise rise = new Trend(history, series, scale).longestRise();
+          longest =
+              rise != null && (longest == null || rise.seconds() > longest.seconds())
+                  ? rise
+                  : longest;
+        }
+      }
+      if (longest != null) {
+        return longest;
+      }
+    }
+    return null;
+  }
+
+  private static boolean hasTransactions(List<Measurement> history, Moment since) {
+    long transactions = history.get(history.size() - 1).at().transactions();
+    return transactions - since.transactions() >= FEWEST_TRANSACTIONS;
+  }
+
+  /**
+   * Whether a row has more only because more objects have its field. It is then a part of whatever
+   * holds those.
+   */
+  static boolean isOfItsOwners(Series series, Reading before, Reading now) {
+    if (now.shape() == Reading.Shape.CROWD || now.shape() == Reading.Shape.RECURSIVE) {
+      return false;
+    }
+    long gain = series.of(now) - series.of(before);
+    long newOwners = now.owners() - before.owners();
+    long total = series == Series.DATA ? now.dataBytes() : now.entries();
+    boolean byOneOwner =
+        series != Series.DATA
+            && 2 * (now.largest() - before.largest()) > gain
+            && 2 * now.largest() > total;
+    return series == Series.LARGEST
+        ? false
+        : newOwners > 1
+            && !byOneOwner
+            && 2.0 * newOwners / now.owners() >= (double) gain / Math.max(1, total);
+  }
+
+  /**
+   * Whether a row that has grown since a measurement was measured to have stopped. The program must
+   * have gone on meanwhile: by its transactions or, if it has none, by its allocation or for the
+   * given time.
+   */
+  public static boolean hasStopped(List<Measurement> history, Rise reported, double longSeconds) {
+    Series series = reported.series();
+    Measurement since = reported.from();
+    if (history.size() < 2 || !new Trend(history, series, Scale.SECONDS).isLevel(since, 0)) {
+      return false;
+    }
+    return hasTransactions(history, since.at())
+        ? new Trend(history, series, Scale.TRANSACTIONS).isLevel(since, 0)
+        : new Trend(history, series, Scale.WORK).isLevel(since, 0)
+            || new Trend(history, series, Scale.SECONDS).isLevel(since, longSeconds);
+  }
+
+  private @Nullable Rise longestRise() {
+    for (int first = 0; first <= last + 1 - FEWEST_MEASUREMENTS; first++) {
+      // Level measurements before a rise are no part of it.
+      if (floor[first + 1] > floor[first]
+          && counts[first] == floor[first]
+          && at[last] > at[first]
+          && ((isSteadyFrom(first) && standsOut(first)) || isEnlargedFrom(first))) {
+        Reading halfway = history.get(middleOf(first)).reading();
+        return isOfItsOwners(series, halfway, history.get(last).reading()) ? null : riseFrom(first);
+      }
+    }
+    return null;
+  }
+
+  private Rise riseFrom(int first) {
+    double pace = pace(first, last);
+    double before = first == 0 ? pace : pace(first - 1, first);
+    return new Rise(
+        series,
+        history.get(first),
+        history.get(last),
+        1 + last - first,
+        (at[last] - at[first]) / (at[last] - at[0]),
+        before <= LEVEL_PACE * pace || (first > 0 && pace(0, first) >= 2 * pace));
+  }
+
+  private boolean isSteadyFrom(int first) {
+    double quarter = (at[last] - at[first]) / 4;
+    for (int i = 0; i < 4; i++) {
+      if (gain(at[first] + i * quarter, at[first] + (i + 1) * quarter) <= 0) {
+        return false;
+      }
+    }
+    boolean isShort = 1 + last - first < ENOUGH_MEASUREMENTS;
+    double lastGain = at[first];
+    double longestWait = 0;
+    for (int i = first + 1; i <= last; i++) {
+      if (isShort && at[i] > at[i - 1] && pace(i - 1, i) < SAME_PACE * pace(first, last)) {
+        return false;
+      }
+      if (floor[i] > floor[i - 1]) {
+        longestWait =
+            Math.max(
+                longestWait,
+                floor[i - 1] > floor[Math.max(first, i - 2)] || i == first + 1
+                    ? 0
+                    : at[i] - lastGain);
+        lastGain = at[i];
+      }
+    }
+    double noise =
+        Math.max(
+            deepestFall(isShort ? 0 : first),
+            ERRORS_BEYOND_DOUBT * series.errorOf(history.get(last).reading()));
+    // The floor of mere noise also climbs towards its end, so the last quarter does not count.
+    return gain(at[first], at[last] - quarter) > noise
+        && longestWait <= 2 * quarter
+        && at[last] - lastGain <= Math.max(2 * longestWait, quarter / 5)
+        && keepsPace(first, KEEPS_PACE);
+  }
+
+  private long deepestFall(int first) {
+    long highest = 0;
+    long deepest = 0;
+    for (int i = first; i <= last; i++) {
+      highest = Math.max(highest, counts[i]);
+      deepest = Math.max(deepest, highest - counts[i]);
+    }
+    return deepest;
+  }
+
+  /** Any short stretch of a curve that levels off, or of one tooth, looks like a steady rise. */
+  private boolean standsOut(int first) {
+    double length = at[last] - at[first];
+    double before = gain(at[first] - length, at[first]) / Math.min(length, at[first] - at[0]);
+    boolean steeper = floor[first] == floor[0] || pace(first, last) >= STEEPER * before;
+    for (int i = 0; i < first; i++) {
+      steeper &= counts[i] < counts[last];
+    }
+    return length >= MOST_OF_THE_HISTORY * (at[last] - at[0])
+        ? floor[first] == floor[0] || steeper || keepsPace(first, KEEPS_PACE_AFTER_WARM_UP)
+        : steeper && 1 + last - first >= ENOUGH_MEASUREMENTS;
+  }
+
+  /** An array whose zeros are data shows its growth only when it is replaced by a longer one. */
+  private boolean isEnlargedFrom(int first) {
+    int enlargements = 0;
+    int latest = first;
+    for (int i = first + 1; i <= last; i++) {
+      if (floor[i] >= ENLARGEMENT * floor[latest] && floor[i] > floor[i - 1]) {
+        enlargements++;
+        latest = i;
+      }
+    }
+    return series == Series.DATA
+        && enlargements >= FEWEST_ENLARGEMENTS
+        && history.get(last).reading().owners() == history.get(middleOf(first)).reading().owners()
+        && deepestFall(first) == 0
+        && 2 * (at[latest - 1] - at[first]) >= KEEPS_PACE * (at[last] - at[first]);
+  }
+
+  private boolean keepsPace(int first, double least) {
+    int middle = middleOf(first);
+    return pace(middle, last) >= least * pace(first, middle);
+  }
+
+  /** A measurement and no point between two, since a long stretch may hide where growth ended. */
+  private int middleOf(int first) {
+    double middle = (at[first] + at[last]) / 2;
+    int nearest = first + 1;
+    for (int i = nearest + 1; i < last; i++) {
+      nearest = Math.abs(at[i] - middle) < Math.abs(at[nearest] - middle) ? i : nearest;
+    }
+    return nearest;
+  }
+
+  private double pace(int from, int to) {
+    return floor[to] == floor[from] ? 0 : (floor[to] - floor[from]) / (at[to] - at[from]);
+  }
+
+  private boolean isLevel(Measurement since, double leastWindow) {
+    double window = Math.max(leastWindow, LEVEL_PART * (at[last] - scale.of(since.at())));
+    int then = last;
+    while (then >= 0 && at[then] > at[last] - window) {
+      then--;
+    }
+    if (then < 0 || then == last) {
+      return false;
+    }
+    // The troughs too, since the latest measurement may be at the bottom of a tooth.
+    long earlierTrough = counts[then];
+    for (int i = then; i >= 0 && at[i] > at[last] - 2 * window; i--) {
+      earlierTrough = Math.min(earlierTrough, counts[i]);
+    }
+    long gained = Math.max(1, Arrays.stream(counts).max().orElse(0) - series.of(since.reading()));
+    boolean hasTeeth = floor[then] < counts[then];
+    long gain = hasTeeth ? floor[then] - earlierTrough : counts[last] - counts[then];
+    double expected = LEVEL_PART * gained;
+    boolean isTelling =
+        expected > ERRORS_BEYOND_DOUBT * series.errorOf(history.get(last).reading());
+    return (isTelling && gain < LEVEL_PACE * expected) || 2 * counts[last] < earlierTrough;
+  }
+
+  private double gain(double from, double to) {
+    return floorAt(to) - floorAt(from);
+  }
+
+  private double floorAt(double point) {
+    int next = 0;
+    while (next <= last && at[next] <= point) {
+      next++;
+    }
+    if (next == 0 || next > last) {
+      return (double) floor[Math.min(next, last)];
+    }
+    double part = (point - at[next - 1]) / (at[next] - at[next - 1]);
+    return floor[next - 1] + part * (floor[next] - floor[next - 1]);
+  }
+}
