@@ -173,7 +173,7 @@ public final class Census {
             && roles.isReference(type)
             && type.name().equals("java.lang.ThreadLocal$ThreadLocalMap$Entry");
     Row opened =
-        isThreadLocal ? rows.ofThreadLocal(object) : rows.openedBy(parent, edge, object, row);
+        isThreadLocal ? rows.ofThreadLocal(object) : rows.openedBy(parent, edge, object, row, (above & IN_MEMBER) != 0);
     if (opened != null) {
       // A thread is one owner, however many thread-locals of one field it has.
       if (isThreadLocal && !threadsWithLocal.add((long) opened.number << Integer.SIZE | parent)) {
@@ -186,7 +186,7 @@ public final class Census {
         && !roles.isMachinery(type)
         && !rows.links.has(edge)) {
       state = (state | IN_MEMBER) & ~IN_SIZED;
-    } else if (type.isArray() && graph.statedSize(parent) < 0) {
+    } else if (type.isArray() && (edge == HeapGraph.ELEMENT || roles.isKeyOrValue(edge))) {
       state &= ~IN_SIZED;
     }
     boolean isContainer = type.isObjectArray() || roles.isCollection(type);
@@ -206,9 +206,7 @@ public final class Census {
       return state;
     }
     row.isCut |= graph.isCut(object);
-    double data = graph.usedBytes(object, heap.layout());
-    row.dataBytes += weight * data;
-    row.dataVariance += weight * (weight - 1.0) * data * data;
+    row.addData((double) graph.usedBytes(object, heap.layout()), weight, object);
     int parent = tree.parentRankAt(position) - 1;
     boolean isPart = (state & TOP) == 0 && parent >= 0 && isInMember(parent);
     if (roles.isReference(type) && !isPart && row.form != Holding.Form.THREAD_LOCAL) {
@@ -225,7 +223,7 @@ public final class Census {
     int stated = graph.statedSize(object);
     entries = stated >= 0 ? stated : (state & IN_SIZED) != 0 ? 0 : entries;
     if (entries > 0) {
-      row.entries += weight * entries;
+      row.addEntries(weight * entries, stated < 0 && type.isArray() ? members.newest : object);
       setFloat(entriesBelow, position, (float) (weight * entries));
       if ((state & SAMPLED) != 0) {
         row.scaledEntries += weight * entries;
@@ -258,6 +256,10 @@ public final class Census {
     private double weight;
     private int slots;
 
+ /** The number of the last object that it met, or of one that came before. */
+ private int newest;
+    private int lastShared = HeapGraph.NONE;
+
     /** Returns how many slots of an array are entries themselves, and do not lead to a node. */
     double count(Row counted, int position, float weightOfEntry) {
       row = counted;
@@ -265,28 +267,27 @@ public final class Census {
       entry = tree.at(position);
       float scale = graph.classOf(entry).isArray() ? graph.scale(entry) : 1;
       weight = weightOfEntry * scale;
-      slots = 0;
+      slots = 0; newest = entry;
       graph.forEachReference(entry, this);
       return slots * scale;
     }
 
     @Override
     public void visit(int field, int target) {
-      if (field < HeapGraph.ELEMENT || roles.isWeak(field)) {
+      // A running thread is counted with its crowd, whoever lists it.
+ if (field < HeapGraph.ELEMENT || roles.isWeak(field) || (roles.isThread(graph.classOf(target)) && tree.isRunningThread(target))) {
         return;
       }
-      HeapClass type = graph.classOf(target);
+      HeapClass type = graph.classOf(target); newest = Math.max(newest, target);
       slots += field == HeapGraph.ELEMENT && (type.isArray() || !roles.isPlumbing(type)) ? 1 : 0;
       if (!roles.isMachinery(type) && !rows.links.has(field)) {
         int itsRank = tree.rank(target);
         boolean isOwn = itsRank > rank && tree.parentRankAt(itsRank - 1) == rank;
-        add(
-            Objects.requireNonNull(row),
-            type,
-            roles.isKey(field),
-            weight,
-            isOwn ? target : entry,
-            isOwn);
+        // A set's entries all have the same value, which is no member.
+        if (isOwn || target != lastShared) {
+          add(Objects.requireNonNull(row), type, roles.isKey(field), weight, isOwn ? target : entry, isOwn);
+        }
+        lastShared = isOwn || roles.isKey(field) ? lastShared : target;
       }
     }
 

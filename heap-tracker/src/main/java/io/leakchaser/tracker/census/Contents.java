@@ -25,7 +25,8 @@ final class Contents {
 
   private static final double NEGLIGIBLE = 0.05;
 
-  private static final int MOST_EXAMPLES = 48;
+  private static final int FEW_ENTRIES = 12;
+ private static final int MOST_EXAMPLES = 48;
   private static final int MOST_BUFFERS_READ = 32;
   private static final int MOST_SLOTS_COMPARED = 256;
 
@@ -168,7 +169,7 @@ final class Contents {
     if (!graph.classOf(longestArray).isObjectArray()) {
       long gained = now.dataBytes() - before.dataBytes();
       return now.entries() <= before.entries() + 1
-          || 2 * graph.usedBytes(longestArray, heap.layout()) > gained;
+          || (2 * graph.usedBytes(longestArray, heap.layout()) > gained && now.entries() < 2 * before.entries() + FEW_ENTRIES);
     }
     List<Integer> slots = new ArrayList<>();
     graph.forEachReference(
@@ -217,6 +218,11 @@ final class Contents {
       top = aboveTheRecursion(top);
       named = census.rowAt(top).outermost;
     }
+    int outside = topOutsideContainers(top);
+    if (!census.rowAt(outside).inJdk && !census.rowAt(outside).isCrowd()) {
+      top = outside;
+      named = census.rowAt(top).outermost;
+    }
     int target = tree.at(top);
     Pile.Nature nature = nature();
     boolean ofInstance = named.form == Holding.Form.FIELD && !tree.isStatic(target);
@@ -247,6 +253,14 @@ final class Contents {
             example),
         nature == Pile.Nature.ARRAY ? null : bound(holding, example, count),
         marked);
+  }
+
+  private int topOutsideContainers(int top) {
+    int at = top;
+    for (int above; census.rowAt(at).isInContainer && (above = tree.parentRankAt(at) - 1) >= 0; ) {
+      at = topAbove(tree.at(above), census.rowAt(above).outermost);
+    }
+    return at;
   }
 
   /** A tree of like objects is held by the field before the first of them. */

@@ -94,7 +94,7 @@ final class Crowds {
   }
 
   private void add(Row row, int object) {
-    row.entries++;
+    row.addEntries(1, object);
     row.classes().add(heap.graph().classOf(object), false, 1, object);
   }
 }

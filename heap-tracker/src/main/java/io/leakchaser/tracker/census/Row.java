@@ -18,7 +18,9 @@ final class Row {
   /** A field with no more owners than this is no part of some container's members. */
   private static final int FEW_OWNERS = 3;
 
-  final int number;
+  private static final int BYTES_LIKE_AN_ENTRY = 64;
+
+ final int number;
   final Holding.Form form;
   final boolean inJdk;
 
@@ -37,6 +39,7 @@ final class Row {
   double bytes;
   double references;
   double cleared;
+ private double sumOfNumbers;
 
   /**
    * The entries that were found by sampling within an owner, and from how many they were scaled.
@@ -57,7 +60,10 @@ final class Row {
 
   int keysSeen;
   int keysKept;
-  boolean isCut;
+  /** Whether its field is a container's own, and so is the holder only where the JDK alone holds. */
+ boolean isInContainer;
+
+ boolean isCut;
   boolean isRecursive;
   @Nullable ClassTally classes;
 
@@ -117,7 +123,11 @@ final class Row {
         : copiedOwners <= FEW_OWNERS && owners > 0 && !isCrowd() ? copiedOwners / owners : 1;
   }
 
-  ClassTally classes() {
+  void addEntries(double more, int readAt) { entries += more; sumOfNumbers += more * readAt; }
+
+void addData(double bytes, float weight, int readAt) { dataBytes += weight * bytes; dataVariance += weight * (weight - 1.0) * bytes * bytes; sumOfNumbers += weight * bytes / BYTES_LIKE_AN_ENTRY * readAt; }
+
+ClassTally classes() {
     if (classes == null) {
       classes = new ClassTally();
     }
@@ -148,7 +158,7 @@ final class Row {
             : isCut
                 ? Reading.Shape.CUT
                 : isRecursive ? Reading.Shape.RECURSIVE : Reading.Shape.PLAIN,
-        classes == null ? List.of() : classes.commonest(scale));
+        classes == null ? List.of() : classes.commonest(scale), (int) (sumOfNumbers / Math.max(1, entries + dataBytes / BYTES_LIKE_AN_ENTRY)));
   }
 
   private boolean keepsItsKeys() {

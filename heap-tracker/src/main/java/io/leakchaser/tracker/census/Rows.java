@@ -66,7 +66,7 @@ final class Rows {
   }
 
   /** The row that begins with this reference; null if the object stays in the row above it. */
-  @Nullable Row openedBy(int parent, int field, int object, Row above) {
+  @Nullable Row openedBy(int parent, int field, int object, Row above, boolean inMember) {
     if (field < 0 || links.has(field)) {
       return null;
     }
@@ -75,7 +75,8 @@ final class Rows {
       opens = !roles.isPlumbing(graph.classOf(parent));
     } else {
       // Where the JDK alone holds the objects, the field that grows says more than the way to it.
-      boolean inJdk = above.inJdk || roles.isLoader(graph.field(field).declarer());
+      // Deep inside a member, the way to it also changes from one census to the next.
+ boolean inJdk = above.inJdk || inMember || roles.isLoader(graph.field(field).declarer());
       opens =
           above.form == Holding.Form.THREAD || (inJdk && roles.isJdkStore(parent, field, object));
     }
@@ -102,7 +103,7 @@ final class Rows {
     if (row == null) {
       HeapField field = graph.field(number);
       row = named(field.declarer().stableName(), field.name(), form, roles.isJdk(field.declarer()));
-      byField[number] = row;
+      row.isInContainer = !roles.canHold(number) && !roles.isLoader(field.declarer()); byField[number] = row;
     }
     return row;
   }

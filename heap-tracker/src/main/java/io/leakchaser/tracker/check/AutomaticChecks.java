@@ -131,8 +131,9 @@ public final class AutomaticChecks implements LiveCensus.Manner {
     return host.isCheckWaiting();
   }
 
-  @Override
-  public void walked(long pausedNanos) {
+
+
+@Override public void walked(long pausedNanos) {
     checker.stalls.ended(pausedNanos);
     early.walked(System.nanoTime() - walkBegan);
   }

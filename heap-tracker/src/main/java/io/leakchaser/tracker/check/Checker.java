@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.check;
 
+import io.leakchaser.tracker.run.Timeline;
 import io.leakchaser.tracker.confirm.ExactLooks;
 import io.leakchaser.tracker.confirm.Snapshot;
 import io.leakchaser.tracker.explain.UseWatch;
@@ -180,7 +181,7 @@ public final class Checker {
     into.sawViolations(look, suspects.records());
     Snapshot.Answer answer = look.answer();
     if (!answer.readings().isEmpty()) {
-      into.watches.record(at, answer.readings(), false);
+      into.watches.record(new Timeline(at), answer.readings(), false);
       into.sawPiles(answer.piles(), suspects.records());
       into.setGapsOfCensus(List.of());
       level.counted(at, answer.liveBytes());
@@ -225,8 +226,9 @@ public final class Checker {
       return System.nanoTime() - began > mostNanos;
     }
 
-    @Override
-    public void walked(long pausedNanos) {}
+
+
+@Override public void walked(long pausedNanos) {}
 
     @Override
     public boolean wantsDescription() {

@@ -69,8 +69,7 @@ public final class EarlyCounts implements Runnable {
     await();
     LockSupport.unpark(counter);
     HeapLevel.hasRoom();
-    isDue();
-    release();
+    isDue(); StartUp.isInitialisingAClass(); release();
   }
 
   /** The thread is woken when a count is due. */
@@ -112,7 +111,7 @@ public final class EarlyCounts implements Runnable {
         && startUp.ownClasses() > CLASSES_OF_A_SMALL_PROGRAM) {
       return false;
     }
-    return transactions >= nextTransactions || (clock.work() >= nextWork && !startUp.isUnderWay());
+    return transactions >= nextTransactions || (clock.work() >= nextWork && !startUp.isUnderWay() && (workAtStart >= 0 || !StartUp.isInitialisingAClass()));
   }
 
   private void request() {

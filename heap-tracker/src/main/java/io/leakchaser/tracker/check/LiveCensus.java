@@ -50,7 +50,7 @@ final class LiveCensus {
   /** A census takes about this much of the heap for each object of its limit, while it runs. */
   private static final int HEAP_BYTES_FOR_EACH_OBJECT = 40;
 
-  private static final Warning NARROW_PART_UNSEEN =
+  static final Warning NARROW_PART_UNSEEN =
       new Warning(
           "heap-unseen",
           "The heap has more small structures than a walk has room for, so some holders were not counted. Two heap dumps and the command analyze see them all.");
@@ -65,6 +65,8 @@ final class LiveCensus {
     long pauseNanos();
 
     boolean isCancelled();
+
+ 
 
     /** The walk is over, and has stopped all threads for so long. */
     void walked(long pausedNanos);
@@ -112,11 +114,11 @@ final class LiveCensus {
     describedLast = false;
     long began = heap.workNanos();
     UnfreedBlocks blocks = new UnfreedBlocks(tracker, inspection);
-    Moment start = tracker.clock().now();
-    LiveHeap.Walked walked = heap.live().walk(limits(manner), blocks.addresses());
+    
+    LiveHeap.Walked walked = heap.live().walk(limits(manner), blocks.addresses(), tracker.clock());
     try (LiveGraph graph = walked.graph()) {
-      Moment at = start.halfwayTo(tracker.clock().now());
-      manner.walked(walked.pausedNanos());
+      Moment at = graph.timeline().middle();
+ manner.walked(walked.pausedNanos());
       long walkedAt = heap.workNanos();
       Census census =
           new Census(
@@ -125,7 +127,7 @@ final class LiveCensus {
       Map<String, Reading> readings = census.readings();
       blocks.addReadings(readings, graph.isSampled());
       walksByOwnLocals = walked.hasAllRoots() ? 0 : walksByOwnLocals + 1;
-      survey.watches.record(at, readings, walked.hasNarrowPart() && walksByOwnLocals != 1);
+      survey.watches.record(graph.timeline(), readings, walked.hasNarrowPart() && walksByOwnLocals != 1);
       survey.setGapsOfCensus(gaps(walked));
       if (survey.scope == null) {
         level.counted(at, census.liveBytes());

@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.check;
 
+import java.util.Objects;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Piles;
 import io.leakchaser.tracker.confirm.ExactLooks;
@@ -64,15 +65,15 @@ final class Survey {
     Samples samples = new Samples(records, judged());
     Map<String, Sighting> seen = new LinkedHashMap<>();
     for (Pile pile : piles) {
-      seen.put(
-          pile.key(),
-          samples.explain(Evidence.Claim.GROWTH, pile).after(sightings.get(pile.key())));
+      Sighting earlier = sightings.get(pile.key());
+      // The shortest path may change, and a finding must keep its id.
+      Pile placed = earlier != null && isReported(pile.key()) && !Objects.equals(pile.place().holder(), earlier.pile().place().holder()) ? pile.at(earlier.pile().place()) : pile;
+      seen.put(pile.key(), samples.explain(Evidence.Claim.GROWTH, placed).after(earlier));
     }
     // A finding ends only when it is measured to have stopped, and not when one walk has missed it.
     sightings.forEach(
         (key, earlier) -> {
-          Watch watch = watches.get(key);
-          if (watch != null && watch.reported() != null) {
+          if (isReported(key)) {
             seen.putIfAbsent(key, earlier);
           }
         });
@@ -80,7 +81,9 @@ final class Survey {
     descriptions++;
   }
 
-  /** Whether a record is of the work that this survey is about. */
+  private boolean isReported(String key) { Watch watch = watches.get(key); return watch != null && watch.reported() != null; }
+
+/** Whether a record is of the work that this survey is about. */
   private Predicate<Tracked> judged() {
     List<TransactionType> types = tracker.regions().types();
     boolean inferring = types.isEmpty() || types.stream().anyMatch(type -> !type.isCheck());

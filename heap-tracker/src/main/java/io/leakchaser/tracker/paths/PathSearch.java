@@ -1,5 +1,7 @@
 package io.leakchaser.tracker.paths;
 
+import java.util.HashMap;
+import java.util.Map;
 import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.graph.ReferenceVisitor;
@@ -36,7 +38,8 @@ public final class PathSearch implements ReferenceVisitor {
   /** The ranks of the phantom references that have been reached. They are followed last. */
   private final BitSet cleaners = new BitSet();
 
-  private final Payload payload = new Payload();
+  private final Map<Integer, Integer> endsOfLists = new HashMap<>();
+ private final Payload payload = new Payload();
   private int expanded;
   private int currentRank;
   private int current;
@@ -79,7 +82,7 @@ public final class PathSearch implements ReferenceVisitor {
   private void search() {
     tree.clear();
     references.clear();
-    cleaners.clear();
+    cleaners.clear(); endsOfLists.clear();
     expanded = 0;
     // A running thread is a root of its own, although its group refers to it too.
     for (Root root : graph.roots()) {
@@ -224,10 +227,24 @@ public final class PathSearch implements ReferenceVisitor {
         && !roles.isWeak(field)
         && !threads.get(target)
         && (!currentIsDead || isLinkToNeighbour(field, target))) {
-      tree.add(target, currentRank, field);
+      tree.add(target, roles.isPhantom(current) && roles.isPhantom(target) ? endOfList(target) : currentRank, field);
     } else if (field != HeapGraph.CLASS) {
       tree.branchingOut.set(current);
     }
+  }
+
+  /**
+   * The rank from which the next of a cleaner's list hangs. An object's own cleanable links to those
+   * of strangers, which the list holds, and not that object.
+   */
+  private int endOfList(int cleanable) {
+    HeapClass type = graph.classOf(cleanable);
+    int head = type.name().equals("jdk.internal.ref.Cleaner") && type.object() != HeapGraph.NONE ? graph.reference(type.object(), "first") : graph.reference(cleanable, "list");
+    if (head == HeapGraph.NONE || !tree.isReached(head)) {
+      return currentRank;
+    }
+    Integer end = endsOfLists.put(head, tree.size() + 1);
+    return end == null ? tree.rank(head) : end;
   }
 
   private boolean isLinkToNeighbour(int field, int target) {

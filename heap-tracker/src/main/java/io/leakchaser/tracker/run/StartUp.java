@@ -59,6 +59,16 @@ public final class StartUp {
   }
 
   public boolean isUnderWay() {
-    return clock.work() < quietFrom;
+    return ownClasses == 0 || clock.work() < quietFrom;
+  }
+
+  /** Whether the calling thread is, as when it searches jars or fills a static table. */
+  public static boolean isInitialisingAClass() {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      if (frame.getMethodName().equals("<clinit>") || frame.getMethodName().equals("loadClass")) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -71,11 +71,11 @@ public record Bug(Verdict head, Verdict decisive, List<Verdict> others) {
             .thenComparing(one -> one.pile().nature() == Pile.Nature.THREADS)
             .thenComparing(one -> one.pile().bound() == null)
             .thenComparing(one -> !isWeak(one));
-    Verdict best = Collections.max(all, standing.thenComparingLong(one -> one.pile().count()));
+    Verdict best = Collections.max(all, standing.thenComparingLong(Bug::sizeOf));
     Verdict head =
         all.stream()
             .filter(one -> standing.compare(one, best) == 0)
-            .filter(one -> one.pile().count() >= (1 - Piles.EQUAL_COUNTS) * best.pile().count())
+            .filter(one -> sizeOf(one) >= (1 - Piles.EQUAL_COUNTS) * sizeOf(best))
             .min(Comparator.comparing(one -> one.pile().key()))
             .orElse(best);
     return new Bug(
@@ -87,9 +87,14 @@ public record Bug(Verdict head, Verdict decisive, List<Verdict> others) {
             .toList());
   }
 
+  /** One array has as many objects as it has slots in use. */
+  private static long sizeOf(Verdict verdict) {
+    Pile pile = verdict.pile();
+    return pile.nature() == Pile.Nature.ARRAY ? Math.max(pile.count(), verdict.evidence().growth().latest().entries()) : pile.count();
+  }
+
   private static boolean isWeak(Verdict verdict) {
-    List<Measurement> history = verdict.evidence().growth().history();
-    Reading now = history.isEmpty() ? Reading.NOTHING : history.get(history.size() - 1).reading();
+    Reading now = verdict.evidence().growth().latest();
     return 2 * now.weak().references() > now.entries();
   }
 

@@ -158,7 +158,7 @@ final class Facts {
     if (known == null || known.series() == Series.DATA) {
       return false;
     }
-    Reading now = latest();
+    Reading now = growth.latest();
     Reading before = known.from().reading();
     return 2 * (now.weak().references() - before.weak().references())
             >= now.entries() - before.entries()
@@ -169,7 +169,7 @@ final class Facts {
 
   private boolean keepsClearedEntries() {
     List<Measurement> history = growth.history();
-    Reading now = latest();
+    Reading now = growth.latest();
     int since = history.size() - 1;
     while (since > 0 && isKept(history.get(since - 1).reading(), history.get(since).reading())) {
       since--;
@@ -215,6 +215,9 @@ final class Facts {
   /** Null unless it has had more at each of its counts. */
   private @Nullable Rise gainAtEveryCount() {
     List<Measurement> history = growth.history();
+    if (history.size() < 3) {
+      return null;
+    }
     int first = history.size() - 1;
     while (first > 0
         && history.get(first - 1).reading().entries() < history.get(first).reading().entries()) {
@@ -356,22 +359,20 @@ final class Facts {
 
   boolean hasLess() {
     return growth.history().stream()
-        .anyMatch(point -> point.reading().entries() > latest().entries());
+        .anyMatch(point -> point.reading().entries() > growth.latest().entries());
   }
 
   boolean hasMoreThanAtFirst() {
     Reading first = growth.history().get(0).reading();
-    return latest().entries() > first.entries() || latest().dataBytes() > first.dataBytes();
+    return growth.latest().entries() > first.entries() || growth.latest().dataBytes() > first.dataBytes();
   }
 
   boolean isLevelNow() {
     List<Measurement> history = growth.history();
-    return history.get(history.size() - 2).reading().countsTheSameAs(latest());
+    return history.get(history.size() - 2).reading().countsTheSameAs(growth.latest());
   }
 
-  private Reading latest() {
-    return growth.history().get(growth.history().size() - 1).reading();
-  }
+
 
   static String percent(long part, long whole) {
     double percent = 100.0 * part / Math.max(1, whole);

@@ -129,7 +129,8 @@ final class Chains {
     long stride = 1;
     for (int copied = 0; left > 0; copied++) {
       int used = graph.size() - sizeAtFirst;
-      long affordable = copied == 0 ? left : Math.max(1, (long) (room - used) * copied / used);
+      // The first links may lead to much else, so they say little of what a link costs.
+ long affordable = used <= room / 4 ? left : Math.max(1, (long) (room - used) * copied / used);
       long next = (left + affordable - 1) / affordable;
       if (advance(chain, link, next) < next) {
         graph.setCut(link.number);

@@ -1,5 +1,7 @@
 package io.leakchaser.tracker.walk;
 
+import io.leakchaser.tracker.run.Clock;
+import io.leakchaser.tracker.run.Timeline;
 import io.leakchaser.tracker.graph.Fields;
 import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapField;
@@ -33,6 +35,7 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   private static final int LONGEST_FOLDED_ARRAY = 255;
 
   private static final int WORD = 8;
+ private static final int OBJECTS_BETWEEN_MOMENTS = 64;
 
   // An object's kind is the index of its class above these flags.
   private static final int CUT = 1;
@@ -47,7 +50,7 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   final List<Root> roots = new ArrayList<>();
   final Map<Integer, WeakReference<Object>> handles = new HashMap<>();
   private final IdentityHashes identities;
-  private final long stringValue;
+  private final Clock clock; private final Timeline timeline; private final long stringValue;
 
   private final NativeInts kinds = new NativeInts();
   private final NativeInts hashes = new NativeInts();
@@ -71,7 +74,7 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   private int runStart = edgesEnd;
   private boolean sampled;
 
-  LiveGraph(LiveClasses classes, IdentityHashes identities) {
+  LiveGraph(LiveClasses classes, IdentityHashes identities, Clock clock) { this.clock = clock; timeline = new Timeline(clock.now());
     this.classes = classes;
     this.identities = identities;
     stringValue = RawAccess.UNSAFE.objectFieldOffset(String.class, "value");
@@ -102,11 +105,12 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   /** Gives the object the next number. */
   int add(Object object, LiveClass type) {
     int number = size++;
-    type.copied++;
+    type.copied++; 
     kinds.set(number, type.index() << FLAG_BITS);
     hashes.set(number, identities.of(object));
     words.set(number, (int) Math.min(Integer.MAX_VALUE, measure(number, object, type) / WORD));
-    if (size > mask / 4 * 3) {
+    if (number % OBJECTS_BETWEEN_MOMENTS == 0 || statedSize(number) > OBJECTS_BETWEEN_MOMENTS) { timeline.reach(number, clock.now()); }
+ if (size > mask / 4 * 3) {
       slots.clear();
       mask = 2 * mask + 1;
       for (int earlier = 1; earlier < number; earlier++) {
@@ -203,7 +207,9 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
     return classes.collections;
   }
 
-  public Layout layout() {
+  public Timeline timeline() { return timeline; }
+
+ public Layout layout() {
     return classes.layout;
   }
 

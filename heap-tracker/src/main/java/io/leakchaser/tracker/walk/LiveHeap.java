@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.walk;
 
+import io.leakchaser.tracker.run.Clock;
 import io.leakchaser.tracker.graph.Fields;
 import io.leakchaser.tracker.graph.Layout;
 import java.lang.ref.SoftReference;
@@ -97,14 +98,14 @@ public final class LiveHeap {
    *
    * @throws CancellationException if the walk was cancelled, or its thread interrupted
    */
-  public Walked walk(Limits limits, Addresses addresses) {
+  public Walked walk(Limits limits, Addresses addresses, Clock clock) {
     LiveClasses classes = classes(limits.ours());
     if (classes.unlink() > classes.all.size() / 4) {
       known.clear();
       classes = classes(limits.ours());
     }
     hashes.forgetTheDead();
-    LiveGraph graph = new LiveGraph(classes, hashes);
+    LiveGraph graph = new LiveGraph(classes, hashes, clock);
     try {
       return walk(new Walk(graph, hashes, limits, addresses), limits.pauseNanos());
     } catch (RuntimeException | Error e) {

@@ -46,6 +46,10 @@ final class Roots {
   }
 
   void add(HiddenRoots.HiddenRoot root) {
+    // It may be one that the thread is just making. Asked for its name, that would be "void" for good.
+    if (root.thread() != null && root.object() instanceof Class) {
+      return;
+    }
     int thread = root.thread() == null ? HeapGraph.NONE : keep(root.thread());
     if (root.thread() == null || thread != HeapGraph.NONE) {
       int object = keep(root.object());

@@ -297,6 +297,9 @@ final class Walk {
       if (from != null && !isNew) {
         pending.width = from.width + wider;
         pending.depth = from.depth + 1;
+      } else if (!isNew) {
+        // Many like roots, as threads that pile up, are as wide as an array of them.
+        pending.width = Integer.SIZE - Integer.numberOfLeadingZeros(type.copied / NEW_INSTANCES);
       }
       pending.skipped = from == null ? null : from.skipped;
       pending.flags = flags;
@@ -329,7 +332,7 @@ final class Walk {
   private boolean isOurs(Object object, LiveClass type) {
     return type.isOurs
         || object == limits.ours()
-        || (object instanceof Class<?> loaded && classes.of(loaded).isOurs);
+        || (object instanceof Class<?> loaded && !loaded.isPrimitive() && classes.of(loaded).isOurs);
   }
 
   private static boolean refersToOthers(Object object, LiveClass type) {

@@ -161,7 +161,7 @@ public final class Trend {
       if (floor[first + 1] > floor[first]
           && counts[first] == floor[first]
           && at[last] > at[first]
-          && ((isSteadyFrom(first) && standsOut(first)) || isEnlargedFrom(first))) {
+          && ((isSteadyFrom(first) && isSteadyWhereMeasured(first) && standsOut(first)) || isEnlargedFrom(first))) {
         Reading halfway = history.get(middleOf(first)).reading();
         return isOfItsOwners(series, halfway, history.get(last).reading()) ? null : riseFrom(first);
       }
@@ -181,6 +181,11 @@ public final class Trend {
         before <= LEVEL_PACE * pace || (first > 0 && pace(0, first) >= 2 * pace));
   }
 
+  /** One long gap, such as a start-up, must not outweigh all the measurements that follow it. */
+  private boolean isSteadyWhereMeasured(int first) {
+    return last - first < ENOUGH_MEASUREMENTS || at[first + 1] - at[first] < at[last] - at[first + 1] || isSteadyFrom(first + 1);
+  }
+
   private boolean isSteadyFrom(int first) {
     double quarter = (at[last] - at[first]) / 4;
     for (int i = 0; i < 4; i++) {
@@ -192,7 +197,7 @@ public final class Trend {
     double lastGain = at[first];
     double longestWait = 0;
     for (int i = first + 1; i <= last; i++) {
-      if (isShort && at[i] > at[i - 1] && pace(i - 1, i) < SAME_PACE * pace(first, last)) {
+      if (isShort && at[i] - at[i - 1] > quarter / 4 && pace(i - 1, i) < SAME_PACE * pace(first, last)) {
         return false;
       }
       if (floor[i] > floor[i - 1]) {
@@ -213,7 +218,16 @@ public final class Trend {
     return gain(at[first], at[last] - quarter) > noise
         && longestWait <= 2 * quarter
         && at[last] - lastGain <= Math.max(2 * longestWait, quarter / 5)
-        && keepsPace(first, KEEPS_PACE);
+        && keepsPace(first, KEEPS_PACE) && keepsPace(afterTheSlowBeginning(first), KEEPS_PACE);
+  }
+
+  /** A cache that fills late, and ever more slowly, also gains most in its second half. */
+  private int afterTheSlowBeginning(int first) {
+    int begun = first;
+    while (begun + FEWEST_MEASUREMENTS <= last && floor[begun + 1] - floor[first] < LEVEL_PACE * (floor[last] - floor[first])) {
+      begun++;
+    }
+    return begun;
   }
 
   private long deepestFall(int first) {

@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.watch;
 
+import io.leakchaser.tracker.run.Timeline;
 import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.run.Moment;
 import java.util.Comparator;
@@ -45,7 +46,7 @@ public final class Watches {
    *
    * @param sawAll whether a row that it has not met must have had next to nothing
    */
-  public void record(Moment at, Map<String, Reading> readings, boolean sawAll) {
+  public void record(Timeline times, Map<String, Reading> readings, boolean sawAll) {
     int changing = 0;
     for (Iterator<Watch> watches = byKey.values().iterator(); watches.hasNext(); ) {
       Watch watch = watches.next();
@@ -56,7 +57,7 @@ public final class Watches {
       } else if (reading != null
           || (sawAll
               && (watch.reported() == null || watch.missed >= MISSES_OF_A_ROW_THAT_IS_GONE))) {
-        watch.add(new Measurement(at, reading == null ? Reading.NOTHING : reading), kept);
+        watch.add(reading == null ? new Measurement(times.middle(), Reading.NOTHING) : new Measurement(times.at(reading.object()), reading), kept);
         changing += watch.history().size() > 2 ? 1 : 0;
       }
     }
@@ -72,13 +73,13 @@ public final class Watches {
         if (last != null && lastSawAll) {
           watch.add(new Measurement(last, Reading.NOTHING), kept);
         }
-        watch.add(new Measurement(at, row.getValue()), kept);
+        watch.add(new Measurement(times.at(row.getValue().object()), row.getValue()), kept);
         byKey.put(row.getKey(), watch);
       }
     }
     long affordable = mostBytes / 2 / BYTES_FOR_EACH_MEASUREMENT / Math.max(1, changing);
     kept = (int) Math.max(FEWEST_KEPT, Math.min(MOST_KEPT, affordable));
-    last = at;
+    last = times.at(0);
     lastSawAll = sawAll;
     censuses++;
   }
@@ -154,4 +155,7 @@ public final class Watches {
         .map(Watch::key)
         .collect(Collectors.toSet());
   }
+
+
+  public void trace() { String t = System.getProperty("lc.trace", ""); if (!t.isEmpty()) for (Watch w : byKey.values()) if (t.equals("rise") ? isNotable(w.rise()) : w.key().contains(t)) { StringBuilder s = new StringBuilder("TRACE " + w.key() + " rise=" + (w.rise() == null ? null : w.rise().series() + "/" + w.rise().measurements() + "/" + (float) w.rise().part()) + " " + w.latest().shape() + " " + w.latest().weak()); for (Measurement m : w.history()) s.append(String.format("%n   %.2fs tx=%d w=%dk e=%d o=%d l=%d d=%d b=%d err=%.3f c=%d", m.at().seconds(), m.at().transactions(), (long) m.at().work() >> 10, m.reading().entries(), m.reading().owners(), m.reading().largest(), m.reading().dataBytes(), m.reading().bytes(), m.reading().error(), m.reading().weak().cleared())); System.err.println(s); } } // TMP
 }
