@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -195,6 +196,17 @@ final class CheckRunner {
       } finally {
         oneAtATime.unlock();
       }
+    }
+  }
+
+  /** Lets a count that is under way end, if it soon does. */
+  void awaitCount() {
+    try {
+      if (oneAtATime.tryLock(1, TimeUnit.SECONDS)) {
+        oneAtATime.unlock();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 

@@ -145,6 +145,9 @@ public final class Checking implements CheckRunner.Parts {
     early.stop();
     Thread exiting = Thread.currentThread();
     boolean signalled = isSignalHandler(exiting);
+    if (!signalled && options.exitCheck()) {
+      checks.awaitCount();
+    }
     checks.interruptAll();
     if (!signalled) {
       checks.awaitAll();

@@ -94,7 +94,7 @@ public final class Census {
   public Map<String, Reading> readings() {
     Map<String, Reading> readings = new HashMap<>();
     for (Row row : rows.all) {
-      if (row.entries > 1 || row.dataBytes >= LEAST_DATA_BYTES) {
+      if (row.entries > 1 || row.dataBytes >= LEAST_DATA_BYTES || row.isCut) {
         readings.put(row.key(), row.read());
       }
     }
@@ -173,7 +173,9 @@ public final class Census {
             && roles.isReference(type)
             && type.name().equals("java.lang.ThreadLocal$ThreadLocalMap$Entry");
     Row opened =
-        isThreadLocal ? rows.ofThreadLocal(object) : rows.openedBy(parent, edge, object, row, (above & IN_MEMBER) != 0);
+        isThreadLocal
+            ? rows.ofThreadLocal(object)
+            : rows.openedBy(parent, edge, object, row, (above & IN_MEMBER) != 0);
     if (opened != null) {
       // A thread is one owner, however many thread-locals of one field it has.
       if (isThreadLocal && !threadsWithLocal.add((long) opened.number << Integer.SIZE | parent)) {
@@ -206,7 +208,9 @@ public final class Census {
       return state;
     }
     row.isCut |= graph.isCut(object);
-    row.addData((double) graph.usedBytes(object, heap.layout()), weight, object);
+    double data = graph.usedBytes(object, heap.layout());
+    row.dataBytes += weight * data;
+    row.dataVariance += weight * (weight - 1.0) * data * data;
     int parent = tree.parentRankAt(position) - 1;
     boolean isPart = (state & TOP) == 0 && parent >= 0 && isInMember(parent);
     if (roles.isReference(type) && !isPart && row.form != Holding.Form.THREAD_LOCAL) {
@@ -216,14 +220,18 @@ public final class Census {
     boolean isMachinery = roles.isMachinery(type);
     double entries = isLink || (roles.isPlumbing(type) && !type.isArray()) ? 1 : 0;
     if (isMachinery && (state & IN_MEMBER) == 0) {
+      members.isSized = (state & IN_SIZED) != 0;
       entries += members.count(row, position, weight);
     } else if (isLink) {
       members.add(row, type, false, weight, object, true);
     }
     int stated = graph.statedSize(object);
     entries = stated >= 0 ? stated : (state & IN_SIZED) != 0 ? 0 : entries;
+    if (entries > 0 || data > 0) {
+      row.wasReadAt(object);
+    }
     if (entries > 0) {
-      row.addEntries(weight * entries, stated < 0 && type.isArray() ? members.newest : object);
+      row.entries += weight * entries;
       setFloat(entriesBelow, position, (float) (weight * entries));
       if ((state & SAMPLED) != 0) {
         row.scaledEntries += weight * entries;
@@ -255,9 +263,8 @@ public final class Census {
     private int entry;
     private double weight;
     private int slots;
+    private boolean isSized;
 
- /** The number of the last object that it met, or of one that came before. */
- private int newest;
     private int lastShared = HeapGraph.NONE;
 
     /** Returns how many slots of an array are entries themselves, and do not lead to a node. */
@@ -267,7 +274,7 @@ public final class Census {
       entry = tree.at(position);
       float scale = graph.classOf(entry).isArray() ? graph.scale(entry) : 1;
       weight = weightOfEntry * scale;
-      slots = 0; newest = entry;
+      slots = 0;
       graph.forEachReference(entry, this);
       return slots * scale;
     }
@@ -275,17 +282,28 @@ public final class Census {
     @Override
     public void visit(int field, int target) {
       // A running thread is counted with its crowd, whoever lists it.
- if (field < HeapGraph.ELEMENT || roles.isWeak(field) || (roles.isThread(graph.classOf(target)) && tree.isRunningThread(target))) {
+      if (field < HeapGraph.ELEMENT
+          || roles.isWeak(field)
+          || (roles.isThread(graph.classOf(target)) && tree.isRunningThread(target))) {
         return;
       }
-      HeapClass type = graph.classOf(target); newest = Math.max(newest, target);
+      HeapClass type = graph.classOf(target);
+      if (slots == 0 && target > entry && field == HeapGraph.ELEMENT && !isSized) {
+        Objects.requireNonNull(row).wasReadAt(target);
+      }
       slots += field == HeapGraph.ELEMENT && (type.isArray() || !roles.isPlumbing(type)) ? 1 : 0;
       if (!roles.isMachinery(type) && !rows.links.has(field)) {
         int itsRank = tree.rank(target);
         boolean isOwn = itsRank > rank && tree.parentRankAt(itsRank - 1) == rank;
         // A set's entries all have the same value, which is no member.
         if (isOwn || target != lastShared) {
-          add(Objects.requireNonNull(row), type, roles.isKey(field), weight, isOwn ? target : entry, isOwn);
+          add(
+              Objects.requireNonNull(row),
+              type,
+              roles.isKey(field),
+              weight,
+              isOwn ? target : entry,
+              isOwn);
         }
         lastShared = isOwn || roles.isKey(field) ? lastShared : target;
       }

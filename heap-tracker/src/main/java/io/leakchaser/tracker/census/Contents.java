@@ -26,7 +26,7 @@ final class Contents {
   private static final double NEGLIGIBLE = 0.05;
 
   private static final int FEW_ENTRIES = 12;
- private static final int MOST_EXAMPLES = 48;
+  private static final int MOST_EXAMPLES = 48;
   private static final int MOST_BUFFERS_READ = 32;
   private static final int MOST_SLOTS_COMPARED = 256;
 
@@ -169,7 +169,8 @@ final class Contents {
     if (!graph.classOf(longestArray).isObjectArray()) {
       long gained = now.dataBytes() - before.dataBytes();
       return now.entries() <= before.entries() + 1
-          || (2 * graph.usedBytes(longestArray, heap.layout()) > gained && now.entries() < 2 * before.entries() + FEW_ENTRIES);
+          || (2 * graph.usedBytes(longestArray, heap.layout()) > gained
+              && now.entries() < 2 * before.entries() + FEW_ENTRIES);
     }
     List<Integer> slots = new ArrayList<>();
     graph.forEachReference(

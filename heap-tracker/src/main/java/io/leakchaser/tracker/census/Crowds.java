@@ -94,7 +94,8 @@ final class Crowds {
   }
 
   private void add(Row row, int object) {
-    row.addEntries(1, object);
+    row.entries++;
+    row.wasReadAt(object);
     row.classes().add(heap.graph().classOf(object), false, 1, object);
   }
 }

@@ -87,6 +87,16 @@ public record Pile(
     return new Pile(key, nature, className, count, size, place, other, marked);
   }
 
-/** With the holder and path of an earlier census, whose numbers of objects mean nothing now. */
-public Pile at(Place earlier) { return new Pile(key, nature, className, count, size, new Place(earlier.holder, earlier.path, earlier.localOf, place.owner, place.example), bound, marked); }
+  /** With the holder and path of an earlier census, whose numbers of objects mean nothing now. */
+  public Pile at(Place earlier) {
+    return new Pile(
+        key,
+        nature,
+        className,
+        count,
+        size,
+        new Place(earlier.holder, earlier.path, earlier.localOf, place.owner, place.example),
+        bound,
+        marked);
+  }
 }

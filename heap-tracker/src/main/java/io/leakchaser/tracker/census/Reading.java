@@ -13,7 +13,9 @@ import java.util.List;
  * @param error the standard error of the entries, as a share of them; zero if they were all counted
  * @param dataError the same of the data bytes
  * @param classes the commonest among its members
- * @param object the mean number of the objects that were counted, which tells when a walk read them
+ * @param firstRead the lowest number of the objects that were counted, which tells when a walk read
+ *     them
+ * @param lastRead the highest
  */
 public record Reading(
     long entries,
@@ -25,12 +27,14 @@ public record Reading(
     float dataError,
     Weak weak,
     Shape shape,
-    List<Members> classes, int object) {
+    List<Members> classes,
+    int firstRead,
+    int lastRead) {
   public static final Reading NOTHING = of(0, 0, 0);
 
   /** Of something that is only counted, as blocks outside the heap are. */
   public static Reading of(long count, long bytes, float error) {
-    return new Reading(count, 1, 0, 0, bytes, error, 0, Weak.NONE, Shape.PLAIN, List.of(), 0);
+    return new Reading(count, 1, 0, 0, bytes, error, 0, Weak.NONE, Shape.PLAIN, List.of(), 0, 0);
   }
 
   /**

@@ -18,9 +18,7 @@ final class Row {
   /** A field with no more owners than this is no part of some container's members. */
   private static final int FEW_OWNERS = 3;
 
-  private static final int BYTES_LIKE_AN_ENTRY = 64;
-
- final int number;
+  final int number;
   final Holding.Form form;
   final boolean inJdk;
 
@@ -39,7 +37,6 @@ final class Row {
   double bytes;
   double references;
   double cleared;
- private double sumOfNumbers;
 
   /**
    * The entries that were found by sampling within an owner, and from how many they were scaled.
@@ -58,12 +55,19 @@ final class Row {
   /** The position in the tree of what the owner with most bytes holds. */
   int largestTop;
 
+  // The numbers of the first and the last object that gave entries or data.
+  private int firstRead = Integer.MAX_VALUE;
+  private int lastRead;
+
   int keysSeen;
   int keysKept;
-  /** Whether its field is a container's own, and so is the holder only where the JDK alone holds. */
- boolean isInContainer;
 
- boolean isCut;
+  /**
+   * Whether its field is a container's own, and so is the holder only where the JDK alone holds.
+   */
+  boolean isInContainer;
+
+  boolean isCut;
   boolean isRecursive;
   @Nullable ClassTally classes;
 
@@ -123,11 +127,12 @@ final class Row {
         : copiedOwners <= FEW_OWNERS && owners > 0 && !isCrowd() ? copiedOwners / owners : 1;
   }
 
-  void addEntries(double more, int readAt) { entries += more; sumOfNumbers += more * readAt; }
+  void wasReadAt(int object) {
+    firstRead = Math.min(firstRead, object);
+    lastRead = Math.max(lastRead, object);
+  }
 
-void addData(double bytes, float weight, int readAt) { dataBytes += weight * bytes; dataVariance += weight * (weight - 1.0) * bytes * bytes; sumOfNumbers += weight * bytes / BYTES_LIKE_AN_ENTRY * readAt; }
-
-ClassTally classes() {
+  ClassTally classes() {
     if (classes == null) {
       classes = new ClassTally();
     }
@@ -158,7 +163,9 @@ ClassTally classes() {
             : isCut
                 ? Reading.Shape.CUT
                 : isRecursive ? Reading.Shape.RECURSIVE : Reading.Shape.PLAIN,
-        classes == null ? List.of() : classes.commonest(scale), (int) (sumOfNumbers / Math.max(1, entries + dataBytes / BYTES_LIKE_AN_ENTRY)));
+        classes == null ? List.of() : classes.commonest(scale),
+        Math.min(firstRead, lastRead),
+        lastRead);
   }
 
   private boolean keepsItsKeys() {

@@ -76,7 +76,7 @@ final class Rows {
     } else {
       // Where the JDK alone holds the objects, the field that grows says more than the way to it.
       // Deep inside a member, the way to it also changes from one census to the next.
- boolean inJdk = above.inJdk || inMember || roles.isLoader(graph.field(field).declarer());
+      boolean inJdk = above.inJdk || inMember || roles.isLoader(graph.field(field).declarer());
       opens =
           above.form == Holding.Form.THREAD || (inJdk && roles.isJdkStore(parent, field, object));
     }
@@ -103,7 +103,8 @@ final class Rows {
     if (row == null) {
       HeapField field = graph.field(number);
       row = named(field.declarer().stableName(), field.name(), form, roles.isJdk(field.declarer()));
-      row.isInContainer = !roles.canHold(number) && !roles.isLoader(field.declarer()); byField[number] = row;
+      row.isInContainer = !roles.canHold(number) && !roles.isLoader(field.declarer());
+      byField[number] = row;
     }
     return row;
   }

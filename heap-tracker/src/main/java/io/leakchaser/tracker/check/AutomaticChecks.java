@@ -20,6 +20,8 @@ public final class AutomaticChecks implements LiveCensus.Manner {
   /** Code that runs for the first time needs the heap to last for this long. */
   private static final double SECONDS_OF_A_FIRST_REPORT = 1.5;
 
+  private static final int COUNTS_OF_A_HISTORY = 3;
+
   private final Tracker tracker;
   private final Checker checker;
   private final CheckOptions options;
@@ -128,12 +130,12 @@ public final class AutomaticChecks implements LiveCensus.Manner {
 
   @Override
   public boolean isCancelled() {
-    return host.isCheckWaiting();
+    // A short run has no count to spare.
+    return host.isCheckWaiting() && survey.watches.censuses() >= COUNTS_OF_A_HISTORY;
   }
 
-
-
-@Override public void walked(long pausedNanos) {
+  @Override
+  public void walked(long pausedNanos) {
     checker.stalls.ended(pausedNanos);
     early.walked(System.nanoTime() - walkBegan);
   }

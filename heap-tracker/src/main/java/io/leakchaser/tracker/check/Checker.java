@@ -1,6 +1,5 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.run.Timeline;
 import io.leakchaser.tracker.confirm.ExactLooks;
 import io.leakchaser.tracker.confirm.Snapshot;
 import io.leakchaser.tracker.explain.UseWatch;
@@ -9,6 +8,7 @@ import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Warning;
 import io.leakchaser.tracker.run.Moment;
 import io.leakchaser.tracker.run.Stalls;
+import io.leakchaser.tracker.run.Timeline;
 import io.leakchaser.tracker.suspect.Suspects;
 import io.leakchaser.tracker.track.TestScope;
 import io.leakchaser.tracker.track.Tracker;
@@ -226,9 +226,8 @@ public final class Checker {
       return System.nanoTime() - began > mostNanos;
     }
 
-
-
-@Override public void walked(long pausedNanos) {}
+    @Override
+    public void walked(long pausedNanos) {}
 
     @Override
     public boolean wantsDescription() {

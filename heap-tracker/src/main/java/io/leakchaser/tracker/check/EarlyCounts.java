@@ -69,7 +69,9 @@ public final class EarlyCounts implements Runnable {
     await();
     LockSupport.unpark(counter);
     HeapLevel.hasRoom();
-    isDue(); StartUp.isInitialisingAClass(); release();
+    isDue();
+    StartUp.isInitialisingAClass();
+    release();
   }
 
   /** The thread is woken when a count is due. */
@@ -111,14 +113,18 @@ public final class EarlyCounts implements Runnable {
         && startUp.ownClasses() > CLASSES_OF_A_SMALL_PROGRAM) {
       return false;
     }
-    return transactions >= nextTransactions || (clock.work() >= nextWork && !startUp.isUnderWay() && (workAtStart >= 0 || !StartUp.isInitialisingAClass()));
+    return transactions >= nextTransactions
+        || (clock.work() >= nextWork
+            && !startUp.isUnderWay()
+            && (workAtStart >= 0 || !StartUp.isInitialisingAClass()));
   }
 
   private void request() {
     requested = true;
     long now = System.nanoTime();
     if (workAtStart < 0) {
-      workAtStart = Math.max(0, clock.work() - startUp.quietBytes());
+      workAtStart = startUp.workAtLastLoad();
+      clock.leaveOutWorkUntil(workAtStart);
       nanosAtStart = now;
     }
     // A large program is never over in a moment.

@@ -66,8 +66,6 @@ final class LiveCensus {
 
     boolean isCancelled();
 
- 
-
     /** The walk is over, and has stopped all threads for so long. */
     void walked(long pausedNanos);
 
@@ -114,11 +112,11 @@ final class LiveCensus {
     describedLast = false;
     long began = heap.workNanos();
     UnfreedBlocks blocks = new UnfreedBlocks(tracker, inspection);
-    
+
     LiveHeap.Walked walked = heap.live().walk(limits(manner), blocks.addresses(), tracker.clock());
     try (LiveGraph graph = walked.graph()) {
       Moment at = graph.timeline().middle();
- manner.walked(walked.pausedNanos());
+      manner.walked(walked.pausedNanos());
       long walkedAt = heap.workNanos();
       Census census =
           new Census(
@@ -127,7 +125,8 @@ final class LiveCensus {
       Map<String, Reading> readings = census.readings();
       blocks.addReadings(readings, graph.isSampled());
       walksByOwnLocals = walked.hasAllRoots() ? 0 : walksByOwnLocals + 1;
-      survey.watches.record(graph.timeline(), readings, walked.hasNarrowPart() && walksByOwnLocals != 1);
+      survey.watches.record(
+          graph.timeline(), readings, walked.hasNarrowPart() && walksByOwnLocals != 1);
       survey.setGapsOfCensus(gaps(walked));
       if (survey.scope == null) {
         level.counted(at, census.liveBytes());

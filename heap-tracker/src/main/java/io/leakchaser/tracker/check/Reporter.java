@@ -102,7 +102,8 @@ final class Reporter {
         .filter(this::isWorthTelling)
         .map(this::write)
         .forEach(written::add);
-    return assemble(status(survey, !survey.gaps().isEmpty() || scope.hasLostRecords()), written, survey.gaps());
+    return assemble(
+        status(survey, !survey.gaps().isEmpty() || scope.hasLostRecords()), written, survey.gaps());
   }
 
   Report ofProgram(Survey survey, Trigger trigger) {
@@ -112,7 +113,25 @@ final class Reporter {
             survey, trigger.occasion(), trigger != Trigger.AUTOMATIC && trigger != Trigger.SIGNAL);
     List<Finding> written = new ArrayList<>(inspect(true));
     survey.watches.trace(); // TMP
-    if (System.getProperty("lc.trace") != null) for (var b : bugs) for (var v : b.bug().all()) System.err.println("VERDICT " + (v == b.bug().head() ? "" : "  + ") + v.pile().key() + " " + v.rule() + " " + v.pile().className() + " n=" + v.pile().count() + " kb=" + (v.pile().size().bytes() >> 10) + " " + v.evidence().holder().makers() + " " + v.pile().bound()); // TMP
+    if (System.getProperty("lc.trace") != null)
+      for (var b : bugs)
+        for (var v : b.bug().all())
+          System.err.println(
+              "VERDICT "
+                  + (v == b.bug().head() ? "" : "  + ")
+                  + v.pile().key()
+                  + " "
+                  + v.rule()
+                  + " "
+                  + v.pile().className()
+                  + " n="
+                  + v.pile().count()
+                  + " kb="
+                  + (v.pile().size().bytes() >> 10)
+                  + " "
+                  + v.evidence().holder().makers()
+                  + " "
+                  + v.pile().bound()); // TMP
 
     bugs.stream().filter(this::isWorthTelling).map(this::write).forEach(written::add);
     bugs.forEach(one -> remember(one.bug(), survey.watches));
@@ -125,7 +144,8 @@ final class Reporter {
 
     List<Warning> warnings = new ArrayList<>(survey.gaps());
     // The leak itself is then what a walk has no room for.
-    if (2 * bugs.stream().map(Judge.Judged::bug).filter(Bug::isFinding).mapToLong(Bug::bytes).sum() > shared.level().live()) {
+    if (2 * bugs.stream().map(Judge.Judged::bug).filter(Bug::isFinding).mapToLong(Bug::bytes).sum()
+        > shared.level().live()) {
       warnings.remove(LiveCensus.NARROW_PART_UNSEEN);
     }
     UnexplainedGrowth.of(shared.level(), survey).ifPresent(warnings::add);

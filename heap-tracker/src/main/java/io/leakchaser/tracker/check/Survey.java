@@ -1,6 +1,5 @@
 package io.leakchaser.tracker.check;
 
-import java.util.Objects;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Piles;
 import io.leakchaser.tracker.confirm.ExactLooks;
@@ -20,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -67,7 +67,12 @@ final class Survey {
     for (Pile pile : piles) {
       Sighting earlier = sightings.get(pile.key());
       // The shortest path may change, and a finding must keep its id.
-      Pile placed = earlier != null && isReported(pile.key()) && !Objects.equals(pile.place().holder(), earlier.pile().place().holder()) ? pile.at(earlier.pile().place()) : pile;
+      Pile placed =
+          earlier != null
+                  && isReported(pile.key())
+                  && !Objects.equals(pile.place().holder(), earlier.pile().place().holder())
+              ? pile.at(earlier.pile().place())
+              : pile;
       seen.put(pile.key(), samples.explain(Evidence.Claim.GROWTH, placed).after(earlier));
     }
     // A finding ends only when it is measured to have stopped, and not when one walk has missed it.
@@ -81,9 +86,12 @@ final class Survey {
     descriptions++;
   }
 
-  private boolean isReported(String key) { Watch watch = watches.get(key); return watch != null && watch.reported() != null; }
+  private boolean isReported(String key) {
+    Watch watch = watches.get(key);
+    return watch != null && watch.reported() != null;
+  }
 
-/** Whether a record is of the work that this survey is about. */
+  /** Whether a record is of the work that this survey is about. */
   private Predicate<Tracked> judged() {
     List<TransactionType> types = tracker.regions().types();
     boolean inferring = types.isEmpty() || types.stream().anyMatch(type -> !type.isCheck());

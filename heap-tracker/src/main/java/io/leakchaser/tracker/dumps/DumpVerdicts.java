@@ -1,6 +1,5 @@
 package io.leakchaser.tracker.dumps;
 
-import io.leakchaser.tracker.run.Timeline;
 import io.leakchaser.tracker.bounds.Bound;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Piles;
@@ -11,6 +10,7 @@ import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.FindingWriter;
 import io.leakchaser.tracker.run.Moment;
+import io.leakchaser.tracker.run.Timeline;
 import io.leakchaser.tracker.verdict.Bug;
 import io.leakchaser.tracker.verdict.Evidence;
 import io.leakchaser.tracker.verdict.Verdict;

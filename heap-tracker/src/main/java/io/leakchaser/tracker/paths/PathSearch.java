@@ -1,7 +1,5 @@
 package io.leakchaser.tracker.paths;
 
-import java.util.HashMap;
-import java.util.Map;
 import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.graph.ReferenceVisitor;
@@ -9,7 +7,9 @@ import io.leakchaser.tracker.graph.Root;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Searches breadth first from statics, then from threads' fields, then from stacks and JNI. */
@@ -39,7 +39,7 @@ public final class PathSearch implements ReferenceVisitor {
   private final BitSet cleaners = new BitSet();
 
   private final Map<Integer, Integer> endsOfLists = new HashMap<>();
- private final Payload payload = new Payload();
+  private final Payload payload = new Payload();
   private int expanded;
   private int currentRank;
   private int current;
@@ -82,7 +82,8 @@ public final class PathSearch implements ReferenceVisitor {
   private void search() {
     tree.clear();
     references.clear();
-    cleaners.clear(); endsOfLists.clear();
+    cleaners.clear();
+    endsOfLists.clear();
     expanded = 0;
     // A running thread is a root of its own, although its group refers to it too.
     for (Root root : graph.roots()) {
@@ -227,19 +228,25 @@ public final class PathSearch implements ReferenceVisitor {
         && !roles.isWeak(field)
         && !threads.get(target)
         && (!currentIsDead || isLinkToNeighbour(field, target))) {
-      tree.add(target, roles.isPhantom(current) && roles.isPhantom(target) ? endOfList(target) : currentRank, field);
+      tree.add(
+          target,
+          roles.isPhantom(current) && roles.isPhantom(target) ? endOfList(target) : currentRank,
+          field);
     } else if (field != HeapGraph.CLASS) {
       tree.branchingOut.set(current);
     }
   }
 
   /**
-   * The rank from which the next of a cleaner's list hangs. An object's own cleanable links to those
-   * of strangers, which the list holds, and not that object.
+   * The rank from which the next of a cleaner's list hangs. An object's own cleanable links to
+   * those of strangers, which the list holds, and not that object.
    */
   private int endOfList(int cleanable) {
     HeapClass type = graph.classOf(cleanable);
-    int head = type.name().equals("jdk.internal.ref.Cleaner") && type.object() != HeapGraph.NONE ? graph.reference(type.object(), "first") : graph.reference(cleanable, "list");
+    int head =
+        type.name().equals("jdk.internal.ref.Cleaner") && type.object() != HeapGraph.NONE
+            ? graph.reference(type.object(), "first")
+            : graph.reference(cleanable, "list");
     if (head == HeapGraph.NONE || !tree.isReached(head)) {
       return currentRank;
     }

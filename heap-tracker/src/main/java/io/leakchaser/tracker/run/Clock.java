@@ -48,6 +48,8 @@ public final class Clock {
   private final AtomicLongArray ended = new AtomicLongArray(STRIPES * SPACING);
   private final LongSupplier nanos;
   private volatile Tick tick;
+  private volatile long workOfStartUp;
+  private boolean hasBeenRead;
   private volatile @Nullable Runnable observer;
 
   public Clock() {
@@ -67,7 +69,13 @@ public final class Clock {
   }
 
   public Moment now() {
-    return new Moment(transactions(), (double) work(), seconds());
+    hasBeenRead = true;
+    return new Moment(transactions(), (double) (work() - workOfStartUp), seconds());
+  }
+
+  /** Start-up is most of a short run's work. It is left out of all moments, or of none. */
+  public void leaveOutWorkUntil(long work) {
+    workOfStartUp = hasBeenRead ? workOfStartUp : work;
   }
 
   public long transactions() {

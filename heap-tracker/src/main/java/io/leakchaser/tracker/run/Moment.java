@@ -11,14 +11,10 @@ package io.leakchaser.tracker.run;
 public record Moment(long transactions, double work, double seconds) {
   public static final Moment START = new Moment(0, 0, 0);
 
- 
-
   public Moment halfwayTo(Moment later) {
     return new Moment(
         (transactions + later.transactions) / 2,
         (work + later.work) / 2,
         (seconds + later.seconds) / 2);
   }
-
-
 }

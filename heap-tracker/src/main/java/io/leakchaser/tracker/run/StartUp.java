@@ -13,7 +13,7 @@ public final class StartUp {
    */
   private static final long QUIET_BYTES = 32 << 10;
 
-  private static final long QUIET_BYTES_FOR_EACH_CLASS = 8 << 10;
+  private static final long QUIET_BYTES_FOR_EACH_CLASS = 3 << 10;
 
   private static final long LATELY_NANOS = 700_000_000;
   private static final int NAME_BITS = 1 << 18;
@@ -21,6 +21,7 @@ public final class StartUp {
   private final Clock clock;
   private final long[] names = new long[NAME_BITS / Long.SIZE];
   private long lastLoad = System.nanoTime();
+  private long workAtLastLoad;
   private int ownClasses;
   private long quietFrom = QUIET_BYTES;
 
@@ -41,13 +42,18 @@ public final class StartUp {
       ownClasses += ofJdk ? 0 : 1;
       lastLoad = System.nanoTime();
       long work = clock.work();
+      workAtLastLoad = work;
       quietFrom = Math.min(Math.max(work, quietFrom) + BYTES_FOR_EACH_CLASS, work + quietBytes());
     }
   }
 
   /** How much a program of this size allocates, at most, before it counts as started. */
-  public long quietBytes() {
+  private long quietBytes() {
     return QUIET_BYTES + QUIET_BYTES_FOR_EACH_CLASS * ownClasses;
+  }
+
+  public long workAtLastLoad() {
+    return workAtLastLoad;
   }
 
   public boolean hasLoadedLately() {
@@ -62,10 +68,12 @@ public final class StartUp {
     return ownClasses == 0 || clock.work() < quietFrom;
   }
 
-  /** Whether the calling thread is, as when it searches jars or fills a static table. */
+  /** Whether the calling thread is, or is loading one or linking a call site. */
   public static boolean isInitialisingAClass() {
     for (StackTraceElement frame : new Throwable().getStackTrace()) {
-      if (frame.getMethodName().equals("<clinit>") || frame.getMethodName().equals("loadClass")) {
+      if (frame.getMethodName().equals("<clinit>")
+          || frame.getMethodName().equals("loadClass")
+          || frame.getClassName().equals("java.lang.invoke.MethodHandleNatives")) {
         return true;
       }
     }

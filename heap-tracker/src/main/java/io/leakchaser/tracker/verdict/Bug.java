@@ -4,7 +4,6 @@ import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Piles;
 import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.graph.HeapGraph;
-import io.leakchaser.tracker.watch.Measurement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -90,7 +89,9 @@ public record Bug(Verdict head, Verdict decisive, List<Verdict> others) {
   /** One array has as many objects as it has slots in use. */
   private static long sizeOf(Verdict verdict) {
     Pile pile = verdict.pile();
-    return pile.nature() == Pile.Nature.ARRAY ? Math.max(pile.count(), verdict.evidence().growth().latest().entries()) : pile.count();
+    return pile.nature() == Pile.Nature.ARRAY
+        ? Math.max(pile.count(), verdict.evidence().growth().latest().entries())
+        : pile.count();
   }
 
   private static boolean isWeak(Verdict verdict) {

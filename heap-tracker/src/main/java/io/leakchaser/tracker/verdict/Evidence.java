@@ -1,7 +1,7 @@
 package io.leakchaser.tracker.verdict;
 
-import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.census.Pile;
+import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.run.Moment;
 import io.leakchaser.tracker.watch.Level;
 import io.leakchaser.tracker.watch.Measurement;
@@ -69,9 +69,11 @@ public record Evidence(Holder holder, Growth growth, Level pool, Circumstances c
   public record Growth(List<Measurement> history, @Nullable Rise rise, @Nullable Rise reported) {
     public static final Growth NONE = new Growth(List.of(), null, null);
 
-    public Reading latest() { return history.isEmpty() ? Reading.NOTHING : history.get(history.size() - 1).reading(); }
+    public Reading latest() {
+      return history.isEmpty() ? Reading.NOTHING : history.get(history.size() - 1).reading();
+    }
 
-public static Growth of(Watches watches, String key) {
+    public static Growth of(Watches watches, String key) {
       Watch watch = watches.get(key);
       return watch == null
           ? NONE

@@ -55,6 +55,9 @@ final class Facts {
   /** A holder that the earlier count lacks needs this many, or it may have been set up once. */
   private static final int FEWEST_IN_A_NEW_HOLDER = 100;
 
+  /** The work before a first count is known from a few samples only. */
+  private static final double PACE_BY_FEW_SAMPLES = 0.5;
+
   final Evidence.Holder holder;
   final Evidence.Growth growth;
   final Level pool;
@@ -277,14 +280,17 @@ final class Facts {
     Rise two = Objects.requireNonNull(rise);
     Moment from = two.from().at();
     Moment to = two.to().at();
+    if (from.transactions() == 0 && to.transactions() >= FEWEST_BY_THE_CLOCK) {
+      return Math.abs(two.gain() - to.transactions())
+          <= LEAST_SHARE_OF_THE_POOL * to.transactions();
+    }
+    boolean byTransactions = from.transactions() >= FEWEST_GAINED;
     double progress =
-        from.transactions() >= FEWEST_GAINED
-            ? (double) to.transactions() / from.transactions()
-            : to.work() / from.work();
+        byTransactions ? (double) to.transactions() / from.transactions() : to.work() / from.work();
     double grown =
         two.series().of(two.to().reading()) / Math.max(1.0, two.series().of(two.from().reading()));
     return two.series().of(two.from().reading()) > 0
-        && grown >= (1 - LARGE_SHARE) * progress
+        && grown >= (byTransactions ? 1 - LARGE_SHARE : PACE_BY_FEW_SAMPLES) * progress
         && progress >= 2;
   }
 
@@ -364,15 +370,14 @@ final class Facts {
 
   boolean hasMoreThanAtFirst() {
     Reading first = growth.history().get(0).reading();
-    return growth.latest().entries() > first.entries() || growth.latest().dataBytes() > first.dataBytes();
+    return growth.latest().entries() > first.entries()
+        || growth.latest().dataBytes() > first.dataBytes();
   }
 
   boolean isLevelNow() {
     List<Measurement> history = growth.history();
     return history.get(history.size() - 2).reading().countsTheSameAs(growth.latest());
   }
-
-
 
   static String percent(long part, long whole) {
     double percent = 100.0 * part / Math.max(1, whole);

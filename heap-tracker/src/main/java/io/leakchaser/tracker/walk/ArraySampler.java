@@ -17,6 +17,9 @@ final class ArraySampler {
   private static final int LONG = 64;
   private static final int PROBED_ELEMENTS = 8;
 
+  /** An array that changes by less than this while it is copied counts as it was copied. */
+  private static final double SAME = 0.03;
+
   /** For all arrays together. Past it, how many slots are filled is estimated. */
   private static final long MOST_SLOTS_COUNTED = 1 << 24;
 
@@ -38,13 +41,13 @@ final class ArraySampler {
       walk.postpone(array);
       return;
     }
+    if (array.cursor == 0 && array.taken == 0) {
+      countFilled(array);
+    }
     int count = read(array, (int) Math.min(BATCH, allowed - array.taken));
-    if (length < 0) {
-      scale(array);
-    } else if (array.cursor < span(length)) {
+    boolean isDone = length < 0 || array.cursor >= span(length);
+    if (!isDone) {
       walk.open(array);
-    } else {
-      array.clear();
     }
     int credit = length >= LONG ? CREDIT_OF_A_MEMBER : 0;
     for (int i = 0; i < count; i++) {
@@ -55,6 +58,13 @@ final class ArraySampler {
       batch[i] = null;
     }
     walk.graph.endRun(array.number);
+    if (isDone) {
+      if (length < 0
+          || (array.filled > LONG && Math.abs(array.filled - array.taken) > SAME * array.filled)) {
+        scale(array);
+      }
+      array.clear();
+    }
   }
 
   /** Only this method holds the array, which may be most of the heap, and only for a moment. */
@@ -86,22 +96,26 @@ final class ArraySampler {
     return Math.min(1L << 30, Long.highestOneBit(2L * length - 1));
   }
 
-  /** Makes the elements that were taken stand for the rest. */
-  void scale(Pending array) {
-    long filled = 0;
+  /** At once, since the application may add to the array or replace it before all is copied. */
+  private void countFilled(Pending array) {
     int from = 0;
     do {
       walk.step();
-      filled += filledFrom(array, from);
+      array.filled += filledFrom(array, from);
       from += MOST_SLOTS_AT_ONCE;
     } while (from < length && from > 0 && slotsCounted + length <= MOST_SLOTS_COUNTED);
     slotsCounted += Math.min(from, Math.max(0, length));
-    if (length < 0 || array.taken == 0) {
-      walk.graph.setCut(array.number);
-    } else if (from >= length && filled >= array.taken) {
-      walk.graph.setScale(array.number, (float) filled / array.taken);
+    array.filled = length >= 0 && (from >= length || from < 0) ? array.filled : -1;
+  }
+
+  /** Makes the elements that were taken stand for all. */
+  void scale(Pending array) {
+    if (array.taken > 0 && array.filled > 0) {
+      walk.graph.setScale(array.number, (float) array.filled / array.taken);
+    } else if (array.taken > 0 && array.get() instanceof Object[] whole) {
+      walk.graph.setScale(array.number, (float) span(whole.length) / array.cursor);
     } else {
-      walk.graph.setScale(array.number, (float) span(length) / array.cursor);
+      walk.graph.setCut(array.number);
     }
   }
 

@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Chains {
   private static final double SHARE_OF_THE_TABLES = 0.95;
+
+  /** Most that wait are the same chain, met at other links. */
+  private static final int SHARES = 4;
+
   private static final int MOST_WAITING = 1 << 12;
 
   /** From one link to the next there are at most so many fields. */
@@ -34,6 +38,9 @@ final class Chains {
     int steps;
     int tries;
 
+    /** How many followed the first when it was met. The application may have added more since. */
+    long links;
+
     Chain(Pending first) {
       this.first = first;
     }
@@ -41,6 +48,7 @@ final class Chains {
 
   private final Walk walk;
   private final Deque<Chain> waiting = new ArrayDeque<>();
+  private long linksToCountAtOnce = 1 << 18;
 
   /** Where the last call of {@link #advance} stopped. */
   private WeakReference<@Nullable Object> reached = new WeakReference<>(null);
@@ -67,6 +75,9 @@ final class Chains {
     Chain chain = new Chain(pending);
     for (chain.steps = 1; chain.steps <= LONGEST_ROUTE; chain.steps++) {
       if (findRoute(chain, object, object, 0)) {
+        long counted = advance(chain, pending, linksToCountAtOnce);
+        chain.links = counted < linksToCountAtOnce ? counted : MOST_LINKS;
+        linksToCountAtOnce -= counted;
         return waiting.add(chain);
       }
     }
@@ -113,7 +124,7 @@ final class Chains {
   boolean copyAll() {
     boolean any = !waiting.isEmpty();
     for (Chain chain; (chain = waiting.poll()) != null; ) {
-      copy(chain, walk.roomForChains(SHARE_OF_THE_TABLES) / (1 + waiting.size()));
+      copy(chain, walk.roomForChains(SHARE_OF_THE_TABLES) / Math.min(SHARES, 1 + waiting.size()));
     }
     return any;
   }
@@ -121,7 +132,8 @@ final class Chains {
   private void copy(Chain chain, int room) {
     LiveGraph graph = walk.graph;
     Pending link = chain.first;
-    long left = advance(chain, link, MOST_LINKS);
+    long left = advance(chain, link, chain.links);
+    boolean hasGrown = left == chain.links && advance(chain, link, left + 1) > left;
     if (left == MOST_LINKS) {
       graph.setCut(link.number);
     }
@@ -130,7 +142,7 @@ final class Chains {
     for (int copied = 0; left > 0; copied++) {
       int used = graph.size() - sizeAtFirst;
       // The first links may lead to much else, so they say little of what a link costs.
- long affordable = used <= room / 4 ? left : Math.max(1, (long) (room - used) * copied / used);
+      long affordable = used <= room / 4 ? left : Math.max(1, (long) (room - used) * copied / used);
       long next = (left + affordable - 1) / affordable;
       if (advance(chain, link, next) < next) {
         graph.setCut(link.number);
@@ -153,7 +165,7 @@ final class Chains {
       stride = next;
       link = following;
     }
-    expand(link, stride > 1 ? chain.owners[0] : null);
+    expand(link, stride > 1 || hasGrown ? chain.owners[0] : null);
   }
 
   private @Nullable Pending addReached(Chain chain) {

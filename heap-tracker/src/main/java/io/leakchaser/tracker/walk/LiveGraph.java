@@ -1,7 +1,5 @@
 package io.leakchaser.tracker.walk;
 
-import io.leakchaser.tracker.run.Clock;
-import io.leakchaser.tracker.run.Timeline;
 import io.leakchaser.tracker.graph.Fields;
 import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapField;
@@ -10,6 +8,8 @@ import io.leakchaser.tracker.graph.IntTable;
 import io.leakchaser.tracker.graph.Layout;
 import io.leakchaser.tracker.graph.ReferenceVisitor;
 import io.leakchaser.tracker.graph.Root;
+import io.leakchaser.tracker.run.Clock;
+import io.leakchaser.tracker.run.Timeline;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
@@ -35,7 +35,7 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   private static final int LONGEST_FOLDED_ARRAY = 255;
 
   private static final int WORD = 8;
- private static final int OBJECTS_BETWEEN_MOMENTS = 64;
+  private static final int OBJECTS_BETWEEN_MOMENTS = 64;
 
   // An object's kind is the index of its class above these flags.
   private static final int CUT = 1;
@@ -50,7 +50,9 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   final List<Root> roots = new ArrayList<>();
   final Map<Integer, WeakReference<Object>> handles = new HashMap<>();
   private final IdentityHashes identities;
-  private final Clock clock; private final Timeline timeline; private final long stringValue;
+  private final Clock clock;
+  private final Timeline timeline;
+  private final long stringValue;
 
   private final NativeInts kinds = new NativeInts();
   private final NativeInts hashes = new NativeInts();
@@ -74,7 +76,9 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   private int runStart = edgesEnd;
   private boolean sampled;
 
-  LiveGraph(LiveClasses classes, IdentityHashes identities, Clock clock) { this.clock = clock; timeline = new Timeline(clock.now());
+  LiveGraph(LiveClasses classes, IdentityHashes identities, Clock clock) {
+    this.clock = clock;
+    timeline = new Timeline(clock.now());
     this.classes = classes;
     this.identities = identities;
     stringValue = RawAccess.UNSAFE.objectFieldOffset(String.class, "value");
@@ -83,6 +87,10 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
 
   /** Returns {@link #NONE} for an object that has not been copied, and gives it no hash. */
   int find(Object object, LiveClass type) {
+    // Classes from the class-data archive come with the very hashes that the main thread gives out.
+    if (object instanceof Class<?> loaded && !loaded.isPrimitive()) {
+      return classes.of(loaded).object();
+    }
     int hash = IdentityHashes.peek(object);
     for (int probe = hash; hash != IdentityHashes.NONE; probe++) {
       int number = slots.get(probe & mask);
@@ -105,12 +113,14 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   /** Gives the object the next number. */
   int add(Object object, LiveClass type) {
     int number = size++;
-    type.copied++; 
+    type.copied++;
     kinds.set(number, type.index() << FLAG_BITS);
     hashes.set(number, identities.of(object));
     words.set(number, (int) Math.min(Integer.MAX_VALUE, measure(number, object, type) / WORD));
-    if (number % OBJECTS_BETWEEN_MOMENTS == 0 || statedSize(number) > OBJECTS_BETWEEN_MOMENTS) { timeline.reach(number, clock.now()); }
- if (size > mask / 4 * 3) {
+    if (number % OBJECTS_BETWEEN_MOMENTS == 0 || statedSize(number) > OBJECTS_BETWEEN_MOMENTS) {
+      timeline.reach(number, clock.now());
+    }
+    if (size > mask / 4 * 3) {
       slots.clear();
       mask = 2 * mask + 1;
       for (int earlier = 1; earlier < number; earlier++) {
@@ -207,9 +217,11 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
     return classes.collections;
   }
 
-  public Timeline timeline() { return timeline; }
+  public Timeline timeline() {
+    return timeline;
+  }
 
- public Layout layout() {
+  public Layout layout() {
     return classes.layout;
   }
 

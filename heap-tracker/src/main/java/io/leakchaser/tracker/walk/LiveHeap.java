@@ -1,8 +1,8 @@
 package io.leakchaser.tracker.walk;
 
-import io.leakchaser.tracker.run.Clock;
 import io.leakchaser.tracker.graph.Fields;
 import io.leakchaser.tracker.graph.Layout;
+import io.leakchaser.tracker.run.Clock;
 import java.lang.ref.SoftReference;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -125,8 +125,7 @@ public final class LiveHeap {
 
   private Walked walk(Walk walk, long pauseNanos) {
     Roots roots = new Roots(walk);
-    roots.addClasses(loaded.loadedClasses());
-    roots.addThreads();
+    roots.addClassesAndThreads(loaded.loadedClasses());
     int affordable = (int) Math.min(Integer.MAX_VALUE / 2, pauseNanos / nanosForEachFrame);
     int frames = hidden == null ? Integer.MAX_VALUE : Roots.frames(hidden, affordable);
     long paused = 0;

@@ -19,16 +19,23 @@ final class Roots {
     graph = walk.graph;
   }
 
+  /** The last are copied first, so the application's statics are read before it has gone far. */
+  void addClassesAndThreads(Class<?>[] loaded) {
+    addClasses(loaded, true);
+    addThreads();
+    addClasses(loaded, false);
+  }
+
   /** All of them, since a loader refers to no hidden class. A search tells which are alive. */
-  void addClasses(Class<?>[] loaded) {
+  private void addClasses(Class<?>[] loaded, boolean ofJdk) {
     for (int i = 0; i < loaded.length; i++) {
-      if (!loaded[i].isArray()) {
+      if (!loaded[i].isArray() && ofJdk == (loaded[i].getClassLoader() == null)) {
         walk.addRoot(loaded[i]);
       }
     }
   }
 
-  void addThreads() {
+  private void addThreads() {
     for (Thread thread : platformThreads()) {
       int number = keep(thread);
       if (number != HeapGraph.NONE) {
@@ -46,7 +53,8 @@ final class Roots {
   }
 
   void add(HiddenRoots.HiddenRoot root) {
-    // It may be one that the thread is just making. Asked for its name, that would be "void" for good.
+    // It may be one that the thread is just making. Asked for its name, that would be "void" for
+    // good.
     if (root.thread() != null && root.object() instanceof Class) {
       return;
     }

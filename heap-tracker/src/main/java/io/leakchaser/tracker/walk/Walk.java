@@ -303,7 +303,12 @@ final class Walk {
       }
       pending.skipped = from == null ? null : from.skipped;
       pending.flags = flags;
-      open.addLast(pending);
+      // A loader leads to all of the JDK, which can wait.
+      if (object instanceof ClassLoader) {
+        open.addFirst(pending);
+      } else {
+        open.addLast(pending);
+      }
     }
     return number;
   }
@@ -332,7 +337,9 @@ final class Walk {
   private boolean isOurs(Object object, LiveClass type) {
     return type.isOurs
         || object == limits.ours()
-        || (object instanceof Class<?> loaded && !loaded.isPrimitive() && classes.of(loaded).isOurs);
+        || (object instanceof Class<?> loaded
+            && !loaded.isPrimitive()
+            && classes.of(loaded).isOurs);
   }
 
   private static boolean refersToOthers(Object object, LiveClass type) {

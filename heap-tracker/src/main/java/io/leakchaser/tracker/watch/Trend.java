@@ -78,6 +78,13 @@ public final class Trend {
       counts[i] = series.of(history.get(i).reading());
       floor[i] = Math.min(counts[i], i == last ? Long.MAX_VALUE : floor[i + 1]);
     }
+    // A row that was read while the program ran on gets the benefit of the doubt as to when.
+    for (int i = 1; i < last; i++) {
+      double part = (counts[i] - counts[i - 1]) / Math.max(1.0, counts[last] - counts[i - 1]);
+      double steady = at[i - 1] + part * (at[last] - at[i - 1]);
+      at[i] =
+          Math.max(at[i], Math.min(Math.min(steady, at[i + 1]), scale.of(history.get(i).until())));
+    }
   }
 
   /** The longest steady rise that still goes on, if there is one. */
@@ -161,7 +168,8 @@ public final class Trend {
       if (floor[first + 1] > floor[first]
           && counts[first] == floor[first]
           && at[last] > at[first]
-          && ((isSteadyFrom(first) && isSteadyWhereMeasured(first) && standsOut(first)) || isEnlargedFrom(first))) {
+          && ((isSteadyFrom(first) && isSteadyWhereMeasured(first) && standsOut(first))
+              || isEnlargedFrom(first))) {
         Reading halfway = history.get(middleOf(first)).reading();
         return isOfItsOwners(series, halfway, history.get(last).reading()) ? null : riseFrom(first);
       }
@@ -183,7 +191,9 @@ public final class Trend {
 
   /** One long gap, such as a start-up, must not outweigh all the measurements that follow it. */
   private boolean isSteadyWhereMeasured(int first) {
-    return last - first < ENOUGH_MEASUREMENTS || at[first + 1] - at[first] < at[last] - at[first + 1] || isSteadyFrom(first + 1);
+    return last - first < FEWEST_MEASUREMENTS
+        || at[first + 1] - at[first] < at[last] - at[first + 1]
+        || isSteadyFrom(first + 1);
   }
 
   private boolean isSteadyFrom(int first) {
@@ -197,7 +207,9 @@ public final class Trend {
     double lastGain = at[first];
     double longestWait = 0;
     for (int i = first + 1; i <= last; i++) {
-      if (isShort && at[i] - at[i - 1] > quarter / 4 && pace(i - 1, i) < SAME_PACE * pace(first, last)) {
+      if (isShort
+          && at[i] - at[i - 1] > quarter / 4
+          && pace(i - 1, i) < SAME_PACE * pace(first, last)) {
         return false;
       }
       if (floor[i] > floor[i - 1]) {
@@ -218,13 +230,15 @@ public final class Trend {
     return gain(at[first], at[last] - quarter) > noise
         && longestWait <= 2 * quarter
         && at[last] - lastGain <= Math.max(2 * longestWait, quarter / 5)
-        && keepsPace(first, KEEPS_PACE) && keepsPace(afterTheSlowBeginning(first), KEEPS_PACE);
+        && keepsPace(first, KEEPS_PACE)
+        && keepsPace(afterTheSlowBeginning(first), KEEPS_PACE);
   }
 
   /** A cache that fills late, and ever more slowly, also gains most in its second half. */
   private int afterTheSlowBeginning(int first) {
     int begun = first;
-    while (begun + FEWEST_MEASUREMENTS <= last && floor[begun + 1] - floor[first] < LEVEL_PACE * (floor[last] - floor[first])) {
+    while (begun + FEWEST_MEASUREMENTS <= last
+        && floor[begun + 1] - floor[first] < LEVEL_PACE * (floor[last] - floor[first])) {
       begun++;
     }
     return begun;

@@ -1,8 +1,8 @@
 package io.leakchaser.tracker.watch;
 
-import io.leakchaser.tracker.run.Timeline;
 import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.run.Moment;
+import io.leakchaser.tracker.run.Timeline;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -57,7 +57,11 @@ public final class Watches {
       } else if (reading != null
           || (sawAll
               && (watch.reported() == null || watch.missed >= MISSES_OF_A_ROW_THAT_IS_GONE))) {
-        watch.add(reading == null ? new Measurement(times.middle(), Reading.NOTHING) : new Measurement(times.at(reading.object()), reading), kept);
+        watch.add(
+            reading == null
+                ? new Measurement(times.middle(), Reading.NOTHING)
+                : Measurement.of(reading, times),
+            kept);
         changing += watch.history().size() > 2 ? 1 : 0;
       }
     }
@@ -73,7 +77,7 @@ public final class Watches {
         if (last != null && lastSawAll) {
           watch.add(new Measurement(last, Reading.NOTHING), kept);
         }
-        watch.add(new Measurement(times.at(row.getValue().object()), row.getValue()), kept);
+        watch.add(Measurement.of(row.getValue(), times), kept);
         byKey.put(row.getKey(), watch);
       }
     }
@@ -95,7 +99,7 @@ public final class Watches {
   /** A history of two counts can show no trend, only that there is more. */
   public @Nullable Rise riseOf(Watch watch) {
     List<Measurement> history = watch.history();
-    return censuses == 2 && history.size() == 2
+    return history.size() == 2 && (censuses == 2 || history.get(0).reading() != Reading.NOTHING)
         ? Rise.between(history.get(0), history.get(1))
         : watch.rise();
   }
@@ -156,6 +160,42 @@ public final class Watches {
         .collect(Collectors.toSet());
   }
 
-
-  public void trace() { String t = System.getProperty("lc.trace", ""); if (!t.isEmpty()) for (Watch w : byKey.values()) if (t.equals("rise") ? isNotable(w.rise()) : w.key().contains(t)) { StringBuilder s = new StringBuilder("TRACE " + w.key() + " rise=" + (w.rise() == null ? null : w.rise().series() + "/" + w.rise().measurements() + "/" + (float) w.rise().part()) + " " + w.latest().shape() + " " + w.latest().weak()); for (Measurement m : w.history()) s.append(String.format("%n   %.2fs tx=%d w=%dk e=%d o=%d l=%d d=%d b=%d err=%.3f c=%d", m.at().seconds(), m.at().transactions(), (long) m.at().work() >> 10, m.reading().entries(), m.reading().owners(), m.reading().largest(), m.reading().dataBytes(), m.reading().bytes(), m.reading().error(), m.reading().weak().cleared())); System.err.println(s); } } // TMP
+  public void trace() {
+    String t = System.getProperty("lc.trace", "");
+    if (!t.isEmpty())
+      for (Watch w : byKey.values())
+        if (t.equals("rise") ? isNotable(w.rise()) : w.key().contains(t)) {
+          StringBuilder s =
+              new StringBuilder(
+                  "TRACE "
+                      + w.key()
+                      + " rise="
+                      + (w.rise() == null
+                          ? null
+                          : w.rise().series()
+                              + "/"
+                              + w.rise().measurements()
+                              + "/"
+                              + (float) w.rise().part())
+                      + " "
+                      + w.latest().shape()
+                      + " "
+                      + w.latest().weak());
+          for (Measurement m : w.history())
+            s.append(
+                String.format(
+                    "%n   %.2fs tx=%d w=%dk e=%d o=%d l=%d d=%d b=%d err=%.3f c=%d",
+                    m.at().seconds(),
+                    m.at().transactions(),
+                    (long) m.at().work() >> 10,
+                    m.reading().entries(),
+                    m.reading().owners(),
+                    m.reading().largest(),
+                    m.reading().dataBytes(),
+                    m.reading().bytes(),
+                    m.reading().error(),
+                    m.reading().weak().cleared()));
+          System.err.println(s);
+        }
+  } // TMP
 }
