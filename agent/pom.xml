@@ -167,6 +167,12 @@
 
   <profiles>
     <profile>
+      <id>release</id>
+      <properties>
+        <native.platforms>all</native.platforms>
+      </properties>
+    </profile>
+    <profile>
       <id>native-library</id>
       <activation>
         <os>

@@ -1,14 +1,15 @@
 package io.leakchaser.agent.jvmti;
 
 import io.leakchaser.hook.LeakChaserLibrary;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Constructor;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.List;
 import java.util.Locale;
 
 /** Loads this platform's build of the native library from the jar, through a temporary file. */
@@ -17,30 +18,34 @@ public final class LibraryLoader {
 
   public static LeakChaserLibrary load() throws LibraryUnavailableException {
     LeakChaserLibrary library = newInstance();
-    LibraryUnavailableException failure =
-        new LibraryUnavailableException("this jar has no native library for " + platform());
-    for (String name : fileNames()) {
-      try (InputStream in = library.isLoaded() ? null : resource(name)) {
-        if (in != null) {
-          load(library, name, in);
-        }
-      } catch (IOException | UnsatisfiedLinkError | IllegalArgumentException e) {
-        failure =
-            new LibraryUnavailableException(
-                "the native library could not be loaded from java.io.tmpdir, which must be"
-                    + " writable and not mounted noexec ("
-                    + e
-                    + ")");
+    if (library.isLoaded()) {
+      return library;
+    }
+    String name = fileName();
+    try (InputStream in = LibraryLoader.class.getResourceAsStream(name)) {
+      if (in == null) {
+        throw new LibraryUnavailableException("this jar has no native library for " + platform());
       }
+      load(library, name, in);
+      return library;
+    } catch (UnsatisfiedLinkError e) {
+      throw new LibraryUnavailableException(
+          "the linker refused the native library: " + withoutPaths(e, name));
+    } catch (IOException | IllegalArgumentException e) {
+      throw new LibraryUnavailableException(
+          "the native library could not be copied to java.io.tmpdir, which must be writable ("
+              + e
+              + ")");
     }
-    if (!library.isLoaded()) {
-      throw failure;
-    }
-    return library;
   }
 
-  private static InputStream resource(String name) {
-    return LibraryLoader.class.getResourceAsStream(name);
+  /** The JDK and the linker each start with the path of a file that is gone by now. */
+  private static String withoutPaths(UnsatisfiedLinkError error, String name) {
+    String message = String.valueOf(error.getMessage());
+    int path = message.lastIndexOf(name + ": ");
+    String reason = path < 0 ? message : message.substring(path + name.length() + 2);
+    boolean isForbidden = reason.contains("failed to map") || reason.contains("not permitted");
+    return isForbidden ? reason + " (java.io.tmpdir must not be mounted noexec)" : reason;
   }
 
   private static LeakChaserLibrary newInstance() {
@@ -64,18 +69,32 @@ public final class LibraryLoader {
     if (system.startsWith("windows")) {
       return "windows-" + processor;
     }
-    return (system.startsWith("mac") ? "macos" : system) + "-" + processor;
+    if (system.startsWith("mac")) {
+      return "macos-" + processor;
+    }
+    return system + "-" + processor + (usesMusl() ? "-musl" : "");
   }
 
-  /** A build for the other C library fails to load, and no property tells which one this is. */
-  private static List<String> fileNames() {
+  /**
+   * No property tells, and a machine may have both C libraries. The launcher names its own loader,
+   * near its start.
+   */
+  private static boolean usesMusl() {
+    try (InputStream launcher = new FileInputStream("/proc/self/exe")) {
+      byte[] start = new byte[4096];
+      int length = launcher.readNBytes(start, 0, start.length);
+      return new String(start, 0, length, StandardCharsets.ISO_8859_1).contains("/ld-musl-");
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private static String fileName() {
     String platform = platform();
     if (platform.startsWith("windows")) {
-      return List.of(platform + ".dll");
+      return platform + ".dll";
     }
-    return platform.startsWith("macos")
-        ? List.of(platform + ".dylib")
-        : List.of(platform + ".so", platform + "-musl.so");
+    return platform + (platform.startsWith("macos") ? ".dylib" : ".so");
   }
 
   private static void load(LeakChaserLibrary library, String name, InputStream in)
