@@ -1,0 +1,167 @@
+package io.leakchaser.agent.pools;
+
+import io.leakchaser.agent.jvm.JdkAccess;
+import io.leakchaser.hook.LeakChaserPools;
+import io.leakchaser.offheap.takers.TakerWatches;
+import io.leakchaser.tracker.pools.Advice;
+import io.leakchaser.tracker.pools.Advisor;
+import io.leakchaser.tracker.pools.CannotWatchException;
+import io.leakchaser.tracker.pools.KernelFiles;
+import io.leakchaser.tracker.pools.Mappings;
+import io.leakchaser.tracker.pools.PoolNames;
+import io.leakchaser.tracker.pools.ProcessMemory;
+import io.leakchaser.tracker.pools.ProcessMemory.Level;
+import io.leakchaser.tracker.pools.ProcessMemory.Part;
+import io.leakchaser.tracker.pools.ProcessStatus;
+import io.leakchaser.tracker.pools.SystemLimits;
+import io.leakchaser.tracker.pools.TakerWatch;
+import java.io.File;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Constructor;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Measures what this process can run out of, beside the heap. It has no thread, and judges nothing.
+ * It uses management beans, so it must not be made during premain.
+ */
+public final class ProcessPools {
+  /** A container can be resized, and Netty loaded, at any time. */
+  private static final long REFRESH_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  private final Instrumentation instrumentation;
+  private final @Nullable Long processLimit;
+  private final @Nullable LeakChaserPools library;
+  private final KernelFiles files = new KernelFiles(new File("/"));
+  private final DirectGauge direct;
+  private final MallocGauge malloc;
+  private final DescriptorGauge descriptors = new DescriptorGauge(files);
+  private final ResidentGauge resident;
+  private final Advisor advisor = new Advisor();
+  private SystemLimits limits;
+  private @Nullable ProcessStatus status;
+  private long refreshed;
+
+  /**
+   * To be made after the native library was loaded, if it could be.
+   *
+   * @param processLimit in bytes; it replaces the container's
+   * @throws ReflectiveOperationException on a JDK whose internals have changed
+   */
+  public ProcessPools(Instrumentation instrumentation, JdkAccess jdk, @Nullable Long processLimit)
+      throws IOException, ReflectiveOperationException {
+    this.instrumentation = instrumentation;
+    this.processLimit = processLimit;
+    jdk.defineInJavaBase("java.lang.LeakChaserPools");
+    library = libraryIfLoaded();
+    Mappings mappings = Mappings.read(files);
+    direct = new DirectGauge(jdk);
+    malloc = new MallocGauge(library, mappings);
+    resident = new ResidentGauge(files, library, mappings);
+    limits = refresh();
+  }
+
+  private static @Nullable LeakChaserPools libraryIfLoaded() throws ReflectiveOperationException {
+    Constructor<LeakChaserPools> constructor = LeakChaserPools.class.getDeclaredConstructor();
+    constructor.setAccessible(true);
+    LeakChaserPools library = constructor.newInstance();
+    try {
+      library.heap();
+      return library;
+    } catch (UnsatisfiedLinkError e) {
+      return null;
+    }
+  }
+
+  private SystemLimits refresh() {
+    refreshed = System.nanoTime();
+    direct.findCounters(instrumentation.getAllLoadedClasses());
+    return SystemLimits.read(files, processLimit);
+  }
+
+  /** Those that this system tells, the process's last. It is cheap enough to call every second. */
+  public synchronized List<Level> levels() {
+    return levels(JvmMemory.read());
+  }
+
+  private List<Level> levels(JvmMemory jvm) {
+    ProcessStatus fresh = ProcessStatus.read(files);
+    // Nothing can be read while the process is out of descriptors. The last figures stand then.
+    if (fresh != null || status == null) {
+      status = fresh;
+      limits = System.nanoTime() - refreshed < REFRESH_NANOS ? limits : refresh();
+    }
+    Level buffers = direct.read();
+    List<Level> levels = new ArrayList<>(List.of(buffers));
+    addKnown(levels, malloc.read(status, jvm, buffers.used(), limits));
+    addKnown(levels, MetaspaceGauge.read(jvm, limits));
+    levels.add(ThreadGauge.read(status, limits));
+    addKnown(levels, descriptors.read(limits));
+    addKnown(levels, status == null ? null : resident.read(status, jvm, limits));
+    return levels;
+  }
+
+  private static void addKnown(List<Level> levels, @Nullable Level level) {
+    if (level != null) {
+      levels.add(level);
+    }
+  }
+
+  /** Takes some milliseconds. It is null where the resident memory is not known: beyond Linux. */
+  public synchronized @Nullable ProcessMemory memory() {
+    JvmMemory jvm = JvmMemory.read();
+    List<Level> pools = levels(jvm);
+    if (status == null) {
+      return null;
+    }
+    Level process = pools.remove(pools.size() - 1);
+    Runtime heap = Runtime.getRuntime();
+    pools.add(
+        0, new Level(PoolNames.HEAP, heap.totalMemory() - heap.freeMemory(), heap.maxMemory()));
+    List<Part> parts =
+        resident.divide(
+            status,
+            jvm,
+            used(pools, PoolNames.DIRECT),
+            used(pools, PoolNames.MALLOC),
+            malloc.keptFree());
+    return new ProcessMemory(process.used(), process.limit(), parts, List.copyOf(pools));
+  }
+
+  private static long used(List<Level> levels, String pool) {
+    for (Level level : levels) {
+      if (level.pool().equals(pool)) {
+        return level.used();
+      }
+    }
+    return 0;
+  }
+
+  /**
+   * The warnings that hold now. That the allocator retains memory must be seen for a minute, so
+   * this should be called a few times in each.
+   */
+  public synchronized List<Advice> advice(ProcessMemory memory) {
+    boolean heapIsApart = status != null && status.hugePages() > 0;
+    return advisor.advise(
+        memory,
+        heapIsApart ? 0 : Runtime.getRuntime().maxMemory(),
+        malloc.allocator(),
+        Duration.ofNanos(System.nanoTime()));
+  }
+
+  /**
+   * Starts to find who takes from malloc, from descriptors or, for direct memory, from Netty's
+   * pools. Each can have one watch at a time.
+   */
+  public TakerWatch watch(String pool) throws CannotWatchException {
+    if (library == null) {
+      throw new CannotWatchException("the agent's native library could not be loaded");
+    }
+    return TakerWatches.start(pool, library, instrumentation);
+  }
+}

@@ -1,0 +1,74 @@
+package io.leakchaser.tracker.pools;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.BufferedReader;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * What the list of the process's mappings shows.
+ *
+ * @param stacks the first of the threads' stacks
+ * @param heapIsShared whether the heap is in shared memory, as ZGC's is
+ */
+public record Mappings(List<Range> stacks, boolean heapIsShared) {
+  private static final int MOST_STACKS = 256;
+  private static final long LARGEST_GUARD = 256 << 10;
+  private static final long SMALLEST_STACK = 64 << 10;
+  private static final long LARGEST_STACK = 32 << 20;
+
+  /** Addresses. */
+  public record Range(long start, long end) {
+    public long bytes() {
+      return end - start;
+    }
+  }
+
+  /** A stack is private memory right above a small guard. Nothing else marks it. */
+  public static Mappings read(KernelFiles files) {
+    List<Range> stacks = new ArrayList<>();
+    boolean heapIsShared = false;
+    try (BufferedReader lines =
+        new BufferedReader(
+            new InputStreamReader(new FileInputStream(files.file("proc/self/maps")), ISO_8859_1))) {
+      long guardEnd = -1;
+      // The heap is mapped below the stacks, so the rest has nothing more to tell.
+      for (String line; stacks.size() < MOST_STACKS && (line = lines.readLine()) != null; ) {
+        // 7f01a000-7f02b000 rw-p 00000000 00:00 0    NAME
+        int dash = line.indexOf('-');
+        int space = line.indexOf(' ');
+        Range range =
+            new Range(
+                Long.parseUnsignedLong(line, 0, dash, 16),
+                Long.parseUnsignedLong(line, dash + 1, space, 16));
+        heapIsShared |= line.contains("/memfd:java_heap");
+        boolean anonymous = !line.contains("/");
+        if (anonymous && range.start() == guardEnd && line.startsWith(" rw-p", space)) {
+          if (range.bytes() >= SMALLEST_STACK && range.bytes() <= LARGEST_STACK) {
+            stacks.add(range);
+          }
+        }
+        boolean isGuard = line.startsWith(" ---p", space) && range.bytes() <= LARGEST_GUARD;
+        guardEnd = anonymous && isGuard ? range.end() : -1;
+      }
+    } catch (IOException e) {
+      // Only Linux has the list.
+    }
+    return new Mappings(stacks, heapIsShared);
+  }
+
+  /** The median size of a stack, or 0 if none was found. */
+  public long usualStack() {
+    long[] sizes = new long[stacks.size()];
+    for (int i = 0; i < sizes.length; i++) {
+      sizes[i] = stacks.get(i).bytes();
+    }
+    Arrays.sort(sizes);
+    return sizes.length == 0 ? 0 : sizes[sizes.length / 2];
+  }
+}
