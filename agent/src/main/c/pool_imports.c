@@ -10,16 +10,22 @@
 #include "pool_libraries.h"
 
 #ifdef __x86_64__
-enum { CALL_SLOT = R_X86_64_JUMP_SLOT, ADDRESS_SLOT = R_X86_64_GLOB_DAT };
+enum { CALL_SLOT = R_X86_64_JUMP_SLOT, ADDRESS_SLOT = R_X86_64_GLOB_DAT, VARIABLE = R_X86_64_64 };
 #else
-enum { CALL_SLOT = R_AARCH64_JUMP_SLOT, ADDRESS_SLOT = R_AARCH64_GLOB_DAT };
+enum {
+  CALL_SLOT = R_AARCH64_JUMP_SLOT,
+  ADDRESS_SLOT = R_AARCH64_GLOB_DAT,
+  VARIABLE = R_AARCH64_ABS64
+};
 #endif
 
 #define MOST_SLOTS 8192
 
-// Where a library keeps the address of a function that it imports.
+// Where a library keeps the address of a function that it imports. A variable only starts with it,
+// as the `xmlFree` of libxml2 does, and the library may store what it likes there.
 typedef struct {
   void **address;
+  bool is_variable;
   const Import *import;
   const Library *library;
 } Slot;
@@ -48,6 +54,17 @@ static const void *dynamic_table(const Library *library, ElfW(Sxword) tag) {
   return (const void *)(value != 0 && value < base ? value + base : value);
 }
 
+// Code that was not compiled for a shared library has its addresses among its instructions.
+static bool is_data(const Library *library, uintptr_t offset) {
+  for (int i = 0; i < library->info.dlpi_phnum; i++) {
+    const ElfW(Phdr) *segment = &library->info.dlpi_phdr[i];
+    if (segment->p_type == PT_LOAD && offset - segment->p_vaddr < segment->p_memsz) {
+      return (segment->p_flags & PF_W) != 0 && offset % sizeof(void *) == 0;
+    }
+  }
+  return false;
+}
+
 static void find_slots_in(const Library *library, ElfW(Sxword) table, ElfW(Sxword) table_size,
                           const Import *imports, size_t count) {
   const ElfW(Rela) *relocations = dynamic_table(library, table);
@@ -57,15 +74,16 @@ static void find_slots_in(const Library *library, ElfW(Sxword) table, ElfW(Sxwor
   bool is_runtime = library->role == ROLE_RUNTIME;
   for (size_t i = 0, end = dynamic_value(library, table_size) / sizeof *relocations; i < end; i++) {
     uint64_t type = ELF64_R_TYPE(relocations[i].r_info);
-    if (type != CALL_SLOT && type != ADDRESS_SLOT) continue;
+    if (type != CALL_SLOT && type != ADDRESS_SLOT && type != VARIABLE) continue;
     const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(relocations[i].r_info)];
     // A library that has an allocator of its own keeps it.
     if (symbol->st_shndx != SHN_UNDEF && !is_runtime) continue;
     for (const Import *import = imports; import < imports + count; import++) {
       if ((import->direction == GIVES || !is_runtime) && import->real != NULL &&
-          strcmp(import->name, names + symbol->st_name) == 0 && slot_count < MOST_SLOTS) {
+          strcmp(import->name, names + symbol->st_name) == 0 &&
+          is_data(library, relocations[i].r_offset) && slot_count < MOST_SLOTS) {
         void **address = (void **)(library->info.dlpi_addr + relocations[i].r_offset);
-        slots[slot_count++] = (Slot){address, import, library};
+        slots[slot_count++] = (Slot){address, type == VARIABLE, import, library};
       }
     }
   }
@@ -99,7 +117,7 @@ static void replace(const Slot *slot, void *old, void *new) {
 // A call that has not been made yet leads into its own library, and from there to the loader.
 static void patch(const Slot *slot) {
   void *value = value_of(slot);
-  bool is_unbound = slot->library->role != ROLE_RUNTIME &&
+  bool is_unbound = !slot->is_variable && slot->library->role != ROLE_RUNTIME &&
                     pool_libraries_pinned_at((uintptr_t)value) == slot->library;
   if (value == slot->import->real || is_unbound) replace(slot, value, slot->import->hook);
 }
@@ -109,7 +127,9 @@ static const char *find_rival(void) {
   static char reason[2 * LONGEST_LIBRARY_NAME];
   for (const Slot *slot = slots; slot < slots + slot_count; slot++) {
     void *value = value_of(slot);
-    if (value == NULL || value == slot->import->real || value == slot->import->hook) continue;
+    if (slot->is_variable || value == NULL || value == slot->import->real ||
+        value == slot->import->hook)
+      continue;
     const Library *owner = pool_libraries_pinned_at((uintptr_t)value);
     if (owner == slot->library || (owner != NULL && owner->role == ROLE_RUNTIME)) continue;
     const char *slash = owner == NULL ? NULL : strrchr(owner->info.dlpi_name, '/');

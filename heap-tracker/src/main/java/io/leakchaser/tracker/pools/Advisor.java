@@ -32,6 +32,8 @@ public final class Advisor {
   private @Nullable Duration retainingSince;
 
   /**
+   * What holds now, given what was seen before.
+   *
    * @param heapMaximum how much of the limit a full heap would take
    * @param allocator its name, if it is known
    * @param now on any clock that only goes forward

@@ -7,20 +7,18 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 
 /**
  * What the list of the process's mappings shows.
  *
- * @param stacks the first of the threads' stacks
+ * @param stacks some of the threads' stacks, all of the usual size
  * @param heapIsShared whether the heap is in shared memory, as ZGC's is
  */
 public record Mappings(List<Range> stacks, boolean heapIsShared) {
   private static final int MOST_STACKS = 256;
   private static final long LARGEST_GUARD = 256 << 10;
-  private static final long SMALLEST_STACK = 64 << 10;
-  private static final long LARGEST_STACK = 32 << 20;
 
   /** Addresses. */
   public record Range(long start, long end) {
@@ -49,9 +47,7 @@ public record Mappings(List<Range> stacks, boolean heapIsShared) {
         heapIsShared |= line.contains("/memfd:java_heap");
         boolean anonymous = !line.contains("/");
         if (anonymous && range.start() == guardEnd && line.startsWith(" rw-p", space)) {
-          if (range.bytes() >= SMALLEST_STACK && range.bytes() <= LARGEST_STACK) {
-            stacks.add(range);
-          }
+          stacks.add(range);
         }
         boolean isGuard = line.startsWith(" ---p", space) && range.bytes() <= LARGEST_GUARD;
         guardEnd = anonymous && isGuard ? range.end() : -1;
@@ -59,16 +55,21 @@ public record Mappings(List<Range> stacks, boolean heapIsShared) {
     } catch (IOException e) {
       // Only Linux has the list.
     }
-    return new Mappings(stacks, heapIsShared);
+    return new Mappings(ofUsualSize(stacks), heapIsShared);
   }
 
-  /** The median size of a stack, or 0 if none was found. */
-  public long usualStack() {
-    long[] sizes = new long[stacks.size()];
-    for (int i = 0; i < sizes.length; i++) {
-      sizes[i] = stacks.get(i).bytes();
+  /** Other memory also comes to lie above a small gap, but in any size. */
+  private static List<Range> ofUsualSize(List<Range> ranges) {
+    if (!ranges.isEmpty()) {
+      ranges.sort(Comparator.comparingLong(Range::bytes));
+      long median = ranges.get(ranges.size() / 2).bytes();
+      ranges.removeIf(range -> Math.abs(range.bytes() - median) > median / 8);
     }
-    Arrays.sort(sizes);
-    return sizes.length == 0 ? 0 : sizes[sizes.length / 2];
+    return ranges;
+  }
+
+  /** The size of a stack, or 0 if none was found. */
+  public long usualStack() {
+    return stacks.isEmpty() ? 0 : stacks.get(stacks.size() / 2).bytes();
   }
 }

@@ -42,7 +42,7 @@ public final class PageMap {
           pages += (double) present(entries, count) * standsFor / count;
         }
       }
-      return (long) pages * page;
+      return Math.round(pages) * page;
     } catch (IOException e) {
       return UNKNOWN;
     }

@@ -63,9 +63,10 @@ final class TakerSums {
     private double value;
     private double variance;
 
-    void add(double size, double weight) {
-      value += size * weight;
-      variance += size * size * weight * (weight - 1);
+    void add(long size, long weight) {
+      double estimate = (double) size * weight;
+      value += estimate;
+      variance += estimate * size * (weight - 1);
     }
 
     Amount toAmount() {

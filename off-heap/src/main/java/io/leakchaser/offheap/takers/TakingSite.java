@@ -21,9 +21,9 @@ final class TakingSite {
   private static final Pattern DIRECT_MEMORY =
       Pattern.compile("java\\.nio\\.DirectByteBuffer\\.<init>|.*netty\\d?\\.util\\.internal\\.");
 
-  /** The packages of one project: org.rocksdb, or com.github.someone.project. */
+  /** The packages of one project: org.rocksdb, or com.github.someone. */
   private static final Pattern PROJECT =
-      Pattern.compile("((com|io)\\.github\\.\\w+|[a-z]\\w*)\\.[a-z]\\w*\\.|[^.]*\\.");
+      Pattern.compile("((com|io)\\.github\\.\\w+|\\w+\\.[a-z]\\w*|[^.]*)\\.");
 
   /** What makes the name of a library that was unpacked from a jar unique. */
   private static final Pattern UNIQUE =
