@@ -8,7 +8,7 @@ import static io.leakchaser.it.programs.RawMemory.FREE;
 import io.leakchaser.agent.pools.ProcessPools;
 import io.leakchaser.tracker.pools.ProcessMemory;
 import io.leakchaser.tracker.pools.ProcessMemory.Level;
-import io.netty.buffer.Unpooled;
+import io.netty.buffer.PooledByteBufAllocator;
 import java.io.RandomAccessFile;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
@@ -87,7 +87,7 @@ public final class PoolLevels {
     PoolsAgent.pools().levels();
     print("untouched", !isInitialised(type));
 
-    kept.add(Unpooled.directBuffer(20 * MB));
+    kept.add(PooledByteBufAllocator.DEFAULT.directBuffer(20 * MB));
     kept.add(ByteBuffer.allocateDirect(5 * MB));
     Level direct = PoolsAgent.pools().levels().get(0);
     print("direct", direct.used());
