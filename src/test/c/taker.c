@@ -4,6 +4,7 @@
 #include <jni.h>
 #include <link.h>
 #include <pthread.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -69,27 +70,38 @@ NATIVE(void, close)(JNIEnv *jni, jclass type, jlong library) { dlclose((void *)l
 
 NATIVE(jboolean, isPatched)(JNIEnv *jni, jclass type) { return unseen_free != free; }
 
-void rival_free(void *block) { unseen_free(block); }
+// The rival's hook goes on to what it has replaced.
+void (*replaced_free)(void *);
 
-// Points this library's import of free at a function of that library, as a profiler would.
-NATIVE(void, hookFree)(JNIEnv *jni, jclass type, jlong library) {
-  Dl_info self;
-  dladdr((void *)on_load, &self);
-  const ElfW(Rela) *relocation = NULL;
-  const ElfW(Sym) *symbols = NULL;
-  const char *names = NULL;
-  for (const ElfW(Dyn) *entry = _DYNAMIC; entry->d_tag != DT_NULL; entry++) {
-    if (entry->d_tag == DT_RELA) relocation = (void *)entry->d_un.d_ptr;
-    if (entry->d_tag == DT_SYMTAB) symbols = (void *)entry->d_un.d_ptr;
-    if (entry->d_tag == DT_STRTAB) names = (void *)entry->d_un.d_ptr;
+void rival_free(void *block) { replaced_free(block); }
+
+static int hook_free(struct dl_phdr_info *library, size_t size, void *hook) {
+  if (!strstr(library->dlpi_name, "/libtaker") && !strstr(library->dlpi_name, "/leakchaser-")) {
+    return 0;
   }
-  if (relocation == NULL || symbols == NULL || names == NULL) abort();
-  char *base = self.dli_fbase;
-  while (strcmp(names + symbols[ELF64_R_SYM(relocation->r_info)].st_name, "free") != 0 ||
-         base + relocation->r_offset == (char *)&chosen_free) {
-    relocation++;
+  const ElfW(Phdr) *segment = library->dlpi_phdr;
+  while (segment->p_type != PT_DYNAMIC) segment++;
+  uintptr_t values[DT_NUM] = {0};
+  for (const ElfW(Dyn) *entry = (void *)(library->dlpi_addr + segment->p_vaddr);
+       entry->d_tag != DT_NULL; entry++) {
+    if (entry->d_tag < DT_NUM) values[entry->d_tag] = entry->d_un.d_val;
   }
-  void **slot = (void **)(base + relocation->r_offset);
-  mprotect((void *)((long)slot & -sysconf(_SC_PAGESIZE)), 1, PROT_READ | PROT_WRITE);
-  *slot = dlsym((void *)library, "rival_free");
+  const ElfW(Rela) *relocations = (void *)values[DT_RELA];
+  const ElfW(Sym) *symbols = (void *)values[DT_SYMTAB];
+  for (size_t i = 0; i < values[DT_RELASZ] / sizeof *relocations; i++) {
+    const char *name =
+        (char *)values[DT_STRTAB] + symbols[ELF64_R_SYM(relocations[i].r_info)].st_name;
+    if (strcmp(name, "free") != 0) continue;
+    void **slot = (void **)(library->dlpi_addr + relocations[i].r_offset);
+    mprotect((void *)((long)slot & -sysconf(_SC_PAGESIZE)), 1, PROT_READ | PROT_WRITE);
+    *slot = hook;
+  }
+  return 0;
+}
+
+// As a profiler would, points imports of free at the other library: ours, and the agent's.
+NATIVE(void, hookFree)(JNIEnv *jni, jclass type, jlong rival) {
+  void (**replaced)(void *) = dlsym((void *)rival, "replaced_free");
+  *replaced = free;
+  dl_iterate_phdr(hook_free, dlsym((void *)rival, "rival_free"));
 }

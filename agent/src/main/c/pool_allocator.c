@@ -17,12 +17,18 @@ typedef struct {
 
 typedef int Control(const char *name, void *old, size_t *old_size, void *new, size_t new_size);
 
+void *volatile pool_allocator_malloc;
+
+static __attribute__((constructor)) void keep_malloc(void) {
+  pool_allocator_malloc = (void *)malloc;
+}
+
 // With another allocator loaded, glibc's functions are still there, and describe empty arenas.
 void *pool_allocator_function(const char *name) {
   void *function = dlsym(RTLD_DEFAULT, name);
   Dl_info its, allocator;
   bool is_allocators = function != NULL && dladdr(function, &its) != 0 &&
-                       dladdr((void *)malloc, &allocator) != 0 &&
+                       dladdr(pool_allocator_malloc, &allocator) != 0 &&
                        its.dli_fbase == allocator.dli_fbase;
   return is_allocators ? function : NULL;
 }

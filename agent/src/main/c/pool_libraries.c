@@ -3,11 +3,14 @@
 
 #ifdef CAN_PATCH
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+
+#include "pool_allocator.h"
 
 // How far above the C++ library's call its caller is looked for. No read leaves the first page.
 #define MIDDLEMAN_WORDS 64
@@ -39,11 +42,15 @@ static bool contains(const Library *library, uintptr_t address) {
 
 // By addresses, as files are renamed and deleted.
 static Role role_of(const Library *library) {
-  if (contains(library, (uintptr_t)malloc) || contains(library, (uintptr_t)getauxval)) {
-    return ROLE_RUNTIME;
+  // Before glibc 2.34, these last two are in libraries of their own.
+  const uintptr_t runtime[] = {(uintptr_t)pool_allocator_malloc, (uintptr_t)getauxval,
+                               (uintptr_t)dlinfo, (uintptr_t)pthread_key_create};
+  for (size_t i = 0; i < COUNT(runtime); i++) {
+    if (contains(library, runtime[i])) return ROLE_RUNTIME;
   }
   if (contains(library, (uintptr_t)role_of) || contains(library, (uintptr_t)(*jvmti)->GetTime) ||
-      contains(library, getauxval(AT_BASE)) || contains(library, getauxval(AT_PHDR))) {
+      library->info.dlpi_addr == getauxval(AT_BASE) ||
+      (uintptr_t)library->info.dlpi_phdr == getauxval(AT_PHDR)) {
     return ROLE_UNTOUCHED;
   }
   for (size_t i = 0; i < COUNT(MIDDLEMEN); i++) {
@@ -59,7 +66,7 @@ static void describe(Library *library, const struct dl_phdr_info *info) {
                                         .dlpi_phnum = info->dlpi_phnum};
   for (int i = 0; i < info->dlpi_phnum; i++) {
     const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
-    if (segment->p_type != PT_LOAD) continue;
+    if (segment->p_type != PT_LOAD || (segment->p_flags & PF_X) == 0) continue;
     if (library->end == 0) library->start = info->dlpi_addr + segment->p_vaddr;
     library->end = info->dlpi_addr + segment->p_vaddr + segment->p_memsz;
   }

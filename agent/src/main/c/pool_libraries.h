@@ -26,7 +26,10 @@ typedef enum {
 typedef struct {
   struct dl_phdr_info info;
   Role role;
+
+  // Of its code alone, as other libraries can lie in the gap before the loader's data.
   uintptr_t start, end;
+
   void *pin;
 } Library;
 

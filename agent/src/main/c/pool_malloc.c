@@ -11,6 +11,18 @@
 #include "pool_imports.h"
 #include "pool_samples.h"
 
+#define FUNCTIONS(X)       \
+  X(free, GIVES)           \
+  X(realloc, GIVES)        \
+  X(malloc, TAKES)         \
+  X(calloc, TAKES)         \
+  X(memalign, TAKES)       \
+  X(aligned_alloc, TAKES)  \
+  X(posix_memalign, TAKES) \
+  X(strdup, TAKES)
+
+DEFINE_REAL_FUNCTIONS(FUNCTIONS)
+
 // A macro, as the caller must be the hook's.
 #define TAKEN(block, bytes) taken(block, bytes, CALLER_OF_IMPORT)
 
@@ -24,33 +36,33 @@ static void *given(void *block) {
   return block;
 }
 
-static void on_free(void *block) { free(given(block)); }
+static void on_free(void *block) { real_free(given(block)); }
 
-static void *on_malloc(size_t bytes) { return TAKEN(malloc(bytes), bytes); }
+static void *on_malloc(size_t bytes) { return TAKEN(real_malloc(bytes), bytes); }
 
 static void *on_calloc(size_t count, size_t each) {
-  return TAKEN(calloc(count, each), count * each);
+  return TAKEN(real_calloc(count, each), count * each);
 }
 
 static void *on_realloc(void *block, size_t bytes) {
-  return TAKEN(realloc(given(block), bytes), bytes);
+  return TAKEN(real_realloc(given(block), bytes), bytes);
 }
 
 static void *on_memalign(size_t alignment, size_t bytes) {
-  return TAKEN(memalign(alignment, bytes), bytes);
+  return TAKEN(real_memalign(alignment, bytes), bytes);
 }
 
 static void *on_aligned_alloc(size_t alignment, size_t bytes) {
-  return TAKEN(aligned_alloc(alignment, bytes), bytes);
+  return TAKEN(real_aligned_alloc(alignment, bytes), bytes);
 }
 
 static int on_posix_memalign(void **block, size_t alignment, size_t bytes) {
-  int error = posix_memalign(block, alignment, bytes);
+  int error = real_posix_memalign(block, alignment, bytes);
   if (error == 0) TAKEN(*block, bytes);
   return error;
 }
 
-static char *on_strdup(const char *text) { return TAKEN(strdup(text), strlen(text) + 1); }
+static char *on_strdup(const char *text) { return TAKEN(real_strdup(text), strlen(text) + 1); }
 
 // The C++ library's operators call malloc and free. An allocator that replaces them does not, and
 // then these are its own.
@@ -76,20 +88,13 @@ static void on_delete_array_sized(void *block, size_t bytes) {
   { symbol, real_##name = pool_allocator_function(symbol), (void *)on_##name, direction }
 
 static const char *set_hooked(bool hooked) {
-  const Import imports[] = {IMPORT(free, GIVES),
-                            IMPORT(realloc, GIVES),
-                            IMPORT(malloc, TAKES),
-                            IMPORT(calloc, TAKES),
-                            IMPORT(memalign, TAKES),
-                            IMPORT(aligned_alloc, TAKES),
-                            IMPORT(posix_memalign, TAKES),
-                            IMPORT(strdup, TAKES),
-                            OPERATOR("_ZdlPv", delete, GIVES),
+  const Import imports[] = {OPERATOR("_ZdlPv", delete, GIVES),
                             OPERATOR("_ZdaPv", delete_array, GIVES),
                             OPERATOR("_ZdlPvm", delete_sized, GIVES),
                             OPERATOR("_ZdaPvm", delete_array_sized, GIVES),
                             OPERATOR("_Znwm", new, TAKES),
-                            OPERATOR("_Znam", new_array, TAKES)};
+                            OPERATOR("_Znam", new_array, TAKES),
+                            FUNCTIONS(IMPORT)};
   if (hooked) return pool_imports_patch(imports, COUNT(imports));
   pool_imports_restore(imports, COUNT(imports));
   return NULL;

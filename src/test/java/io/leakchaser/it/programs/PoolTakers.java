@@ -98,6 +98,7 @@ public final class PoolTakers {
     try (TakerWatch watch = pools.watch("malloc")) {
       print("afresh", large(watch.poll()).size());
       Taking.hookFree(copy);
+      Taking.give(Taking.take(100));
       watch.poll();
     } catch (CannotWatchException e) {
       print("laterRival", e.getMessage());
