@@ -179,10 +179,14 @@ bool pool_samples_read(Pool pool, int slot, PoolSample *sample) {
 
 void pool_samples_steer(Pool pool) {
   int outstanding[SIZE_CLASSES] = {0};
+  bool has_sample[POOL_SITES] = {false};
   PoolSample sample;
   for (int slot = 0; slot < SAMPLE_SLOTS; slot++) {
-    if (pool_samples_read(pool, slot, &sample)) outstanding[size_class(sample.bytes)]++;
+    if (!pool_samples_read(pool, slot, &sample)) continue;
+    outstanding[size_class(sample.bytes)]++;
+    has_sample[sample.site] = true;
   }
+  pool_sites_sweep(pool, has_sample);
   for (int i = 0; i < SIZE_CLASSES; i++) {
     int least = outstanding[i] / ALLOWANCES[pool].outstanding;
     tables[pool].chances[i].least_halvings = least < MOST_HALVINGS ? least : MOST_HALVINGS;

@@ -27,7 +27,8 @@ void pool_samples_resize(Pool pool, uint64_t handle, uint64_t bytes);
 // Must come before the real release, after which another thread can get the same handle.
 void pool_samples_give(Pool pool, uint64_t handle);
 
-// Thins the sampling where samples have piled up, and thickens it where few come.
+// Thins the sampling where samples have piled up, and thickens it where few come. Sites
+// that are no longer used may get new meanings.
 void pool_samples_steer(Pool pool);
 
 // Returns false if the slot is empty.

@@ -15,6 +15,9 @@
 #define MOST_STACKS (POOL_SITES * 3 / 4)
 #define MOST_TEXT (4 << 20)
 
+// Set in a hash each time that it is found, as the sample for it is added only afterwards.
+#define RECENT 1u
+
 typedef struct {
   _Atomic uint64_t hashes[POOL_SITES];
   char *_Atomic texts[POOL_SITES];
@@ -51,7 +54,7 @@ static uint64_t hash_of(const char *library, const jvmtiFrameInfo *frames, int d
     hash = pool_hash((hash ^ hash >> 32) + (uintptr_t)frames[i].method);
     hash = pool_hash((hash ^ hash >> 32) + (uint64_t)frames[i].location);
   }
-  return hash | 1;
+  return hash | 1ull << 63 | RECENT;
 }
 
 static int find(Sites *sites, JNIEnv *jni, const char *library, const jvmtiFrameInfo *frames,
@@ -67,6 +70,10 @@ static int find(Sites *sites, JNIEnv *jni, const char *library, const jvmtiFrame
       sites->count++;
       sites->text_bytes += text == NULL ? 0 : strlen(text);
       sites->texts[site] = text;
+      return site;
+    }
+    if (found == (hash ^ RECENT) &&
+        atomic_compare_exchange_strong(&sites->hashes[site], &found, hash)) {
       return site;
     }
     if (found == hash) return site;
@@ -94,6 +101,25 @@ int pool_sites_find(Pool pool, Caller caller) {
 }
 
 const char *pool_sites_text(Pool pool, int site) { return all[pool].texts[site]; }
+
+void pool_sites_sweep(Pool pool, const bool has_sample[POOL_SITES]) {
+  Sites *sites = &all[pool];
+  for (int site = 0; site < POOL_SITES; site++) {
+    char *text = sites->texts[site];
+    if (text == NULL || has_sample[site]) continue;
+    uint64_t hash = atomic_fetch_and(&sites->hashes[site], ~(uint64_t)RECENT);
+    if ((hash & RECENT) != 0) continue;
+    // A taker may claim the number as soon as its hash is gone.
+    sites->texts[site] = NULL;
+    if (atomic_compare_exchange_strong(&sites->hashes[site], &hash, 0)) {
+      sites->count--;
+      sites->text_bytes -= strlen(text);
+      free(text);
+    } else {
+      sites->texts[site] = text;
+    }
+  }
+}
 
 void pool_sites_clear(Pool pool) {
   Sites *sites = &all[pool];

@@ -162,6 +162,13 @@ class PoolsIT {
   }
 
   @Test
+  void sitesThatGaveEverythingBackMakeRoomForALaterLeak() {
+    run(java(), PoolTakers.class, "crowded");
+
+    assertThat(printed).containsEntry("takers", "leakBlock");
+  }
+
+  @Test
   void hooksCopeWithAnAwkwardLibraryAndStandAsideForARival() {
     run(java(), PoolTakers.class, "awkward");
 

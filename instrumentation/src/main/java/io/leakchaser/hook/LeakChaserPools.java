@@ -55,7 +55,10 @@ public final class LeakChaserPools {
     }
   }
 
-  /** Reaches libraries that were loaded since. Returns null, or why the watch cannot go on. */
+  /**
+   * Reaches libraries that were loaded since, and frees unused sites' numbers. Returns null, or why
+   * the watch cannot go on.
+   */
   public @Nullable String renew(int pool) {
     synchronized (CONTROL) {
       return text(renew0(pool));

@@ -34,6 +34,7 @@ public final class PoolTakers {
     switch (args[0]) {
       case "libraries" -> watchLibraries(pools);
       case "awkward" -> watchAwkwardLibrary(pools);
+      case "crowded" -> watchManySites(pools);
       default -> watchDescriptors(pools);
     }
   }
@@ -80,6 +81,30 @@ public final class PoolTakers {
 
   private static void leakBlock() {
     ALLOCATE.allocateMemory(40);
+  }
+
+  private static void watchManySites(ProcessPools pools) throws Exception {
+    try (TakerWatch watch = pools.watch("malloc")) {
+      for (int path = 0; path < 100_000; path++) {
+        descend(path, 18, 128L << (path % 13));
+      }
+      watch.poll();
+      watch.poll();
+      leakBlock();
+      print("takers", watch.poll().stream().filter(t -> t.bytes().value() == 40).toList());
+    }
+  }
+
+  /** Each path is a stack of its own. */
+  @SuppressWarnings("DuplicateBranches")
+  private static void descend(int path, int depth, long bytes) {
+    if (depth == 0) {
+      FREE.freeMemory(ALLOCATE.allocateMemory(bytes));
+    } else if (path % 2 == 0) {
+      descend(path / 2, depth - 1, bytes);
+    } else {
+      descend(path / 2, depth - 1, bytes);
+    }
   }
 
   private static void watchAwkwardLibrary(ProcessPools pools) throws Exception {

@@ -21,9 +21,6 @@ final class SampledWatch implements TakerWatch {
   private final int pool;
   private boolean closed;
 
-  /** Those that had samples at the last poll. */
-  private Map<Integer, TakingSite> sites = Map.of();
-
   private SampledWatch(LeakChaserPools library, int pool) {
     this.library = library;
     this.pool = pool;
@@ -42,30 +39,21 @@ final class SampledWatch implements TakerWatch {
     }
     standAsideIf(library.renew(pool));
     TakerSums sums = new TakerSums();
-    Map<Integer, TakingSite> seen = new HashMap<>();
+    Map<Integer, TakingSite> sites = new HashMap<>();
     long[] sample = new long[NUMBERS];
     for (int at = 0; (at = library.next(pool, at, sample)) >= 0; ) {
-      TakingSite site = site((int) sample[SITE], seen);
+      TakingSite site = sites.computeIfAbsent((int) sample[SITE], this::site);
       if (site != null && belongsToPool(site)) {
         Long handle = pool == LeakChaserPools.BUFFERS ? null : sample[HANDLE];
         sums.add(site, handle, sample[BYTES], sample[WEIGHT]);
       }
     }
-    sites = seen;
     return sums.takers();
   }
 
-  private @Nullable TakingSite site(int number, Map<Integer, TakingSite> seen) {
-    TakingSite site = seen.getOrDefault(number, sites.get(number));
-    if (site == null) {
-      String text = library.site(pool, number);
-      if (text == null) {
-        return null;
-      }
-      site = TakingSite.parse(text);
-    }
-    seen.put(number, site);
-    return site;
+  private @Nullable TakingSite site(int number) {
+    String text = library.site(pool, number);
+    return text == null ? null : TakingSite.parse(text);
   }
 
   private boolean belongsToPool(TakingSite site) {
