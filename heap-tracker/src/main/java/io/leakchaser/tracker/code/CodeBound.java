@@ -1,0 +1,28 @@
+package io.leakchaser.tracker.code;
+
+/**
+ * A comparison with a limit, on which a container's entries are removed or refused.
+ *
+ * @param limit in entries, in the code's own unit of weight or in milliseconds; or {@link #UNREAD}
+ * @param at the frame that compares
+ */
+public record CodeBound(Kind kind, long limit, String at, Proof proof) {
+  public static final long UNREAD = -1;
+
+  /** What is compared with the limit. */
+  public enum Kind {
+    ENTRIES,
+    WEIGHT,
+    AGE
+  }
+
+  /** How well it is known that the comparison runs, from worst to best. */
+  public enum Proof {
+    /** It is in the code. No counter has been able to say whether it runs. */
+    NONE,
+    /** The code cannot add an entry without running it. */
+    ON_EVERY_ADD,
+    /** Counters saw it run, with every add or as a sweep. */
+    SEEN
+  }
+}
