@@ -8,7 +8,7 @@
   </parent>
   <artifactId>leakchaser-instrumentation</artifactId>
   <name>LeakChaser instrumentation</name>
-  <description>The hook, and the bytecode rewriting that calls it.</description>
+  <description>The hook, the bytecode rewriting that calls it, and the reading of code for causes.</description>
 
   <properties>
     <!-- A transformer must link no invokedynamic: it may be rewriting a class that linking needs. -->
@@ -19,6 +19,19 @@
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-tree</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-analysis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.leakchaser</groupId>
+      <artifactId>leakchaser-heap-tracker</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>net.bytebuddy</groupId>

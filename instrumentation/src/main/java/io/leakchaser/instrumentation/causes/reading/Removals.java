@@ -1,0 +1,162 @@
+package io.leakchaser.instrumentation.causes.reading;
+
+import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
+import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
+import static org.objectweb.asm.Opcodes.ACC_STATIC;
+import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
+
+import io.leakchaser.instrumentation.causes.flow.Condition;
+import io.leakchaser.instrumentation.causes.flow.Condition.Relation;
+import io.leakchaser.instrumentation.causes.flow.Symbol;
+import io.leakchaser.instrumentation.causes.flow.Trace;
+import io.leakchaser.instrumentation.causes.flow.Trace.Decision;
+import io.leakchaser.instrumentation.causes.flow.Use;
+import io.leakchaser.instrumentation.causes.flow.Use.Role;
+import io.leakchaser.instrumentation.causes.program.MemberRef;
+import io.leakchaser.instrumentation.causes.program.MethodCode;
+import io.leakchaser.instrumentation.causes.program.Place;
+import io.leakchaser.instrumentation.causes.program.Program;
+import io.leakchaser.instrumentation.causes.program.Spot;
+import io.leakchaser.instrumentation.causes.reading.Neighbourhood.Reach;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+
+/**
+ * Tells the removals that could keep a container small from the rest, and finds what guards them.
+ */
+final class Removals {
+  /** The methods by which an object begins and ends its life. */
+  private static final Pattern LIFE_CYCLE =
+      Pattern.compile(
+          "(?i)_?(do|internal|on|post|impl)?(close|shutdown|stop|destroy|dispose|terminate|finalize"
+              + "|start|init|initiali[sz]e|afterPropertiesSet|readObject|readExternal|clone)"
+              + "(Now|Internal|Gracefully|Immediately|Impl|0)?");
+
+  private static final int MOST_CALLS = 4;
+
+  private final Neighbourhood near;
+  private final Program program;
+
+  Removals(Neighbourhood near) {
+    this.near = near;
+    this.program = near.program;
+  }
+
+  List<Use> among(Collection<Use> uses, boolean isRefilled) {
+    // A field that is set to null and never again to a container has come to the end of its life.
+    return uses.stream()
+        .filter(use -> use.role().removes())
+        .filter(use -> use.role() != Role.NULLIFY || isRefilled)
+        .filter(use -> runsInLife(use.place().method(), use, MOST_CALLS))
+        .toList();
+  }
+
+  private boolean runsInLife(MemberRef method, Use use, int calls) {
+    if (isOwnersLifeCycle(method, use)) {
+      return false;
+    }
+    return calls == 0
+        || !program.is(method, ACC_PRIVATE)
+        || isAnnotated(method)
+        || near.callersOf(method).stream()
+            .anyMatch(caller -> !caller.equals(method) && runsInLife(caller, use, calls - 1));
+  }
+
+  private boolean isOwnersLifeCycle(MemberRef method, Use use) {
+    if (!LIFE_CYCLE.matcher(method.name()).matches()
+        || (use.role() == Role.REMOVE_KEY && Type.getArgumentCount(method.descriptor()) > 0)) {
+      return false;
+    }
+    // An object that closes and leaves a static registry is not the registry's owner.
+    return program.is(method, ACC_STATIC)
+        ? near.levels.isStatic() && use.role() != Role.DROP
+        : use.role() != Role.REMOVE_KEY
+            && near.levels.linkTo(method.owner()) >= near.levels.firstOwnLink();
+  }
+
+  /** A framework may call it, private as it is. */
+  private boolean isAnnotated(MemberRef method) {
+    ClassNode outline = program.outline(method.owner());
+    return outline != null
+        && outline.methods.stream()
+            .anyMatch(each -> each.name.equals(method.name()) && each.visibleAnnotations != null);
+  }
+
+  @Nullable String entranceOf(MemberRef method) {
+    return near.withCallers(List.of(method), MOST_CALLS).stream()
+        .filter(each -> program.is(each, ACC_PUBLIC) && !program.is(each, ACC_SYNTHETIC))
+        .map(MemberRef::shortName)
+        .findFirst()
+        .orElse(null);
+  }
+
+  static @Nullable Spot guardOf(Place removal) {
+    MethodCode code = removal.code();
+    for (int test = removal.index(); test >= 0; test--) {
+      if (code.at(test) instanceof JumpInsnNode
+          && code.next(test).size() == 2
+          && (code.onlyAfter(test, true).get(removal.index())
+              || code.onlyAfter(test, false).get(removal.index()))) {
+        return code.spot(test);
+      }
+    }
+    return null;
+  }
+
+  /** The look-ups on which alone it depends whether an entry is removed. */
+  Set<Place> lookUpsBefore(Use removal, List<Trace> traces, Reach adding) {
+    Set<Place> lookUps = new LinkedHashSet<>();
+    Reach removing = near.reachOf(List.of(removal));
+    for (Trace trace : traces) {
+      MethodCode code = trace.code;
+      Map<Integer, Integer> waysIfFound = new HashMap<>();
+      List<Decision> tests =
+          trace.decisions.stream().filter(each -> isOfLookUp(code, each)).toList();
+      tests.forEach(
+          test ->
+              waysIfFound.put(
+                  test.index(), code.next(test.index()).get(jumpsIfFound(test) ? 0 : 1)));
+      for (Decision test : tests) {
+        BitSet removals = near.find(code, removing);
+        BitSet ifFound =
+            MethodCode.reach(
+                test.index(),
+                index ->
+                    removals.get(index)
+                        ? List.of()
+                        : waysIfFound.containsKey(index)
+                            ? List.of(waysIfFound.get(index))
+                            : code.next(index));
+        boolean decides =
+            code.onlyAfter(test.index(), jumpsIfFound(test)).intersects(removals)
+                && !ifFound.intersects(code.where(code::returns));
+        // What is looked for and then added was not there to be removed.
+        if (decides && !code.after(test.index()).intersects(near.find(code, adding))) {
+          lookUps.add(((Symbol.Found) test.condition().left()).lookUp());
+        }
+      }
+    }
+    return lookUps;
+  }
+
+  private static boolean isOfLookUp(MethodCode code, Decision decision) {
+    Condition condition = decision.condition();
+    return condition.left() instanceof Symbol.Found
+        && condition.right().equals(new Symbol.Constant(0))
+        && code.at(decision.index()) instanceof JumpInsnNode;
+  }
+
+  private static boolean jumpsIfFound(Decision test) {
+    return test.condition().relation() == Relation.UNEQUAL;
+  }
+}
