@@ -41,7 +41,7 @@ record Balance(long added, long removed) {
   }
 
   static long entries(List<Operation> operations, Observation seen) {
-    return operations.stream().map(seen::of).mapToLong(Count::entries).sum();
+    return operations.stream().distinct().map(seen::of).mapToLong(Count::entries).sum();
   }
 
   private static boolean isGuess(List<Operation> operations, Observation seen) {

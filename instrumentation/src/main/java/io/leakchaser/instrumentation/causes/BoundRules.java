@@ -43,11 +43,7 @@ final class BoundRules {
     if (limit.sweeps() ? runs > 0 : runs > 0 && runs >= added - 2 - seen.blur() - added / 100) {
       return Proof.SEEN;
     }
-    return added < CauseRules.FEWEST_ENTRIES
-            || isHidden(limit.comparison(), seen)
-            || limit.isOnEveryAdd()
-        ? ofCode
-        : null;
+    return added < CauseRules.FEWEST_ENTRIES || isHidden(limit.comparison(), seen) ? ofCode : null;
   }
 
   private static boolean isHidden(Point point, Observation seen) {

@@ -120,13 +120,14 @@ final class CauseRules {
         reading.removals().stream()
             .max(comparing(each -> seen.of(each.operation()).entries()))
             .orElseThrow();
-    Exit exit = exitOf(seen, balance);
+    Exit exit = exit();
     if (exit != null) {
       return cause(
           Cause.REMOVAL_SKIPPED, exit.waypoint().exit(), CauseWording.skipped(removal, exit));
     }
     boolean isApart = order == Order.APART || order == Order.REMOVAL_FIRST;
-    return isApart
+    // Entries that only go round, as periodic tasks do, were never on their way out.
+    return isApart && seen.addedAgain() < balance.removed() / 2 + 1
         ? cause(
             Cause.REMOVAL_SKIPPED,
             removal.operation().spot(),
@@ -135,10 +136,12 @@ final class CauseRules {
   }
 
   /** Where most of the entries that stay were left, if the ways' counters account for them. */
-  static @Nullable Exit exitOf(Observation seen, Balance balance) {
+  private @Nullable Exit exit() {
     List<Exit> exits = seen.exits().stream().filter(CauseRules::isExit).toList();
     double expected = (double) balance.stayed() * seen.followed() / balance.added();
+    // Where other threads remove the entries, leaving the way is what all calls do.
     if (expected < 2
+        || seen.arrived() < (seen.followed() - expected) / 2 - 2
         || !isAbout(exits.stream().mapToLong(Exit::entries).sum(), expected)
         || seen.unplaced().stream().anyMatch(Waypoint.class::isInstance)) {
       return null;
@@ -166,14 +169,18 @@ final class CauseRules {
         .min(
             comparing(Removal::isOnlyAfterException)
                 .thenComparing(this::callsFromWhatRan)
+                .thenComparing(
+                    removal ->
+                        !(seen.hasWeakKeys()
+                            && removal.operation().role() == Role.REMOVE_COLLECTED))
                 .thenComparing(removal -> removal.operation().role())
                 .thenComparing(removal -> !removal.isCalled()))
         .map(
             removal ->
                 cause(
                     Cause.REMOVAL_NOT_RUN,
-                    removal.operation().spot(),
-                    CauseWording.notRun(removal, callsFromWhatRan(removal) == 0)))
+                    removal.origin(),
+                    CauseWording.notRun(removal, callsFromWhatRan(removal) == 0, exit())))
         .orElse(null);
   }
 

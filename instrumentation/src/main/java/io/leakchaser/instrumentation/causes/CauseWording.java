@@ -7,6 +7,7 @@ import io.leakchaser.instrumentation.causes.flow.Use.Role;
 import io.leakchaser.instrumentation.causes.program.Spot;
 import io.leakchaser.instrumentation.causes.reading.Countable.Waypoint;
 import io.leakchaser.instrumentation.causes.reading.Reading.Removal;
+import org.jspecify.annotations.Nullable;
 
 /** Each pattern in words, as a clause. */
 final class CauseWording {
@@ -16,45 +17,46 @@ final class CauseWording {
     return name(add) + " adds it" + atLine(add) + ", and no loaded code takes anything out";
   }
 
-  static String notRun(Removal removal, boolean methodRuns) {
-    Spot spot = removal.operation().spot();
-    Spot guard = removal.guard();
-    String would = name(spot) + " would remove it" + atLine(spot);
-    if (removal.operation().outcome() == Outcome.COMPUTED && methodRuns) {
-      return would + ", but the function there never returns null";
-    } else if (methodRuns && guard != null) {
-      return would + ", but the test" + atLine(guard) + " never lets it";
-    }
+  static String notRun(Removal removal, boolean methodRuns, @Nullable Exit exit) {
+    Spot spot = removal.origin();
+    String would = name(spot) + " would remove it" + atLine(spot) + ", but ";
     String entrance = removal.entrance();
-    return entrance == null || entrance.equals(name(spot))
-        ? would + ", but " + (methodRuns ? "does not get there" : "is not called")
-        : would + ", but does not run; " + entrance + "() leads to it";
+    if (!methodRuns) {
+      return would
+          + "does not run"
+          + (entrance == null || entrance.equals(name(spot))
+              ? ""
+              : "; " + entrance + "() leads to it");
+    } else if (removal.operation().outcome() == Outcome.COMPUTED) {
+      return would + "the function there never returns null";
+    }
+    boolean isOnWay = exit != null && exit.waypoint().spot().method().equals(spot.method());
+    return would
+        + (exit != null && isOnWay ? leaving(exit, spot) : "runs without ever getting there");
   }
 
   static String skipped(Removal removal, Exit exit) {
     Spot spot = removal.operation().spot();
+    return name(spot) + " removes it" + atLine(spot) + ", but not when " + leaving(exit, spot);
+  }
+
+  private static String leaving(Exit exit, Spot removal) {
     Waypoint waypoint = exit.waypoint();
-    String method = waypoint.spot().method().equals(spot.method()) ? "it" : name(waypoint.spot());
-    String exception =
-        exit.exception() == null ? "" : " " + exit.exception().replaceFirst(".*\\.", "");
-    String when =
-        switch (waypoint.kind()) {
-          case TEST_THAT_RETURNS -> method + " returns";
-          case TEST_THAT_BRANCHES -> method + " branches away";
-          case TEST_THAT_THROWS -> method + " throws" + exception;
-          case START, MAY_THROW, END ->
-              (waypoint.callee().isEmpty() ? method : waypoint.callee() + "()")
-                  + " throws"
-                  + exception;
-        };
-    String where = method.equals("it") || when.startsWith(method) ? "" : " of " + method;
-    return name(spot)
-        + " removes it"
-        + atLine(spot)
-        + ", but not when "
-        + when
-        + atLine(waypoint.exit())
-        + where;
+    boolean isSameMethod = waypoint.spot().method().equals(removal.method());
+    String method = isSameMethod ? "it" : name(waypoint.spot());
+    String exception = exit.exception();
+    String thrown =
+        " throws" + (exception == null ? "" : " " + exception.replaceFirst(".*[.$]", ""));
+    String line = atLine(waypoint.exit());
+    return switch (waypoint.kind()) {
+      case TEST_THAT_RETURNS -> method + " returns" + line;
+      case TEST_THAT_BRANCHES -> method + " branches away" + line;
+      case TEST_THAT_THROWS -> method + thrown + line;
+      case START, MAY_THROW, END ->
+          waypoint.callee().isEmpty()
+              ? method + thrown + line
+              : waypoint.callee() + "()" + thrown + line + (isSameMethod ? "" : " of " + method);
+    };
   }
 
   static String skipped(Removal removal, double removedShare) {

@@ -23,7 +23,7 @@ public final class ClassPathReader implements DumpCode {
 
   @Override
   public Diagnosis read(HolderPath path, Duration patience) {
-    Reading reading = CodeReader.read(path, classes, patience);
+    Reading reading = CodeReader.readOrGiveUp(path, classes, patience);
     return new Diagnosis(CauseRules.fromCode(reading), BoundRules.best(reading, path, null));
   }
 }

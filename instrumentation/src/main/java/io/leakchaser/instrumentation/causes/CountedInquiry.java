@@ -71,7 +71,7 @@ final class CountedInquiry implements Inquiry {
     this.allClasses = allClasses;
     this.nanoTime = nanoTime;
     LoadedClasses classes = loadedClasses();
-    reading = classes == null ? Reading.NOTHING : CodeReader.read(path, classes, patience);
+    reading = classes == null ? Reading.NOTHING : CodeReader.readOrGiveUp(path, classes, patience);
     if (classes != null && hasOpenQuestion()) {
       wanted = plan(classes, reading.ways());
     }
@@ -154,7 +154,7 @@ final class CountedInquiry implements Inquiry {
     if (inserted != null) {
       fresh.start(path::entries);
       counts = fresh;
-      countingSince = nanoTime.getAsLong();
+      countingSince = meeting == null ? nanoTime.getAsLong() : countingSince;
     }
   }
 
@@ -181,7 +181,13 @@ final class CountedInquiry implements Inquiry {
   /** Finds where adding and removing meet, and asks for counters on the way between them. */
   private void meet(Observation now) {
     List<Stack> adds = stacks(reading.adds().stream(), now);
-    List<Stack> removals = stacks(removalsAndLookUps(), now);
+    List<Operation> removing =
+        reading.removals().stream()
+            .map(Reading.Removal::operation)
+            .filter(each -> now.of(each).entries() > 0)
+            .toList();
+    List<Stack> removals =
+        stacks(removing.isEmpty() ? removalsAndLookUps() : removing.stream(), now);
     LoadedClasses classes = adds.isEmpty() || removals.isEmpty() ? null : loadedClasses();
     if (classes == null) {
       return;
@@ -193,13 +199,11 @@ final class CountedInquiry implements Inquiry {
             .max(comparing(Meeting::order))
             .orElseThrow();
     meeting = best;
-    boolean removes =
-        reading.removals().stream().anyMatch(removal -> now.of(removal.operation()).entries() > 0);
     boolean isCovered =
         best.way().isEmpty()
             || reading.ways().stream()
                 .anyMatch(each -> each.spot().equals(best.way().get(0).spot()));
-    if (removes && !isCovered && diagnosis().cause().pattern().equals(Cause.UNKNOWN)) {
+    if (!removing.isEmpty() && !isCovered && diagnosis().cause().pattern().equals(Cause.UNKNOWN)) {
       wanted = plan(classes, best.way());
     }
   }

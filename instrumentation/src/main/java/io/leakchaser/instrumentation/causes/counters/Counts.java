@@ -12,6 +12,7 @@ import io.leakchaser.instrumentation.causes.reading.Countable;
 import io.leakchaser.instrumentation.causes.reading.Countable.Operation;
 import io.leakchaser.instrumentation.causes.reading.Countable.Waypoint;
 import io.leakchaser.instrumentation.causes.reading.Meeting.Stack;
+import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -89,9 +90,11 @@ public final class Counts extends LeakChaserCounters {
     List.of(
         new Throwable().getStackTrace(),
         Outcome.SIZE,
-        Role.ADD,
         Waypoint.Kind.START,
-        Operation.class);
+        Reference.class,
+        Thread.class,
+        Long.class,
+        Integer.class);
   }
 
   public void start(LongSupplier entries) {
@@ -151,7 +154,7 @@ public final class Counts extends LeakChaserCounters {
         keys.added(key);
         trails.added();
       } else if (role != Role.LOOK_UP) {
-        keys.removed(key);
+        keys.removed(role == Role.REMOVE_NEXT ? result : key);
         trails.removed();
       }
       changes.addAndGet(role == Role.LOOK_UP ? 0 : entries);
@@ -239,7 +242,9 @@ public final class Counts extends LeakChaserCounters {
             Set.copyOf(unplaced),
             exits,
             trails.followed.get(),
+            trails.arrived.get(),
             keys.addedAfterMiss.get(),
+            keys.addedAgain.get(),
             keys.areReferences);
   }
 

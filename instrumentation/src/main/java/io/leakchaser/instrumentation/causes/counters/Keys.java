@@ -20,6 +20,9 @@ final class Keys {
   /** Adds of a key that had just been missed, as in a cache. */
   final AtomicLong addedAfterMiss = new AtomicLong();
 
+  /** Adds of an object that had just been removed, as of a periodic task. */
+  final AtomicLong addedAgain = new AtomicLong();
+
   /** Whether the keys are weak or soft references, as in a weak map. */
   volatile boolean areReferences;
 
@@ -31,6 +34,10 @@ final class Keys {
       areReferences = key instanceof Reference<?>;
       if (missed[slot(hash)] == hash) {
         addedAfterMiss.incrementAndGet();
+      }
+      if (removed[slot(hash)] == hash) {
+        removed[slot(hash)] = 0;
+        addedAgain.incrementAndGet();
       }
     }
   }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param blur how many adds and removals may be on the wrong side of a count of its entries
  * @param unplaced the counters that could not be put in
  * @param followed how many adds were followed along a way to their removal
+ * @param arrived how many of those got there
  */
 public record Observation(
     Map<Countable, Count> counts,
@@ -23,7 +24,9 @@ public record Observation(
     Set<Countable> unplaced,
     List<Exit> exits,
     long followed,
+    long arrived,
     long addedAfterMiss,
+    long addedAgain,
     boolean hasWeakKeys) {
   /**
    * What one instruction did to the container in question.

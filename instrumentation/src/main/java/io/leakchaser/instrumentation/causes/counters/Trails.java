@@ -36,6 +36,9 @@ final class Trails {
   /** How many adds were followed. */
   final AtomicLong followed = new AtomicLong();
 
+  /** How many of those were removed by the thread that added them. */
+  final AtomicLong arrived = new AtomicLong();
+
   private final Slot[] slots = new Slot[SLOTS];
 
   Trails() {
@@ -87,6 +90,7 @@ final class Trails {
     Stop stop = slot == null ? null : slot.stop;
     if (slot != null && stop != null && slot.hasAdded) {
       countAt(slot, stop).decrementAndGet();
+      arrived.incrementAndGet();
       slot.stop = null;
     }
   }

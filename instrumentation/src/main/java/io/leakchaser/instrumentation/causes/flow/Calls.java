@@ -57,6 +57,10 @@ final class Calls {
       effects.replace(place, setter.level(), operands.get(setter.argument()), isFirst);
       return Plain.UNKNOWN;
     }
+    if (method.descriptor().endsWith(")Ljava/lang/ref/Reference;")
+        && method.name().matches("poll|remove")) {
+      return Plain.COLLECTED;
+    }
     Symbol result = null;
     if (!isStatic && effects.cast(operands.get(0), method.owner()) instanceof Part part) {
       result = new CollectionCalls(effects, this, place).call(part, method, operands);
@@ -190,7 +194,10 @@ final class Calls {
   private @Nullable Trace trace(MemberRef target, List<Symbol> operands) {
     Trace callee = tracer.trace(target, operands.stream().map(Calls::asArgument).toList());
     if (callee != null) {
-      effects.trace.include(callee);
+      boolean isHelper = !tracer.isStart(target) && operands.stream().anyMatch(tracer::givesAccess);
+      effects.trace.include(
+          callee,
+          use -> isHelper && !tracer.isStart(use.origin().method()) ? use.from(place) : use);
     }
     return callee;
   }

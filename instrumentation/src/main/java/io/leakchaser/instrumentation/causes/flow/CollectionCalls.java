@@ -134,7 +134,10 @@ final class CollectionCalls {
       case ADD -> note(part, Role.ADD, outcomeOfAdding(method));
       case REMOVE -> {
         if (operands.size() > 1) {
-          note(part, isByIndex ? Role.REMOVE_CURRENT : Role.REMOVE_KEY, outcomeOfRemoving(method));
+          note(
+              part,
+              isByIndex ? Role.REMOVE_CURRENT : roleOfRemoving(operands.get(1)),
+              outcomeOfRemoving(method));
         } else {
           note(
               part,
@@ -178,6 +181,13 @@ final class CollectionCalls {
       default -> {}
     }
     return verb == Verb.PEEK || verb == Verb.REMOVE_NEXT ? Plain.ENTRY : Plain.UNKNOWN;
+  }
+
+  private static Role roleOfRemoving(Symbol key) {
+    if (key == Plain.COLLECTED) {
+      return Role.REMOVE_COLLECTED;
+    }
+    return key.dependsOn(Symbol.ON_ENTRY) ? Role.REMOVE_CURRENT : Role.REMOVE_KEY;
   }
 
   private boolean isList() {

@@ -94,6 +94,8 @@ final class Effects {
       MemberRef declared =
           Objects.requireNonNullElse(tracer.program.declaration(reference), reference);
       return new Stored(declared.owner(), -1, List.of(field.name));
+    } else if (object == Plain.COLLECTED) {
+      return object;
     } else if (object.dependsOn(Symbol.ON_ENTRY)) {
       return Plain.ENTRY;
     }

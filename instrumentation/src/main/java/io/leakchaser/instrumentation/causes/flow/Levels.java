@@ -116,7 +116,7 @@ public final class Levels {
   }
 
   Kind kindOf(String type) {
-    if (type.startsWith("[") || type.endsWith("[]")) {
+    if (type.startsWith("[")) {
       return Kind.ARRAY;
     }
     List<String> lineage = program.lineage(type);

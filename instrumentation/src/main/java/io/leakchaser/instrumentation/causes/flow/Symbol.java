@@ -28,6 +28,8 @@ public sealed interface Symbol {
   enum Plain implements Symbol {
     UNKNOWN(ON_OTHER),
     NULL(ON_OTHER),
+    /** A reference from a ReferenceQueue, or something read from one. */
+    COLLECTED(ON_OTHER),
     /** The container's number of entries. */
     SIZE(ON_SIZE),
     /** An entry that was come upon rather than asked for by its key, or something read from one. */

@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** What one method does when it is called with certain arguments. */
 public final class Trace {
@@ -63,10 +64,10 @@ public final class Trace {
     return result;
   }
 
-  void include(Trace callee) {
+  void include(Trace callee, UnaryOperator<Use> asSeenHere) {
     writes.addAll(callee.writes);
-    uses.addAll(callee.uses);
-    usesOfCopies.addAll(callee.usesOfCopies);
+    callee.uses.stream().map(asSeenHere).forEach(uses::add);
+    callee.usesOfCopies.stream().map(asSeenHere).forEach(usesOfCopies::add);
     aliases.putAll(callee.aliases);
     doubts.addAll(callee.doubts);
     storesCopy |= callee.storesCopy;

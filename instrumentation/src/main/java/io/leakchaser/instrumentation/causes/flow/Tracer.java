@@ -206,6 +206,11 @@ public final class Tracer {
     return traces.values().stream().flatMap(Optional::stream).toList();
   }
 
+  /** Whether it gets at the container by itself. */
+  boolean isStart(MemberRef method) {
+    return starts.contains(method);
+  }
+
   boolean isAlwaysFollowed(MemberRef method) {
     return alwaysFollowed.contains(method);
   }

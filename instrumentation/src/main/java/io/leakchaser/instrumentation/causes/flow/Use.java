@@ -5,9 +5,19 @@ import io.leakchaser.instrumentation.causes.program.Place;
 /**
  * An instruction that changes or searches the container.
  *
+ * @param origin where the container is handed to the helper that has the instruction; else its
+ *     place
  * @param isDirect whether it is a call on the container or parent itself, and not on a view or copy
  */
-public record Use(Place place, Role role, Outcome outcome, boolean isDirect) {
+public record Use(Place place, Place origin, Role role, Outcome outcome, boolean isDirect) {
+  Use(Place place, Role role, Outcome outcome, boolean isDirect) {
+    this(place, place, role, outcome, isDirect);
+  }
+
+  Use from(Place caller) {
+    return new Use(place, caller, role, outcome, isDirect);
+  }
+
   /** What it does. The removals are in the order in which a reader would suspect them. */
   public enum Role {
     ADD,
@@ -16,6 +26,8 @@ public record Use(Place place, Role role, Outcome outcome, boolean isDirect) {
     REMOVE_MATCHING,
     /** The entry that the code is at: an iterator's, an index's or a function's. */
     REMOVE_CURRENT,
+    /** An entry whose reference has come out of a ReferenceQueue. */
+    REMOVE_COLLECTED,
     /** Whichever entries are next, as from a queue. */
     REMOVE_NEXT,
     CLEAR,

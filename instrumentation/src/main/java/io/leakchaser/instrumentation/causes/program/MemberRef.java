@@ -17,8 +17,9 @@ public record MemberRef(String owner, String name, String descriptor) {
     return descriptor.startsWith("(");
   }
 
+  /** A constructor, a class's initialiser, or that of a Scala trait. */
   public boolean isInitialiser() {
-    return name.startsWith("<");
+    return name.startsWith("<") || name.equals("$init$");
   }
 
   /** As "Checkout.pay". */

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -86,6 +87,13 @@ public final class Mentions {
       search(type, member, users);
     }
     return users;
+  }
+
+  public List<String> loadedIn(String packageName) {
+    return program.source().loaded().stream()
+        .filter(type -> type.startsWith(packageName) && Program.packageOf(type).equals(packageName))
+        .sorted()
+        .toList();
   }
 
   /** The classes that were compiled with this one, loaded or not. */

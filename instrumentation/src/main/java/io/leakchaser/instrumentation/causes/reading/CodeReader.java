@@ -48,6 +48,15 @@ public final class CodeReader {
     traces = tracer.traceTogether(changing);
   }
 
+  /** Gives a reading that says nothing if the code is beyond it in a way that nobody foresaw. */
+  public static Reading readOrGiveUp(HolderPath path, ClassSource classes, Duration patience) {
+    try {
+      return read(path, classes, patience);
+    } catch (RuntimeException | StackOverflowError | LinkageError beyondUs) {
+      return Reading.NOTHING;
+    }
+  }
+
   public static Reading read(HolderPath path, ClassSource classes, Duration patience) {
     Program program = new Program(classes);
     Levels levels = Levels.around(program, path.links(), path.holder());
@@ -83,7 +92,7 @@ public final class CodeReader {
   }
 
   private Removal removal(Use use) {
-    Place place = use.place();
+    Place place = use.origin();
     Set<Place> lookUps = use.role().empties() ? Set.of() : rules.lookUpsBefore(use, traces, adding);
     return new Removal(
         operation(use),
@@ -95,7 +104,7 @@ public final class CodeReader {
             .limit(4)
             .flatMap(near::entryOf)
             .toList(),
-        Removals.guardOf(place),
+        place.spot(),
         rules.entranceOf(place.method()),
         !near.callersOf(place.method()).isEmpty(),
         place.code().isOnlyAfterException(place.index()));

@@ -208,7 +208,8 @@ final class Limits {
     boolean alwaysTests =
         !trace.code.reachUntil(0, own::get).intersects(trace.code.where(trace.code::returns));
     Reach testing = new Reach(tests, alwaysTests ? Set.of(decision.method()) : Set.of());
-    return adding.places().stream().allMatch(add -> isTested(add, testing, 2));
+    return !adding.places().isEmpty()
+        && adding.places().stream().allMatch(add -> isTested(add, testing, 2));
   }
 
   private boolean isTested(Place add, Reach testing, int calls) {

@@ -21,6 +21,7 @@ public record Meeting(Order order, List<Waypoint> way) {
   public enum Order {
     /** They are separate callbacks, or run on different threads. */
     APART,
+    /** They meet in code that cannot be read, or that no counter would get into. */
     UNREADABLE,
     REMOVAL_FIRST,
     ADD_FIRST
@@ -50,6 +51,9 @@ public record Meeting(Order order, List<Waypoint> way) {
     } else if (ends.isEmpty()) {
       boolean isBefore = removing.indexes.stream().anyMatch(index -> code.after(index).get(start));
       return new Meeting(isBefore ? Order.REMOVAL_FIRST : Order.APART, List.of());
+    }
+    if (code.mayBeRunning(start)) {
+      return new Meeting(Order.UNREADABLE, List.of());
     }
     List<Waypoint> way = new ArrayList<>(Ways.through(code, start, ends, 0));
     for (int below = frame, depth = 1; below < removal.frames.size(); below++) {

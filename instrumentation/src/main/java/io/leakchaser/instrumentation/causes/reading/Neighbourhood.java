@@ -23,9 +23,9 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
-/** Who calls whom among the classes that use a container and those on the path to it. */
+/** Who calls whom among the classes on the path to a container and the packages that use it. */
 final class Neighbourhood {
-  private static final int MOST_CLASSES = 200;
+  private static final int MOST_CLASSES = 400;
   private static final int MOST_METHODS = 120;
 
   final Program program;
@@ -48,12 +48,12 @@ final class Neighbourhood {
       }
     }
     near.addAll(levels.declarers());
-    this.classes =
-        Stream.concat(near.stream(), near.stream().flatMap(type -> mentions.nestOf(type).stream()))
-            .distinct()
-            .filter(type -> program.outline(type) != null)
-            .limit(MOST_CLASSES)
-            .toList();
+    List.copyOf(near).forEach(type -> near.addAll(mentions.nestOf(type)));
+    uses.stream()
+        .map(use -> Program.packageOf(use.origin().method().owner()))
+        .distinct()
+        .forEach(name -> near.addAll(mentions.loadedIn(name)));
+    this.classes = near.stream().limit(MOST_CLASSES).toList();
   }
 
   Set<MemberRef> callersOf(MemberRef method) {

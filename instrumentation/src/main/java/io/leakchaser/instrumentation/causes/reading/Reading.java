@@ -32,14 +32,14 @@ public record Reading(
    *
    * @param lookUps those that must find the entry first
    * @param approaches the start of its method, then of that method's callers
-   * @param guard the last test before it that can pass it by
-   * @param entrance the nearest public method that leads to it
+   * @param origin where it is, or where the helper that has it is given the container
+   * @param entrance a public method that leads to it
    */
   public record Removal(
       Operation operation,
       List<Operation> lookUps,
       List<Point> approaches,
-      @Nullable Spot guard,
+      Spot origin,
       @Nullable String entrance,
       boolean isCalled,
       boolean isOnlyAfterException) {}

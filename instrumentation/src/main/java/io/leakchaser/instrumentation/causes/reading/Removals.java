@@ -16,10 +16,10 @@ import io.leakchaser.instrumentation.causes.program.MemberRef;
 import io.leakchaser.instrumentation.causes.program.MethodCode;
 import io.leakchaser.instrumentation.causes.program.Place;
 import io.leakchaser.instrumentation.causes.program.Program;
-import io.leakchaser.instrumentation.causes.program.Spot;
 import io.leakchaser.instrumentation.causes.reading.Neighbourhood.Reach;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,7 +27,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 
@@ -41,6 +40,9 @@ final class Removals {
           "(?i)_?(do|internal|on|post|impl)?(close|shutdown|stop|destroy|dispose|terminate|finalize"
               + "|start|init|initiali[sz]e|afterPropertiesSet|readObject|readExternal|clone)"
               + "(Now|Internal|Gracefully|Immediately|Impl|0)?");
+
+  private static final Pattern RELEASING =
+      Pattern.compile("close|cancel|release|dispose|(un|de)(register|subscribe).*");
 
   private static final int MOST_CALLS = 4;
 
@@ -73,15 +75,14 @@ final class Removals {
   }
 
   private boolean isOwnersLifeCycle(MemberRef method, Use use) {
-    if (!LIFE_CYCLE.matcher(method.name()).matches()
-        || (use.role() == Role.REMOVE_KEY && Type.getArgumentCount(method.descriptor()) > 0)) {
+    boolean empties = use.role().empties() || use.place().code().isInLoop(use.place().index());
+    if (!empties || !LIFE_CYCLE.matcher(method.name()).matches()) {
       return false;
     }
     // An object that closes and leaves a static registry is not the registry's owner.
     return program.is(method, ACC_STATIC)
         ? near.levels.isStatic() && use.role() != Role.DROP
-        : use.role() != Role.REMOVE_KEY
-            && near.levels.linkTo(method.owner()) >= near.levels.firstOwnLink();
+        : near.levels.linkTo(method.owner()) >= near.levels.firstOwnLink();
   }
 
   /** A framework may call it, private as it is. */
@@ -92,25 +93,17 @@ final class Removals {
             .anyMatch(each -> each.name.equals(method.name()) && each.visibleAnnotations != null);
   }
 
+  /** The nearest public method that leads to one, or a further one that is meant to release. */
   @Nullable String entranceOf(MemberRef method) {
     return near.withCallers(List.of(method), MOST_CALLS).stream()
-        .filter(each -> program.is(each, ACC_PUBLIC) && !program.is(each, ACC_SYNTHETIC))
+        .filter(
+            each ->
+                program.is(each, ACC_PUBLIC)
+                    && !program.is(each, ACC_SYNTHETIC)
+                    && !each.name().equals("main"))
+        .min(Comparator.comparing(each -> !RELEASING.matcher(each.name()).matches()))
         .map(MemberRef::shortName)
-        .findFirst()
         .orElse(null);
-  }
-
-  static @Nullable Spot guardOf(Place removal) {
-    MethodCode code = removal.code();
-    for (int test = removal.index(); test >= 0; test--) {
-      if (code.at(test) instanceof JumpInsnNode
-          && code.next(test).size() == 2
-          && (code.onlyAfter(test, true).get(removal.index())
-              || code.onlyAfter(test, false).get(removal.index()))) {
-        return code.spot(test);
-      }
-    }
-    return null;
   }
 
   /** The look-ups on which alone it depends whether an entry is removed. */
