@@ -105,6 +105,14 @@
       <version>1.71.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- An agent that rewrites classes before ours does. -->
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.agent</artifactId>
+      <version>0.8.16</version>
+      <classifier>runtime</classifier>
+      <scope>test</scope>
+    </dependency>
     <!-- Other compilers' bytecode, to rewrite and verify. The last is old enough to have jsr. -->
     <dependency>
       <groupId>org.jetbrains.kotlin</groupId>

@@ -8,7 +8,6 @@ import io.leakchaser.instrumentation.causes.counters.Probes;
 import io.leakchaser.instrumentation.causes.program.LoadedClasses;
 import io.leakchaser.instrumentation.causes.program.Program;
 import io.leakchaser.instrumentation.causes.reading.CodeReader;
-import io.leakchaser.instrumentation.causes.reading.Countable;
 import io.leakchaser.instrumentation.causes.reading.Countable.Operation;
 import io.leakchaser.instrumentation.causes.reading.Countable.Waypoint;
 import io.leakchaser.instrumentation.causes.reading.Meeting;
@@ -22,9 +21,7 @@ import io.leakchaser.tracker.code.LivePath;
 import io.leakchaser.tracker.explain.Cause;
 import java.lang.instrument.Instrumentation;
 import java.time.Duration;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -90,33 +87,12 @@ final class CountedInquiry implements Inquiry {
   }
 
   private @Nullable Probes plan(LoadedClasses classes, List<Waypoint> way) {
-    // A way's start comes before the add that it is at.
-    Set<Countable> counters = new LinkedHashSet<>(way);
-    reading
-        .limits()
-        .forEach(limit -> counters.addAll(List.of(limit.comparison(), limit.decision())));
-    reading
-        .removals()
-        .forEach(
-            removal ->
-                counters.addAll(
-                    reading.removals().size() > 1
-                        ? removal.approaches()
-                        : removal.approaches().subList(0, 1)));
-    counters.addAll(reading.adds());
-    removalsAndLookUps().forEach(counters::add);
     Class<?> declarer = path.declarer();
     Probes probes =
         declarer == null
             ? null
-            : new Probes(instrumentation, allClasses, classes, declarer, List.copyOf(counters));
+            : new Probes(instrumentation, allClasses, classes, declarer, reading.counters(way));
     return probes != null && probes.classCount() > 0 ? probes : null;
-  }
-
-  private Stream<Operation> removalsAndLookUps() {
-    return reading.removals().stream()
-        .flatMap(
-            removal -> Stream.concat(Stream.of(removal.operation()), removal.lookUps().stream()));
   }
 
   @Override
@@ -187,7 +163,7 @@ final class CountedInquiry implements Inquiry {
             .filter(each -> now.of(each).entries() > 0)
             .toList();
     List<Stack> removals =
-        stacks(removing.isEmpty() ? removalsAndLookUps() : removing.stream(), now);
+        stacks(removing.isEmpty() ? reading.removalsAndLookUps() : removing.stream(), now);
     LoadedClasses classes = adds.isEmpty() || removals.isEmpty() ? null : loadedClasses();
     if (classes == null) {
       return;

@@ -96,7 +96,9 @@ final class Calls {
         && (name.startsWith("unmodifiable")
             || name.equals("stream")
             || Verb.of(name) == Verb.READ)) {
-      return part.form() == Form.COPY ? part : new Part(part.level(), Form.READ_ONLY);
+      return part.form() == Form.COPY || part.form() == Form.SELECTION
+          ? part
+          : new Part(part.level(), Form.READ_ONLY);
     } else if (!isStatic
         && name.matches("<init>|addAll|putAll")
         && tracer.levels.kindOf(method.owner()) == Kind.COLLECTION) {

@@ -55,8 +55,9 @@ final class CollectionCalls {
       return new Part(part.level(), Form.COPY);
     } else if (verb == Verb.VIEW) {
       return part.form() == Form.ITSELF ? new Part(part.level(), Form.VIEW) : part;
-    } else if (verb == Verb.READ) {
-      return new Part(part.level(), Form.READ_ONLY);
+    } else if (verb == Verb.READ || verb == Verb.SELECT) {
+      boolean isAll = verb == Verb.READ && part.form() != Form.SELECTION;
+      return new Part(part.level(), isAll ? Form.READ_ONLY : Form.SELECTION);
     } else if (tracer.isContainer(part)) {
       return onContainer(part, verb, method, operands);
     }
@@ -173,7 +174,7 @@ final class CollectionCalls {
         }
       }
       case SIZE -> {
-        return part.form() == Form.READ_ONLY ? Plain.UNKNOWN : Plain.SIZE;
+        return part.form() == Form.SELECTION || operands.size() > 1 ? Plain.UNKNOWN : Plain.SIZE;
       }
       case IS_EMPTY -> {
         return new Truth(Set.of(new Condition(place, Plain.SIZE, Relation.EQUAL, new Constant(0))));
@@ -215,14 +216,13 @@ final class CollectionCalls {
   }
 
   private void note(Part part, Role role, Outcome outcome) {
-    if (part.form() == Form.READ_ONLY || isPassingOn(role)) {
+    if (part.form() == Form.READ_ONLY || part.form() == Form.SELECTION || isPassingOn(role)) {
       return;
     }
     // Where a method reference is made, or is given to forEach, there is no call to count.
     boolean isCall =
         place.code().at(place.index()) instanceof MethodInsnNode call
-            && Verb.of(call.name) != Verb.OTHER
-            && Verb.of(call.name) != Verb.READ;
+            && !Set.of(Verb.OTHER, Verb.READ, Verb.SELECT).contains(Verb.of(call.name));
     Use use =
         new Use(
             place, role, isCall ? outcome : Outcome.UNSEEN, isCall && part.form() == Form.ITSELF);

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 
 /** What reading and writing fields and arrays gives, and does to the container. */
 final class Effects {
@@ -65,16 +66,18 @@ final class Effects {
   }
 
   Symbol constant(Object value) {
-    String owner = trace.code.method().owner();
-    doubtIf(
+    boolean namesField =
         tracer.levels.all().stream()
-            .map(Levels.Level::field)
-            .anyMatch(
-                field ->
-                    field != null && field.owner().equals(owner) && field.name().equals(value)));
+            .anyMatch(level -> level.field() != null && level.field().name().equals(value));
+    doubtIf(namesField && !trace.code.where(this::looksUpField).isEmpty());
     return value instanceof Number number
         ? new Constant(number.doubleValue())
         : new Symbol.Blend(0);
+  }
+
+  private boolean looksUpField(int index) {
+    return trace.code.at(index) instanceof MethodInsnNode call
+        && call.name.matches("(?i).*(field|updater|varhandle|getter|setter|offset).*");
   }
 
   Symbol read(FieldInsnNode field, Symbol object) {
@@ -146,16 +149,27 @@ final class Effects {
     if (array instanceof Part part && !tracer.isContainer(part) && part.form() == Form.ITSELF) {
       replace(place, part.level() + 1, value, place.method().isInitialiser());
     } else {
-      // A fresh array is nearly always the arguments of a message.
-      doubtIf(tracer.givesAccess(value) && !(array instanceof Fresh));
+      doubtIf(tracer.givesAccess(value) && !(array instanceof Fresh && isForMessage(place)));
     }
+  }
+
+  /** Whether the array that is being filled goes to a method that only formats it. */
+  private static boolean isForMessage(Place store) {
+    for (int index = store.index(); index < store.code().size(); index++) {
+      if (store.code().at(index) instanceof MethodInsnNode call
+          && call.desc.contains("[Ljava/lang/Object;)")) {
+        return Verb.ONLY_LOOKING.contains(call.name)
+            && store.code().line(index) <= store.code().line(store.index());
+      }
+    }
+    return false;
   }
 
   /** A level is given another object, or its first. */
   void replace(Place place, int level, Symbol value, boolean isFirst) {
     if (value instanceof Part part && part.level() == level) {
       trace.storesCopy = true;
-      if (part.form() != Form.READ_ONLY) {
+      if (part.form() != Form.READ_ONLY && part.form() != Form.SELECTION) {
         return;
       }
     }

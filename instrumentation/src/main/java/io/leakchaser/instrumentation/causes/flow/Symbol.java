@@ -60,7 +60,9 @@ public sealed interface Symbol {
     VIEW,
     /** A copy, whose changes count if it then takes the original's place. */
     COPY,
-    READ_ONLY
+    READ_ONLY,
+    /** Some of its elements, as in a filtered stream. */
+    SELECTION
   }
 
   /** An object that no other code has yet. The index is that of the instruction that made it. */

@@ -34,9 +34,10 @@ enum Verb {
           + " headMap tailMap subMap headSet tailSet subSet descendingMap descendingSet reversed"
           + " sequencedKeySet sequencedValues sequencedEntrySet asMap"),
   READ(
-      "stream parallelStream toArray elements keys toList collect sorted filter takeWhile limit"
-          + " skip map copyOf asList enumeration list"),
-  SIZE("size mappingCount length estimatedSize"),
+      "stream parallelStream toArray elements keys toList collect sorted map copyOf asList list"
+          + " enumeration"),
+  SELECT("filter takeWhile limit skip distinct"),
+  SIZE("size count mappingCount length estimatedSize"),
   IS_EMPTY("isEmpty"),
   /** Gives a cell, such as a ThreadLocal, another value. */
   SET("set lazySet getAndSet compareAndSet"),

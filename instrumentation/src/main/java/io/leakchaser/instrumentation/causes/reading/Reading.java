@@ -5,8 +5,10 @@ import io.leakchaser.instrumentation.causes.program.Spot;
 import io.leakchaser.instrumentation.causes.reading.Countable.Operation;
 import io.leakchaser.instrumentation.causes.reading.Countable.Point;
 import io.leakchaser.instrumentation.causes.reading.Countable.Waypoint;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,26 @@ public record Reading(
     int storeLink) {
   public static final Reading NOTHING =
       new Reading(List.of(), List.of(), List.of(), List.of(), Set.of(Doubt.ESCAPES), 0, -1);
+
+  /** All that is worth counting, with one way. A way's start comes before the add that it is at. */
+  public List<Countable> counters(List<Waypoint> way) {
+    Set<Countable> counters = new LinkedHashSet<>(way);
+    limits.forEach(limit -> counters.addAll(List.of(limit.comparison(), limit.decision())));
+    // Callers only help to choose among removals.
+    removals.forEach(
+        removal ->
+            removal.approaches.stream()
+                .limit(removals.size() > 1 ? Long.MAX_VALUE : 1)
+                .forEach(counters::add));
+    counters.addAll(adds);
+    removalsAndLookUps().forEach(counters::add);
+    return List.copyOf(counters);
+  }
+
+  public Stream<Operation> removalsAndLookUps() {
+    return removals.stream()
+        .flatMap(removal -> Stream.concat(Stream.of(removal.operation), removal.lookUps.stream()));
+  }
 
   /**
    * An instruction that takes entries out, and how code gets to it.
