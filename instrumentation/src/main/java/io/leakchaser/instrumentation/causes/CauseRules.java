@@ -110,7 +110,7 @@ final class CauseRules {
   private boolean standForEntries(Count misses) {
     boolean isProven =
         misses.mismatch() == Mismatch.CHANGED_KEY || misses.mismatch() == Mismatch.NEW_LAMBDA;
-    return isAbout(misses.misses(), balance.stayed())
+    return isAbout(misses.misses(), (double) balance.stayed())
         && seen.addedAfterMiss() < misses.misses() / 2
         && (isProven || (order != null && order != Order.REMOVAL_FIRST));
   }

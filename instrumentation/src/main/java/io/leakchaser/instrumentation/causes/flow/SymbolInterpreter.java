@@ -222,8 +222,7 @@ final class SymbolInterpreter extends Interpreter<SymbolInterpreter.Slot> implem
   }
 
   private void jump(AbstractInsnNode instruction, Symbol left, int relation, Symbol right) {
-    Condition condition =
-        new Condition(place(instruction), left, Relation.values()[relation], right);
+    Condition condition = new Condition(place(instruction), left, Relation.ofJump(relation), right);
     Set<Condition> conditions = new LinkedHashSet<>();
     if (left instanceof Truth truth && right.equals(ZERO)) {
       boolean onTrue = condition.relation() == Relation.UNEQUAL;

@@ -33,6 +33,9 @@ public record Meeting(Order order, List<Waypoint> way) {
   private record Calls(MethodCode code, BitSet indexes) {}
 
   public static Meeting of(Program program, Stack add, Stack removal) {
+    if (add.frames.isEmpty() || removal.frames.isEmpty()) {
+      return new Meeting(Order.UNREADABLE, List.of());
+    }
     int frame = lastCommonFrame(add.frames, removal.frames);
     if (frame < 0 || (isJdk(add, frame) && !isJdk(add, add.frames.size() - 1))) {
       return new Meeting(Order.APART, List.of());

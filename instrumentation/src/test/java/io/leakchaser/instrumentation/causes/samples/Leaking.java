@@ -19,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 
 /** Containers that grow, each for another reason. Each class is called with 0, 1, 2 and so on. */
-@SuppressWarnings("all")
+@SuppressWarnings({"all", "rawtypes", "unchecked"})
 public final class Leaking {
   private Leaking() {}
 
