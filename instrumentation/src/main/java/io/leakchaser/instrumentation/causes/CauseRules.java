@@ -93,10 +93,13 @@ final class CauseRules {
             .max(comparing(each -> seen.of(each).entries()))
             .orElseThrow()
             .spot();
-    // That nothing left it shows that a library's container removes nothing by itself.
-    return reading.doubts().contains(Doubt.ESCAPES)
+    if (reading.doubts().isEmpty()) {
+      return cause(Cause.NO_REMOVAL, add, CauseWording.noRemoval(add));
+    }
+    // A library's container has shown that it keeps all, unless it has a limit that is yet to come.
+    return reading.doubts().contains(Doubt.ESCAPES) || !reading.limits().isEmpty()
         ? null
-        : cause(Cause.NO_REMOVAL, add, CauseWording.noRemoval(add));
+        : cause(Cause.NO_REMOVAL, add, CauseWording.noRemovalByItsUsers(add));
   }
 
   private Count misses(Removal removal) {

@@ -17,6 +17,13 @@ final class CauseWording {
     return name(add) + " adds it" + atLine(add) + ", and no loaded code takes anything out";
   }
 
+  static String noRemovalByItsUsers(Spot add) {
+    return name(add)
+        + " adds it"
+        + atLine(add)
+        + "; no code that uses the container takes anything out, and it has dropped nothing by itself";
+  }
+
   static String notRun(Removal removal, boolean methodRuns, @Nullable Exit exit) {
     Spot spot = removal.origin();
     String would = name(spot) + " would remove it" + atLine(spot) + ", but ";

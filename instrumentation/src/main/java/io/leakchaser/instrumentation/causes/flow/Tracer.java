@@ -137,13 +137,21 @@ public final class Tracer {
         isReplacedByCopies = true;
       }
       isRefilled |= trace.refills;
-      doubts.addAll(trace.doubts);
+      if (!trace.doubts.isEmpty() && !isNeverCalled(method)) {
+        doubts.addAll(trace.doubts);
+      }
       trace.aliases.forEach(sources::putIfAbsent);
       trace.setters.forEach(setters::putIfAbsent);
       if (trace.result instanceof Part part && givesAccess(part) && !isOwnView(method, part)) {
         sources.putIfAbsent(method, part);
       }
     }
+  }
+
+  private boolean isNeverCalled(MemberRef method) {
+    return !method.isInitialiser()
+        && program.isCalledOnlyInNest(method)
+        && mentions.anywhere(method).isEmpty();
   }
 
   /** A collection's own iterator() and the like are known by their names. */

@@ -192,6 +192,15 @@ public final class Program {
     return access >= 0 && (access & anyOfFlags) != 0;
   }
 
+  /** A framework may call a private method that has an annotation. */
+  public boolean isCalledOnlyInNest(MemberRef method) {
+    ClassNode outline = outline(method.owner());
+    return outline != null
+        && is(method, ACC_PRIVATE)
+        && outline.methods.stream()
+            .noneMatch(each -> each.name.equals(method.name()) && each.visibleAnnotations != null);
+  }
+
   private int access(MemberRef member) {
     ClassNode outline = outline(member.owner());
     if (outline == null) {

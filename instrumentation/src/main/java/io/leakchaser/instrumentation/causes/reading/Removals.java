@@ -1,6 +1,5 @@
 package io.leakchaser.instrumentation.causes.reading;
 
-import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
 import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
@@ -27,7 +26,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 
 /**
@@ -68,8 +66,7 @@ final class Removals {
       return false;
     }
     return calls == 0
-        || !program.is(method, ACC_PRIVATE)
-        || isAnnotated(method)
+        || !program.isCalledOnlyInNest(method)
         || near.callersOf(method).stream()
             .anyMatch(caller -> !caller.equals(method) && runsInLife(caller, use, calls - 1));
   }
@@ -83,14 +80,6 @@ final class Removals {
     return program.is(method, ACC_STATIC)
         ? near.levels.isStatic() && use.role() != Role.DROP
         : near.levels.linkTo(method.owner()) >= near.levels.firstOwnLink();
-  }
-
-  /** A framework may call it, private as it is. */
-  private boolean isAnnotated(MemberRef method) {
-    ClassNode outline = program.outline(method.owner());
-    return outline != null
-        && outline.methods.stream()
-            .anyMatch(each -> each.name.equals(method.name()) && each.visibleAnnotations != null);
   }
 
   /** The nearest public method that leads to one, or a further one that is meant to release. */
