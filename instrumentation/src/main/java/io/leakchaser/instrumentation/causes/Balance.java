@@ -3,8 +3,8 @@ package io.leakchaser.instrumentation.causes;
 import io.leakchaser.instrumentation.causes.counters.Observation;
 import io.leakchaser.instrumentation.causes.counters.Observation.Count;
 import io.leakchaser.instrumentation.causes.flow.Use.Outcome;
+import io.leakchaser.instrumentation.causes.reading.ContainerCode;
 import io.leakchaser.instrumentation.causes.reading.Countable.Operation;
-import io.leakchaser.instrumentation.causes.reading.Reading;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 record Balance(long added, long removed) {
   /** Null if the counters do not account for the growth. */
-  static @Nullable Balance of(Reading reading, Observation seen) {
-    List<Operation> removals = reading.removals().stream().map(Reading.Removal::operation).toList();
+  static @Nullable Balance of(ContainerCode reading, Observation seen) {
+    List<Operation> removals =
+        reading.removals().stream().map(ContainerCode.Removal::operation).toList();
     long added = entries(reading.adds(), seen);
     long removed = entries(removals, seen);
     long surplus = added - removed - seen.growth();

@@ -3,9 +3,9 @@ package io.leakchaser.instrumentation.causes;
 import static java.util.Comparator.comparing;
 
 import io.leakchaser.instrumentation.causes.counters.Observation;
+import io.leakchaser.instrumentation.causes.reading.ContainerCode;
 import io.leakchaser.instrumentation.causes.reading.Countable.Point;
 import io.leakchaser.instrumentation.causes.reading.Limit;
-import io.leakchaser.instrumentation.causes.reading.Reading;
 import io.leakchaser.tracker.code.CodeBound;
 import io.leakchaser.tracker.code.CodeBound.Proof;
 import io.leakchaser.tracker.code.HolderPath;
@@ -17,7 +17,8 @@ final class BoundRules {
   private BoundRules() {}
 
   /** The best proven, and of those one with a number. */
-  static @Nullable CodeBound best(Reading reading, HolderPath path, @Nullable Observation seen) {
+  static @Nullable CodeBound best(
+      ContainerCode reading, HolderPath path, @Nullable Observation seen) {
     return reading.limits().stream()
         .flatMap(
             limit ->
@@ -28,7 +29,8 @@ final class BoundRules {
   }
 
   /** Null if the container grew and the comparison was seen not to run as it must. */
-  private static @Nullable Proof proofOf(Limit limit, Reading reading, @Nullable Observation seen) {
+  private static @Nullable Proof proofOf(
+      Limit limit, ContainerCode reading, @Nullable Observation seen) {
     Proof ofCode = limit.isOnEveryAdd() ? Proof.ON_EVERY_ADD : Proof.NONE;
     if (seen == null) {
       return ofCode;

@@ -10,11 +10,11 @@ import io.leakchaser.instrumentation.causes.flow.Trace.Doubt;
 import io.leakchaser.instrumentation.causes.flow.Use.Outcome;
 import io.leakchaser.instrumentation.causes.flow.Use.Role;
 import io.leakchaser.instrumentation.causes.program.Spot;
+import io.leakchaser.instrumentation.causes.reading.ContainerCode;
+import io.leakchaser.instrumentation.causes.reading.ContainerCode.Removal;
 import io.leakchaser.instrumentation.causes.reading.Countable.Operation;
 import io.leakchaser.instrumentation.causes.reading.Countable.Waypoint;
 import io.leakchaser.instrumentation.causes.reading.Meeting.Order;
-import io.leakchaser.instrumentation.causes.reading.Reading;
-import io.leakchaser.instrumentation.causes.reading.Reading.Removal;
 import io.leakchaser.tracker.explain.Cause;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,19 +25,20 @@ final class CauseRules {
   /** Fewer entries than this may only be on their way out. */
   static final int FEWEST_ENTRIES = 5;
 
-  private final Reading reading;
+  private final ContainerCode reading;
   private final Observation seen;
   private final Balance balance;
   private final @Nullable Order order;
 
-  private CauseRules(Reading reading, Observation seen, Balance balance, @Nullable Order order) {
+  private CauseRules(
+      ContainerCode reading, Observation seen, Balance balance, @Nullable Order order) {
     this.reading = reading;
     this.seen = seen;
     this.balance = balance;
     this.order = order;
   }
 
-  static Cause fromCode(Reading reading) {
+  static Cause fromCode(ContainerCode reading) {
     if (!reading.removals().isEmpty() || !reading.doubts().isEmpty() || reading.adds().isEmpty()) {
       return unknown(reading, null);
     }
@@ -51,7 +52,7 @@ final class CauseRules {
   }
 
   /** The order is that of the add and the removal in their common caller, if it was looked for. */
-  static Cause fromCounts(Reading reading, Observation seen, @Nullable Order order) {
+  static Cause fromCounts(ContainerCode reading, Observation seen, @Nullable Order order) {
     long added = Balance.entries(reading.adds(), seen);
     if (seen.growth() < FEWEST_ENTRIES && added < FEWEST_ENTRIES) {
       return fromCode(reading);
@@ -215,12 +216,12 @@ final class CauseRules {
     return cause(reading, pattern, at, balance.removedShare(), why);
   }
 
-  private static Cause unknown(Reading reading, @Nullable Double share) {
+  private static Cause unknown(ContainerCode reading, @Nullable Double share) {
     return cause(reading, Cause.UNKNOWN, null, share, null);
   }
 
   private static Cause cause(
-      Reading reading,
+      ContainerCode reading,
       String pattern,
       @Nullable Spot at,
       @Nullable Double share,

@@ -5,8 +5,8 @@ import io.leakchaser.instrumentation.causes.counters.Observation.Mismatch;
 import io.leakchaser.instrumentation.causes.flow.Use.Outcome;
 import io.leakchaser.instrumentation.causes.flow.Use.Role;
 import io.leakchaser.instrumentation.causes.program.Spot;
+import io.leakchaser.instrumentation.causes.reading.ContainerCode.Removal;
 import io.leakchaser.instrumentation.causes.reading.Countable.Waypoint;
-import io.leakchaser.instrumentation.causes.reading.Reading.Removal;
 import org.jspecify.annotations.Nullable;
 
 /** Each pattern in words, as a clause. */

@@ -2,7 +2,7 @@ package io.leakchaser.instrumentation.causes;
 
 import io.leakchaser.instrumentation.causes.program.ListedClasses;
 import io.leakchaser.instrumentation.causes.reading.CodeReader;
-import io.leakchaser.instrumentation.causes.reading.Reading;
+import io.leakchaser.instrumentation.causes.reading.ContainerCode;
 import io.leakchaser.tracker.code.Diagnosis;
 import io.leakchaser.tracker.code.DumpCode;
 import io.leakchaser.tracker.code.HolderPath;
@@ -23,7 +23,7 @@ public final class ClassPathReader implements DumpCode {
 
   @Override
   public Diagnosis read(HolderPath path, Duration patience) {
-    Reading reading = CodeReader.readOrGiveUp(path, classes, patience);
+    ContainerCode reading = CodeReader.readOrGiveUp(path, classes, patience);
     return new Diagnosis(CauseRules.fromCode(reading), BoundRules.best(reading, path, null));
   }
 }

@@ -8,11 +8,11 @@ import io.leakchaser.instrumentation.causes.counters.Probes;
 import io.leakchaser.instrumentation.causes.program.LoadedClasses;
 import io.leakchaser.instrumentation.causes.program.Program;
 import io.leakchaser.instrumentation.causes.reading.CodeReader;
+import io.leakchaser.instrumentation.causes.reading.ContainerCode;
 import io.leakchaser.instrumentation.causes.reading.Countable.Operation;
 import io.leakchaser.instrumentation.causes.reading.Countable.Waypoint;
 import io.leakchaser.instrumentation.causes.reading.Meeting;
 import io.leakchaser.instrumentation.causes.reading.Meeting.Stack;
-import io.leakchaser.instrumentation.causes.reading.Reading;
 import io.leakchaser.tracker.code.CodeBound;
 import io.leakchaser.tracker.code.CodeBound.Proof;
 import io.leakchaser.tracker.code.Diagnosis;
@@ -48,7 +48,7 @@ final class CountedInquiry implements Inquiry {
   private final Instrumentation instrumentation;
   private final Supplier<Class<?>[]> allClasses;
   private final LongSupplier nanoTime;
-  private final Reading reading;
+  private final ContainerCode reading;
 
   private @Nullable Probes wanted;
   private @Nullable Probes inserted;
@@ -68,7 +68,8 @@ final class CountedInquiry implements Inquiry {
     this.allClasses = allClasses;
     this.nanoTime = nanoTime;
     LoadedClasses classes = loadedClasses();
-    reading = classes == null ? Reading.NOTHING : CodeReader.readOrGiveUp(path, classes, patience);
+    reading =
+        classes == null ? ContainerCode.NOTHING : CodeReader.readOrGiveUp(path, classes, patience);
     if (classes != null && hasOpenQuestion()) {
       wanted = plan(classes, reading.ways());
     }
@@ -159,7 +160,7 @@ final class CountedInquiry implements Inquiry {
     List<Stack> adds = stacks(reading.adds().stream(), now);
     List<Operation> removing =
         reading.removals().stream()
-            .map(Reading.Removal::operation)
+            .map(ContainerCode.Removal::operation)
             .filter(each -> now.of(each).entries() > 0)
             .toList();
     List<Stack> removals =

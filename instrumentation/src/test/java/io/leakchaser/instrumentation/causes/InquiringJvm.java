@@ -1,6 +1,5 @@
 package io.leakchaser.instrumentation.causes;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leakchaser.instrumentation.causes.samples.Expect;
@@ -25,6 +24,9 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 
 /**
  * An agent and a program in one, which makes each named inquiry and prints whether it passed. Its
@@ -261,6 +263,17 @@ public final class InquiringJvm {
     }
   }
 
+  /** The hook's name proves nothing, as HotSpot merges the constant pools of a class's versions. */
+  private static boolean callsCounters(byte[] file) {
+    ClassNode type = new ClassNode();
+    new ClassReader(file).accept(type, 0);
+    return type.methods.stream()
+        .flatMap(method -> Stream.of(method.instructions.toArray()))
+        .anyMatch(
+            each ->
+                each instanceof MethodInsnNode call && call.owner.endsWith("LeakChaserCounters"));
+  }
+
   void closingRestoresTheCode() throws Exception {
     Either sample = new Either();
     Inquiry inquiry = open(sample);
@@ -277,7 +290,7 @@ public final class InquiringJvm {
               ProtectionDomain domain,
               byte[] bytes) {
             if (type == Either.class) {
-              hasCounters.add(new String(bytes, ISO_8859_1).contains("LeakChaserCounters"));
+              hasCounters.add(callsCounters(bytes));
             }
             return null;
           }

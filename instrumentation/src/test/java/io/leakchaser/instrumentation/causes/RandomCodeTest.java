@@ -7,8 +7,8 @@ import io.leakchaser.instrumentation.causes.counters.Counts;
 import io.leakchaser.instrumentation.causes.program.ClassSource;
 import io.leakchaser.instrumentation.causes.program.ListedClasses;
 import io.leakchaser.instrumentation.causes.reading.CodeReader;
+import io.leakchaser.instrumentation.causes.reading.ContainerCode;
 import io.leakchaser.instrumentation.causes.reading.Countable;
-import io.leakchaser.instrumentation.causes.reading.Reading;
 import io.leakchaser.tracker.code.Diagnosis;
 import io.leakchaser.tracker.code.HolderPath;
 import io.leakchaser.tracker.explain.Cause;
@@ -194,7 +194,7 @@ class RandomCodeTest {
       Map<String, byte[]> files = filesOf(name);
       files.replaceAll((type, file) -> name.endsWith("0") ? stripped(file) : file);
       List<Object> expected = results(instantiate(name, files));
-      Reading reading = readOrThrow(name, files);
+      ContainerCode reading = readOrThrow(name, files);
       List<Countable> counters = reading.counters(reading.ways());
       // The counters' numbers are taken before the class that they go in can be made.
       int first = new Counts(List.of(), List.of(), null).first;
@@ -213,7 +213,7 @@ class RandomCodeTest {
       long added = Balance.entries(reading.adds(), seen);
       long removed =
           Balance.entries(
-              reading.removals().stream().map(Reading.Removal::operation).toList(), seen);
+              reading.removals().stream().map(ContainerCode.Removal::operation).toList(), seen);
       assertThat(added).isPositive();
       assertThat(added - removed).as(SOURCES.get(name)).isEqualTo(path.entries());
     }
@@ -239,7 +239,7 @@ class RandomCodeTest {
           new ListedClasses(
               new FileLoader(library),
               library.keySet().stream().filter(type -> type.startsWith(owner)).toList());
-      Reading reading = CodeReader.read(path, classes, PATIENCE);
+      ContainerCode reading = CodeReader.read(path, classes, PATIENCE);
       List<Countable> counters = reading.counters(reading.ways());
       CounterTransformer transformer = new CounterTransformer(counters, 0, (type, loader) -> true);
       for (String type :
@@ -344,7 +344,7 @@ class RandomCodeTest {
         .read(new NamedPath(name, "held", "java.util.HashMap"), PATIENCE);
   }
 
-  private static Reading readOrThrow(String name, Map<String, byte[]> files) {
+  private static ContainerCode readOrThrow(String name, Map<String, byte[]> files) {
     ClassSource classes = new ListedClasses(new FileLoader(files), List.of(name, name + "$Box"));
     return CodeReader.read(new NamedPath(name, "held", "java.util.HashMap"), classes, PATIENCE);
   }

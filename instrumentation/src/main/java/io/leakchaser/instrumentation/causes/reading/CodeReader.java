@@ -12,10 +12,10 @@ import io.leakchaser.instrumentation.causes.program.Mentions;
 import io.leakchaser.instrumentation.causes.program.MethodCode;
 import io.leakchaser.instrumentation.causes.program.Place;
 import io.leakchaser.instrumentation.causes.program.Program;
+import io.leakchaser.instrumentation.causes.reading.ContainerCode.Removal;
 import io.leakchaser.instrumentation.causes.reading.Countable.Operation;
 import io.leakchaser.instrumentation.causes.reading.Countable.Waypoint;
 import io.leakchaser.instrumentation.causes.reading.Neighbourhood.Reach;
-import io.leakchaser.instrumentation.causes.reading.Reading.Removal;
 import io.leakchaser.tracker.code.HolderPath;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,19 +49,20 @@ public final class CodeReader {
   }
 
   /** Gives a reading that says nothing if the code is beyond it in a way that nobody foresaw. */
-  public static Reading readOrGiveUp(HolderPath path, ClassSource classes, Duration patience) {
+  public static ContainerCode readOrGiveUp(
+      HolderPath path, ClassSource classes, Duration patience) {
     try {
       return read(path, classes, patience);
     } catch (RuntimeException | StackOverflowError | LinkageError beyondUs) {
-      return Reading.NOTHING;
+      return ContainerCode.NOTHING;
     }
   }
 
-  public static Reading read(HolderPath path, ClassSource classes, Duration patience) {
+  public static ContainerCode read(HolderPath path, ClassSource classes, Duration patience) {
     Program program = new Program(classes);
     Levels levels = Levels.around(program, path.links(), path.holder());
     if (levels.container().kind() != Levels.Kind.COLLECTION) {
-      return Reading.NOTHING;
+      return ContainerCode.NOTHING;
     }
     Mentions mentions = new Mentions(program, patience);
     CodeReader reader = new CodeReader(program, mentions, levels);
@@ -72,7 +73,7 @@ public final class CodeReader {
         limits.addAll(new CodeReader(program, mentions, levels.inside(link)).limits());
       }
     }
-    return new Reading(
+    return new ContainerCode(
         reader.adds.stream().map(reader::operation).distinct().toList(),
         reader.removals.stream().map(reader::removal).toList(),
         limits,

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param firstOwnLink from here on, the objects on the path are this container's alone
  * @param storeLink the link to the collection that has the entries, or -1 if that keeps changing
  */
-public record Reading(
+public record ContainerCode(
     List<Operation> adds,
     List<Removal> removals,
     List<Limit> limits,
@@ -26,8 +26,8 @@ public record Reading(
     Set<Doubt> doubts,
     int firstOwnLink,
     int storeLink) {
-  public static final Reading NOTHING =
-      new Reading(List.of(), List.of(), List.of(), List.of(), Set.of(Doubt.ESCAPES), 0, -1);
+  public static final ContainerCode NOTHING =
+      new ContainerCode(List.of(), List.of(), List.of(), List.of(), Set.of(Doubt.ESCAPES), 0, -1);
 
   /** All that is worth counting, with one way. A way's start comes before the add that it is at. */
   public List<Countable> counters(List<Waypoint> way) {
