@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "library.h"
+#include "base.h"
 
 // Elsewhere only pooled buffers can be watched.
 #if defined(__linux__) && defined(__LP64__) && (defined(__x86_64__) || defined(__aarch64__))

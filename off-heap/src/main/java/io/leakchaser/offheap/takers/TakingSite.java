@@ -1,6 +1,6 @@
 package io.leakchaser.offheap.takers;
 
-import io.leakchaser.tracker.paths.StableNames;
+import io.leakchaser.tracker.graph.StableNames;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
