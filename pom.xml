@@ -40,7 +40,6 @@
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
     <asm.version>9.11.1</asm.version>
-    <byte-buddy.version>1.18.7</byte-buddy.version>
     <felix.version>7.0.5</felix.version>
     <gson.version>2.15.0</gson.version>
     <h2.version>2.3.232</h2.version>
@@ -86,7 +85,7 @@
       <version>3.27.7</version>
       <scope>test</scope>
       <exclusions>
-        <!-- Only for AssertJ's soft assertions, and it would shadow the copy that the agent uses. -->
+        <!-- Only for AssertJ's soft assertions. -->
         <exclusion>
           <groupId>net.bytebuddy</groupId>
           <artifactId>byte-buddy</artifactId>

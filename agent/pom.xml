@@ -98,10 +98,6 @@
                   <shadedPattern>io.leakchaser.shaded.asm</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>net.bytebuddy</pattern>
-                  <shadedPattern>io.leakchaser.shaded.bytebuddy</shadedPattern>
-                </relocation>
-                <relocation>
                   <pattern>org.slf4j</pattern>
                   <shadedPattern>io.leakchaser.shaded.slf4j</shadedPattern>
                 </relocation>

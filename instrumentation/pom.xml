@@ -34,11 +34,6 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>net.bytebuddy</groupId>
-      <artifactId>byte-buddy-dep</artifactId>
-      <version>${byte-buddy.version}</version>
-    </dependency>
-    <dependency>
       <groupId>io.leakchaser</groupId>
       <artifactId>leakchaser-api</artifactId>
       <version>${project.version}</version>

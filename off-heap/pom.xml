@@ -17,6 +17,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.leakchaser</groupId>
       <artifactId>leakchaser-api</artifactId>
       <version>${project.version}</version>

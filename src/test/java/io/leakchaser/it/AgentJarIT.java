@@ -34,7 +34,7 @@ class AgentJarIT {
           .filteredOn(
               name -> !name.startsWith("io/leakchaser/") && !name.matches("java/lang/LeakChaser.*"))
           .isEmpty();
-      for (String library : List.of("asm", "bytebuddy", "slf4j", "gson")) {
+      for (String library : List.of("asm", "slf4j", "gson")) {
         assertThat(
                 classes.stream()
                     .anyMatch(name -> name.startsWith("io/leakchaser/shaded/" + library + "/")))

@@ -62,14 +62,14 @@ class AllocationTest {
   }
 
   @Test
-  void aGrowingArrayIsHeardWithItsSource() throws Exception {
+  void aGrowingArrayIsHeardWithItsLength() throws Exception {
     Object source = new Object[LeakChaserHook.LONG_ARRAY];
     loader.sample("Forms");
     recorder.heard.clear();
     Object copy = loader.call("Forms", "grow", source);
     assertThat(recorder.heard).hasSize(1);
     assertThat(recorder.heard.get(0).object()).isSameAs(copy);
-    assertThat(recorder.heard.get(0).source()).isSameAs(source);
+    assertThat(recorder.heard.get(0).length()).isEqualTo(((Object[]) copy).length);
   }
 
   @Test

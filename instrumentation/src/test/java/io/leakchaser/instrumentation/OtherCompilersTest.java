@@ -31,8 +31,6 @@ class OtherCompilersTest {
   @ValueSource(strings = {"kotlin.Unit", "scala.Option", "groovy.lang.Closure", OLD_LIBRARY})
   void everyClassPassesTheVerifier(String member) throws Exception {
     Set<String> names = classesBeside(member);
-    // ByteBuddy needs half a minute to advise its 256 overloads, with up to 255 parameters.
-    names.remove("org.codehaus.groovy.runtime.ArrayUtil");
     Set<Class<?>> sound = link(names, null, new ArrayList<>());
     assertThat(sound.size()).isGreaterThan(names.size() * 9 / 10);
 

@@ -9,7 +9,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Writes down what the hook and the monitor hear on the thread that made it. */
 class Recorder extends LeakChaserListener implements Monitor {
-  record Heard(Object object, int site, Object source) {}
+  record Heard(Object object, int site, int length) {}
 
   final List<Heard> heard = new ArrayList<>();
   final List<Object> used = new ArrayList<>();
@@ -24,7 +24,7 @@ class Recorder extends LeakChaserListener implements Monitor {
 
   Recorder listen() {
     // Loads the record's class now: a listener that loaded it would hear itself do so.
-    heard.remove(new Heard(this, 0, null));
+    heard.remove(new Heard(this, 0, 0));
     LeakChaserHook.listener = this;
     LeakChaserHook.armed = true;
     return this;
@@ -66,14 +66,14 @@ class Recorder extends LeakChaserListener implements Monitor {
 
   @Override
   public void allocated(Object object, int site) {
-    allocatedLong(object, 0, null, site);
+    allocatedLong(object, 0, site);
   }
 
   @Override
-  public void allocatedLong(Object array, int length, Object source, int site) {
+  public void allocatedLong(Object array, int length, int site) {
     if (isListening()) {
       inside = true;
-      heard.add(new Heard(array, site, source));
+      heard.add(new Heard(array, site, length));
       inside = false;
     }
   }

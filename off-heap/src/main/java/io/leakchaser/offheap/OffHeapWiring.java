@@ -5,7 +5,7 @@ import io.leakchaser.offheap.memory.Blocks;
 import io.leakchaser.offheap.rewriting.Models;
 import io.leakchaser.tracker.offheap.NativeAllocations;
 import io.leakchaser.tracker.report.Finding;
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warning;
 import io.leakchaser.tracker.track.Tracker;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;

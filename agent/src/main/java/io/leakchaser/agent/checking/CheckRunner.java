@@ -7,7 +7,7 @@ import io.leakchaser.tracker.check.Checker;
 import io.leakchaser.tracker.check.Trigger;
 import io.leakchaser.tracker.regions.ThreadStates;
 import io.leakchaser.tracker.report.Report;
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warning;
 import io.leakchaser.tracker.track.Tracker;
 import io.leakchaser.tracker.watch.HeapLevel;
 import java.time.Duration;

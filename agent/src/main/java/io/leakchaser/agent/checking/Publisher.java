@@ -8,7 +8,7 @@ import io.leakchaser.tracker.check.Trigger;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Review;
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warning;
 import io.leakchaser.tracker.run.Warnings;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import io.leakchaser.agent.report.LogEvent;
 import io.leakchaser.agent.report.TextReport;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warning;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.samskivert.mustache.Mustache;
 import io.leakchaser.tracker.report.Dump;
 import io.leakchaser.tracker.report.Report;
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warning;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;

@@ -4,7 +4,7 @@ import com.google.gson.JsonObject;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.HostName;
 import io.leakchaser.tracker.report.Report;
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warning;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package io.leakchaser.agent.report;
 
-import io.leakchaser.tracker.report.Step;
+import io.leakchaser.tracker.paths.Step;
 import java.util.ArrayList;
 import java.util.List;
 

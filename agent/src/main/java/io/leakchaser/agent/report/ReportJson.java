@@ -11,7 +11,7 @@ import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warning;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

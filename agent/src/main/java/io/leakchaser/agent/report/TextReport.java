@@ -3,7 +3,7 @@ package io.leakchaser.agent.report;
 import io.leakchaser.tracker.explain.Cause;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -45,11 +45,7 @@ class ReportJsonTest {
 
     assertThat(report)
         .isEqualTo(
-            Samples.reportOf(
-                Report.Status.PARTIAL,
-                new Finding(
-                    "1", "new", "a.B", 0, 0, false, "unknown", 0, null, null, List.of(), List.of(),
-                    List.of(), null, List.of(), null, null, null)));
+            Samples.reportOf(Report.Status.PARTIAL, Finding.builder("1", "new", "a.B").build()));
   }
 
   @ParameterizedTest
@@ -107,10 +103,7 @@ class ReportJsonTest {
   @Test
   void aRateThatIsNoNumberIsWrittenAsNull() {
     Finding.Rate rate = new Finding.Rate(Double.NaN, 1.0, Double.POSITIVE_INFINITY, 2);
-    Finding finding =
-        new Finding(
-            "1", "leak", "a.B", 0, 0, false, "unknown", 0, null, null, List.of(), List.of(),
-            List.of(), rate, List.of(), null, null, null);
+    Finding finding = Finding.builder("1", "leak", "a.B").rate(rate).build();
 
     Report read =
         ReportJson.read(ReportJson.write(Samples.reportOf(Report.Status.COMPLETE, finding)));

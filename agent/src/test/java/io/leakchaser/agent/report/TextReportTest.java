@@ -5,10 +5,10 @@ import static io.leakchaser.agent.report.Samples.reportOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leakchaser.tracker.explain.Cause;
+import io.leakchaser.tracker.paths.Step;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.report.Report.Status;
-import io.leakchaser.tracker.report.Step;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.leakchaser.tracker.census;
 
 import io.leakchaser.tracker.bounds.Bound;
 import io.leakchaser.tracker.graph.HeapGraph;
-import io.leakchaser.tracker.report.Step;
+import io.leakchaser.tracker.paths.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

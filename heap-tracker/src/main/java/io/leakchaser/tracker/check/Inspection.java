@@ -1,7 +1,7 @@
 package io.leakchaser.tracker.check;
 
 import io.leakchaser.tracker.report.Finding;
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warning;
 import java.util.List;
 
 /** What the off-heap module adds to every check. It needs neither a collection nor a snapshot. */

@@ -12,7 +12,7 @@ import io.leakchaser.tracker.report.FindingBuilder;
 import io.leakchaser.tracker.report.FindingIds;
 import io.leakchaser.tracker.report.FindingWriter;
 import io.leakchaser.tracker.report.Report;
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warning;
 import io.leakchaser.tracker.track.TestScope;
 import io.leakchaser.tracker.track.Tracker;
 import io.leakchaser.tracker.verdict.Bug;

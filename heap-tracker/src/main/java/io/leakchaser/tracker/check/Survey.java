@@ -7,7 +7,7 @@ import io.leakchaser.tracker.explain.Samples;
 import io.leakchaser.tracker.explain.Sighting;
 import io.leakchaser.tracker.regions.Owner;
 import io.leakchaser.tracker.regions.TransactionType;
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warning;
 import io.leakchaser.tracker.track.TestScope;
 import io.leakchaser.tracker.track.Tracked;
 import io.leakchaser.tracker.track.Tracker;

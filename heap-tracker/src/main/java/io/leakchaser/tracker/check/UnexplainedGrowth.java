@@ -2,7 +2,7 @@ package io.leakchaser.tracker.check;
 
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.explain.Sighting;
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warning;
 import io.leakchaser.tracker.watch.HeapLevel;
 import io.leakchaser.tracker.watch.Watch;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package io.leakchaser.tracker.confirm;
 
 import io.leakchaser.tracker.census.Piles;
 import io.leakchaser.tracker.regions.TransactionType;
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warning;
 import io.leakchaser.tracker.suspect.Suspects;
 import io.leakchaser.tracker.track.Tracker;
 import java.util.ArrayList;

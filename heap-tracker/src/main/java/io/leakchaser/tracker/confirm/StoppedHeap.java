@@ -1,7 +1,7 @@
 package io.leakchaser.tracker.confirm;
 
 import io.leakchaser.tracker.census.Piles;
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warning;
 import io.leakchaser.tracker.suspect.Marker;
 import io.leakchaser.tracker.suspect.Suspect;
 import java.util.List;

@@ -5,7 +5,7 @@ import io.leakchaser.tracker.hprof.HeapDump;
 import io.leakchaser.tracker.hprof.NoObjectsException;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.run.Warning;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

@@ -4,7 +4,6 @@ import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.graph.Root;
 import io.leakchaser.tracker.graph.StableNames;
-import io.leakchaser.tracker.report.Step;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

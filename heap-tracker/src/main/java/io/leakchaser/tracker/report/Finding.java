@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.report;
 
 import io.leakchaser.tracker.explain.Cause;
+import io.leakchaser.tracker.paths.Step;
 import io.leakchaser.tracker.verdict.Rule;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.report;
 
 import io.leakchaser.tracker.explain.Cause;
+import io.leakchaser.tracker.paths.Step;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -5,6 +5,7 @@ import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.explain.Explanations;
 import io.leakchaser.tracker.explain.Sighting;
 import io.leakchaser.tracker.explain.UseWatch;
+import io.leakchaser.tracker.paths.Step;
 import io.leakchaser.tracker.regions.TransactionType;
 import io.leakchaser.tracker.run.Moment;
 import io.leakchaser.tracker.track.Asserted;

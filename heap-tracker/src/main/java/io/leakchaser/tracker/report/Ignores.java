@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.report;
 
+import io.leakchaser.tracker.run.Warning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

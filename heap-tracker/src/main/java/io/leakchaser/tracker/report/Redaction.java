@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.report;
 
+import io.leakchaser.tracker.paths.Step;
 import java.util.ArrayList;
 import java.util.List;
 

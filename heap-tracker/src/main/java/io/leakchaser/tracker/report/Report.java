@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.report;
 
 import io.leakchaser.tracker.pools.ProcessMemory;
+import io.leakchaser.tracker.run.Warning;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

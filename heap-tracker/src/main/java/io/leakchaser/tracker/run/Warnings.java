@@ -1,6 +1,5 @@
 package io.leakchaser.tracker.run;
 
-import io.leakchaser.tracker.report.Warning;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

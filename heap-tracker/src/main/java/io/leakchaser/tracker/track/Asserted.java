@@ -28,7 +28,10 @@ public final class Asserted extends Tracked {
       Site site,
       @Nullable Owner owner) {
     super(object, site, owner, 1, System.nanoTime());
-    textBytes = Tracked.BYTES / 3 + (message == null ? 0 : bytesOf(message));
+    // A literal is the same string each time.
+    boolean isNew = message != null && site.lastMessage != System.identityHashCode(message);
+    site.lastMessage = System.identityHashCode(message);
+    textBytes = Tracked.BYTES / 3 + (message != null && isNew ? bytesOf(message) : 0);
     this.form = form;
     this.message = message;
     outliver = form == Form.DIES_BEFORE && other != null ? new WeakReference<>(other) : null;

@@ -51,12 +51,10 @@ final class RecordMaker {
 
   /** Makes a sample whose stack has been read. The thread must be marked likewise. */
   void trackWithStack(ThreadState thread, Object object, Site site, String[] stack) {
-    if (overload() == 1) {
-      Tracked record = recordOf(thread, object, site, 1);
-      record.sample = true;
-      record.keepStack(stack);
-      inbox.add(thread, record);
-    }
+    Tracked record = recordOf(thread, object, site, 1);
+    record.sample = true;
+    record.keepStack(stack);
+    inbox.add(thread, record);
   }
 
   private static Tracked recordOf(ThreadState thread, Object object, Site site, float weight) {

@@ -29,6 +29,9 @@ public final class Site {
   /** Whether the next object that is tracked here gets a stack. */
   boolean owesStack;
 
+  /** The identity hash of the message of its last assertion. */
+  int lastMessage;
+
   /** Whether the site stands for several, because the table is full. */
   final boolean shared;
 

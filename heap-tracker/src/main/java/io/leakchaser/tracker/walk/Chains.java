@@ -41,6 +41,8 @@ final class Chains {
     /** How many followed the first when it was met. The application may have added more since. */
     long links;
 
+    boolean isBeingCopied;
+
     Chain(Pending first) {
       this.first = first;
     }
@@ -90,7 +92,7 @@ final class Chains {
       for (int i = 0; i < LINKS_THAT_PROVE_A_ROUTE && link != null; i++) {
         link = next(chain, link);
       }
-      return link != null;
+      return link != null && link != start;
     }
     LiveClass type = walk.graph.classes.ofInstance(at);
     for (int i = 0; i < type.offsets.length && chain.tries++ < MOST_TRIES; i++) {
@@ -107,17 +109,26 @@ final class Chains {
 
   /** Null at the end of the chain, and where the rest of it has been copied. */
   private @Nullable Object next(Chain chain, Object link) {
+    Object next = follow(chain, link);
+    if (next == null || chain.isBeingCopied || !isCopied(chain, next)) {
+      return next;
+    }
+    // Of so many links, some have the same hash by chance.
+    Object further = follow(chain, next);
+    return further == null || isCopied(chain, further) ? null : next;
+  }
+
+  private boolean isCopied(Chain chain, Object link) {
+    return walk.graph.find(link, chain.owners[0]) != HeapGraph.NONE;
+  }
+
+  private static @Nullable Object follow(Chain chain, Object link) {
     Object at = link;
     for (int step = 0; step < chain.steps && at != null; step++) {
       boolean fits = chain.owners[step].type.refersTo(at.getClass());
       at = fits ? RawAccess.reference(at, chain.offsets[step]) : null;
     }
-    return at == null
-            || at == link
-            || at.getClass() != link.getClass()
-            || walk.graph.find(at, chain.owners[0]) != HeapGraph.NONE
-        ? null
-        : at;
+    return at == null || at == link || at.getClass() != link.getClass() ? null : at;
   }
 
   /** Returns whether there were any. */
@@ -137,6 +148,7 @@ final class Chains {
     if (left == MOST_LINKS) {
       graph.setCut(link.number);
     }
+    chain.isBeingCopied = true;
     int sizeAtFirst = graph.size();
     long stride = 1;
     for (int copied = 0; left > 0; copied++) {
@@ -152,7 +164,7 @@ final class Chains {
       if (following == null) {
         break;
       }
-      if (next > 1) {
+      if (next > 1 || graph.referentOf(following) != following.number) {
         graph.addEdge(chain.fields[chain.steps - 1], following.number);
         graph.endRun(link.number);
       }

@@ -224,13 +224,14 @@ final class Walk {
    */
   private boolean copyFields(Pending pending, Object object, LiveClass type) {
     boolean resumed = pending.cursor > 0;
+    boolean siblings = false;
     int waiting = 0;
     for (int i = 0; i < type.offsets.length; i++) {
       Object target = RawAccess.reference(object, type.offsets[i]);
       if (target == null) {
         continue;
       }
-      if (target.getClass() != object.getClass() || graph.find(target, type) != HeapGraph.NONE) {
+      if (!isNewSibling(object, type, target)) {
         if (!resumed) {
           int inherited = type.hasValue ? pending.flags & Pending.PROBED : 0;
           boolean isValue = type.hasValue && (pending.flags & Pending.ELEMENT) != 0;
@@ -239,10 +240,21 @@ final class Walk {
             referents.searchEntry(key, object);
           }
         }
-      } else if (pending.taken > 0 && pending.width >= level) {
-        waiting++;
       } else {
-        linkSibling(pending, object, type, i, target);
+        siblings = true;
+      }
+    }
+    // The branch that stands for the others must not always be the same, which may be the larger.
+    boolean backwards = (IdentityHashes.peek(object) & 1) != 0;
+    for (int turn = 0; siblings && turn < type.offsets.length; turn++) {
+      int i = backwards ? type.offsets.length - 1 - turn : turn;
+      Object target = RawAccess.reference(object, type.offsets[i]);
+      if (target != null && isNewSibling(object, type, target)) {
+        if (pending.taken > 0 && pending.width >= level) {
+          waiting++;
+        } else {
+          linkSibling(pending, object, type, i, target);
+        }
       }
     }
     pending.cursor = 1;
@@ -348,5 +360,9 @@ final class Walk {
           && !LiveGraph.isFolded(text);
     }
     return object instanceof Object[] array ? array.length > 0 : type.offsets.length > 0;
+  }
+
+  private boolean isNewSibling(Object object, LiveClass type, Object target) {
+    return target.getClass() == object.getClass() && graph.find(target, type) == HeapGraph.NONE;
   }
 }

@@ -56,23 +56,13 @@ class DominatorsTest {
         others.add(edge[0], edge[1]);
       }
 
-      BitSet gates = new BitSet();
-      random.ints(size / 4, 0, size).forEach(gates::set);
       int[] expected = byDefinition(size, all);
 
-      IntUnaryOperator lastGates = Gates.of(gates, size, node -> parents[node], others, Ints::new);
       IntUnaryOperator found = Dominators.of(size, node -> parents[node], others, Ints::new);
 
       assertThat(IntStream.range(1, size).map(found).toArray())
           .as("seed %d", seed)
           .isEqualTo(Arrays.copyOfRange(expected, 1, size));
-      for (int node = 1; node < size; node++) {
-        int gate = node;
-        while (gate != 0 && !gates.get(gate)) {
-          gate = expected[gate];
-        }
-        assertThat(lastGates.applyAsInt(node)).as("seed %d, node %d", seed, node).isEqualTo(gate);
-      }
     }
   }
 

@@ -60,8 +60,8 @@ class RealDumpTest {
   @Test
   void aHiddenFieldIsReachedThroughItsDeclaration() {
     HeapClass hiding = dump.classOf(sample(0));
-    HeapField near = hiding.field("first");
-    HeapField far = hiding.superclass().field("first");
+    HeapField near = hiding.field("first", false);
+    HeapField far = hiding.superclass().field("first", false);
     assertThat(near.declarer()).isSameAs(hiding);
     assertThat(far.declarer().name()).isEqualTo(PROGRAM + "$Node");
 
@@ -81,7 +81,8 @@ class RealDumpTest {
   void aFieldThatTheObjectLacksHoldsNothing() {
     assertThat(dump.reference(sample(0), "missing")).isEqualTo(NONE);
     assertThat(dump.reference(sample(0), "count")).isEqualTo(NONE);
-    assertThat(dump.reference(sample(0), dump.classOf(sample(1)).field("value"))).isEqualTo(NONE);
+    assertThat(dump.reference(sample(0), dump.classOf(sample(1)).field("value", false)))
+        .isEqualTo(NONE);
     assertThat(dump.reference(program, "classLoader")).isEqualTo(NONE);
   }
 

@@ -2,6 +2,7 @@ package io.leakchaser.tracker.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.leakchaser.tracker.paths.Step;
 import io.leakchaser.tracker.report.Report.Status;
 import java.util.List;
 import org.junit.jupiter.api.Test;

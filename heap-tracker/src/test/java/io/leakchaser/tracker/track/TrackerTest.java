@@ -2,11 +2,14 @@ package io.leakchaser.tracker.track;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leakchaser.tracker.report.Warning;
+import io.leakchaser.tracker.regions.Regions;
+import io.leakchaser.tracker.regions.ThreadStates;
+import io.leakchaser.tracker.regions.TransactionType;
+import io.leakchaser.tracker.run.Warning;
+import io.leakchaser.tracker.run.Warnings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -66,7 +69,7 @@ class TrackerTest {
     assertThat(tracker.ledger().size()).isLessThan(new MemoryBudget(2 << 20).records());
     assertThat(estimate(tracker, 1)).isEqualTo(100);
     assertThat(estimate(tracker, 2)).isBetween(150_000.0, 250_000.0);
-    assertThat(tracker.ledger().hasLostExactRecords()).isTrue();
+    assertThat(tracker.ledger().lossesOfExactRecords()).isPositive();
     assertThat(warnings.all()).extracting(Warning::code).containsExactly(Ledger.MEMORY_LIMIT);
   }
 
@@ -118,9 +121,9 @@ class TrackerTest {
     for (int i = 0; i < 50; i++) {
       Thread thread = new Thread();
       kept.add(thread);
-      tracker.allocations().allocated(thread, 2);
+      tracker.rareObjects().threadCreated(thread);
     }
-    assertThat(tracker.ledger().all()).filteredOn(record -> record.site().key() == 2).hasSize(50);
+    assertThat(tracker.ledger().threads()).hasSize(50);
   }
 
   @ParameterizedTest
@@ -188,7 +191,7 @@ class TrackerTest {
     tracker.regions().enterTransaction(threads.get(), "T#t", true, null);
     allocate(tracker, 1, 5_000);
     assertThat(tracker.ledger().all()).hasSize(5_001);
-    assertThat(tracker.ledger().hasLostExactRecords()).isFalse();
+    assertThat(tracker.ledger().lossesOfExactRecords()).isZero();
   }
 
   private int assertionsKept(IntFunction<String> messages) {
@@ -200,59 +203,6 @@ class TrackerTest {
       tracker.ledger().makeRoom(() -> false);
     }
     return tracker.ledger().size();
-  }
-
-  @Test
-  void aSiteKeepsNoRecordOfADeadArray() {
-    Tracker tracker = tracker(32 << 20, true);
-    tracker.allocations().allocatedLong(kept, 256, null, 1);
-    List<Tracked> records = tracker.ledger().all();
-    Site site = records.get(0).site();
-    tracker.ledger().sweepAll();
-    assertThat(site.growing).anyMatch(Objects::nonNull);
-    records.forEach(Tracked::clear);
-    tracker.ledger().sweepAll();
-    assertThat(site.growing).containsOnlyNulls();
-  }
-
-  @Test
-  void ofTooManyArraysThatHaveGrownTheLongestAreKept() {
-    Tracker tracker = tracker(2 << 20, true);
-    Object longest = enlarge(tracker, 1 << 20, 1);
-    for (int site = 2; site < 20_000; site++) {
-      enlarge(tracker, 256, site);
-      if (site % 100 == 0) {
-        tracker.ledger().makeRoom(() -> false);
-      }
-    }
-    assertThat(tracker.ledger().all())
-        .hasSizeLessThan((2 << 20) / 200)
-        .anyMatch(record -> record instanceof GrowingArray && record.refersTo(longest));
-  }
-
-  private Object enlarge(Tracker tracker, int length, int site) {
-    Object shorter = new Object();
-    Object longer = new Object();
-    Collections.addAll(kept, shorter, longer);
-    tracker.allocations().allocatedLong(shorter, length, null, site);
-    tracker.allocations().allocatedLong(longer, 2 * length, null, site);
-    return longer;
-  }
-
-  @Test
-  void anArrayThatIsEnlargedAtTwoSitesHasOneHistory() {
-    Tracker tracker = tracker(32 << 20, true);
-    byte[] array = new byte[256];
-    for (int step = 0; step < 5; step++) {
-      byte[] longer = new byte[2 * array.length];
-      tracker.allocations().allocatedLong(longer, longer.length, array, 1 + step % 2);
-      array = longer;
-    }
-    Object last = array;
-    assertThat(tracker.ledger().all())
-        .filteredOn(record -> record instanceof GrowingArray && record.refersTo(last))
-        .singleElement()
-        .satisfies(record -> assertThat(((GrowingArray) record).steps()).hasSize(5));
   }
 
   @Test

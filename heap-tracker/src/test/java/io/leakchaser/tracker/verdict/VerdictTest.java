@@ -3,36 +3,45 @@ package io.leakchaser.tracker.verdict;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leakchaser.tracker.bounds.Bound;
-import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.census.Pile;
+import io.leakchaser.tracker.census.Reading;
+import io.leakchaser.tracker.run.Moment;
+import io.leakchaser.tracker.run.Timeline;
 import io.leakchaser.tracker.verdict.Evidence.Anchorage;
 import io.leakchaser.tracker.verdict.Evidence.Occasion;
+import io.leakchaser.tracker.watch.Level;
+import io.leakchaser.tracker.watch.Measurement;
+import io.leakchaser.tracker.watch.Rise;
+import io.leakchaser.tracker.watch.Watches;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.function.DoubleUnaryOperator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Generated histories of one holder, measured at uneven moments and judged after each. */
 class VerdictTest {
   private static final int SEEDS = 20;
+  private static final String HOLDER = "app.Audit.recent";
   private static final long MAX_HEAP = 1L << 30;
   private static final double PATIENCE = 600;
 
   /** A service with 100 transactions a second, whose holder has a count for each second. */
   private static final class Service {
     final Random random;
-    final List<Measurement> history = new ArrayList<>();
+    final Watches watches = new Watches(1 << 20);
     final List<Measurement> heap = new ArrayList<>();
     long bytesEach = 100;
     long otherHeap = 50 << 20;
     Bound bound;
-    Births births = Births.only(Births.Pattern.TOO_FEW, Moment.START);
     Anchorage anchorage = Anchorage.LASTING;
     Occasion occasion = Occasion.UNASKED;
     int transactionsPerSecond = 100;
-    Measurement reportedSince;
     double seconds;
     Verdict verdict;
 
@@ -43,42 +52,60 @@ class VerdictTest {
 
     /** Runs until the verdict changes between note and finding, or the time is up. */
     Service run(double until, DoubleUnaryOperator count) {
-      boolean wasFinding = reportedSince != null;
-      while (seconds < until && wasFinding == (reportedSince != null)) {
+      boolean wasFinding = isFinding();
+      while (seconds < until && wasFinding == isFinding()) {
         seconds += (0.5 + random.nextDouble()) * Math.max(2, seconds / 60);
         measure(Math.round(count.applyAsDouble(seconds)));
       }
       return this;
     }
 
+    boolean isFinding() {
+      return verdict != null && verdict.isFinding();
+    }
+
     void measure(long count) {
-      Moment now =
-          new Moment(
-              (long) (transactionsPerSecond * seconds), (float) (1e6 * seconds), (float) seconds);
-      history.add(new Measurement(now, count));
-      heap.add(new Measurement(now, otherHeap + count * bytesEach));
-      Evidence.Growth growth = Evidence.Growth.of(births, history, false, reportedSince);
+      measure(new Moment((long) (transactionsPerSecond * seconds), 1e6 * seconds, seconds), count);
+    }
+
+    void measure(Moment now, long count) {
+      long bytes = count * bytesEach;
+      watches.record(new Timeline(now), Map.of(HOLDER, Reading.of(count, bytes, 0)), true);
+      heap.add(new Measurement(now, Reading.of(otherHeap + bytes, otherHeap + bytes, 0)));
+      Pile pile =
+          new Pile(
+              HOLDER,
+              Pile.Nature.PLAIN,
+              "app.Session",
+              count,
+              new Pile.Size(HOLDER, bytes, 0, false),
+              Pile.Place.UNKNOWN,
+              bound,
+              Pile.Marked.none());
+      Evidence.Growth growth = Evidence.Growth.of(watches, HOLDER);
       verdict =
           Verdict.of(
               new Evidence(
                   new Evidence.Holder(
                       Evidence.Claim.GROWTH,
-                      count,
-                      count * bytesEach,
-                      false,
-                      bound,
+                      pile,
+                      bytes,
                       anchorage,
-                      false,
-                      null,
-                      Finding.UNKNOWN),
+                      Evidence.Makers.JUDGED,
+                      Evidence.Usage.UNKNOWN),
                   growth,
-                  new Evidence.Circumstances(occasion, now, PATIENCE, false, MAX_HEAP, heap)));
-      reportedSince =
-          !verdict.isFinding()
-              ? null
-              : reportedSince != null
-                  ? reportedSince
-                  : growth.rise() == null ? history.get(0) : growth.rise().from();
+                  new Level(
+                      "heap", MAX_HEAP, otherHeap + bytes >= Level.NEARLY_FULL * MAX_HEAP, heap),
+                  new Evidence.Circumstances(occasion, now, PATIENCE, false)));
+      List<Measurement> history = growth.history();
+      watches
+          .get(HOLDER)
+          .setReported(
+              !isFinding()
+                  ? null
+                  : growth.rise() != null
+                      ? growth.rise()
+                      : Rise.between(history.get(0), history.get(history.size() - 1)));
     }
   }
 
@@ -162,21 +189,37 @@ class VerdictTest {
     Service service = new Service(1);
     service.seconds = 0;
     service.run(60, t -> 300_000 * t);
-    assertThat(service.verdict.rule()).isEqualTo(Rule.FILLS_THE_HEAP);
-    assertThat(service.heap.get(service.heap.size() - 1).count()).isLessThan(MAX_HEAP);
+    assertThat(service.verdict.rule()).isEqualTo(Rule.FILLS_THE_POOL);
+    assertThat(service.verdict.evidence().pool().used()).isLessThan(MAX_HEAP);
   }
 
   @Test
-  void aHeapThatIsNearlyFullAtTheFirstLookIsBlamedOnSteadyBirths() {
-    for (Births.Pattern pattern : Births.Pattern.values()) {
-      Service service = new Service(1);
-      service.births = Births.only(pattern, Moment.START);
-      service.heap.add(new Measurement(Moment.START, 0));
-      service.measure(9_000_000);
-      assertThat(service.verdict.isFinding())
-          .as("%s", pattern)
-          .isEqualTo(pattern == Births.Pattern.STEADY);
+  void aLargeHolderThatIsLevelIsNotBlamedForANearlyFullHeap() {
+    assertThat(new Service(1).run(600, t -> 9_000_000).verdict.rule()).isEqualTo(Rule.LEVEL);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "a loop that leaks,                  32:32 20000:20000, true",
+    "a cache that has filled meanwhile,  32:32 20000:1000, false",
+    "one for each transaction,           0:0 20000:20000, true",
+    "a table that was set up once,       0:0 20000:10000, false",
+    "a leak that is counted once more at exit, 35:35 766:766 20000:20000 20000:20000, true",
+    "a pool that fills after a long start, 1:0 15000:180 15500:278 18500:339, false",
+    "waiting threads that come and go, 1:2 15800:31 17300:31 17900:18 18300:31 18900:29 19600:30 19700:31, false"
+  })
+  void aShortRunIsJudgedAtItsExit(String name, String counts, boolean leaks) {
+    Service service = new Service(1);
+    String[] points = counts.split(" ", -1);
+    for (int i = 0; i < points.length; i++) {
+      long transactions = Long.parseLong(points[i].split(":", -1)[0]);
+      service.occasion = i == points.length - 1 ? Occasion.EXIT : Occasion.UNASKED;
+      service.measure(
+          new Moment(transactions, 1e3 * (1 + transactions), 0.1 * (1 + i)),
+          Long.parseLong(points[i].split(":", -1)[1]));
     }
+
+    assertThat(service.isFinding()).as("%s", service.verdict.rule()).isEqualTo(leaks);
   }
 
   @Test
@@ -188,29 +231,24 @@ class VerdictTest {
   void aCheckThatWasAskedForJudgesAtOnce() {
     Service service = new Service(1).run(120, t -> 100 * t);
     service.occasion = Occasion.ASKED;
-    assertThat(service.run(130, t -> 100 * t).verdict.rule()).isEqualTo(Rule.MEASURED_RISE);
+    assertThat(service.run(130, t -> 100 * t).verdict.rule()).isEqualTo(Rule.ROSE_FOR_LONG_ENOUGH);
   }
 
   @Test
-  void aLeakTestGoesByItsMeasurementsWhateverTheBirthsSuggest() {
-    for (Births.Pattern pattern : Births.Pattern.values()) {
-      assertThat(leakTest(pattern, eighths -> 12 * eighths).isFinding()).as("%s", pattern).isTrue();
-      assertThat(leakTest(pattern, eighths -> 96).isFinding()).as("%s", pattern).isFalse();
-    }
-    assertThat(
-            leakTest(Births.Pattern.THINNING_OUT, eighths -> 50 * Math.sqrt(eighths)).isFinding())
-        .isFalse();
+  void aLeakTestHasNoFloorOnSize() {
+    assertThat(leakTest(eighths -> 12 * eighths).isFinding()).isTrue();
+    assertThat(leakTest(eighths -> 96).isFinding()).isFalse();
+    assertThat(leakTest(eighths -> 100 - 1_600 * Math.pow(0.4, eighths)).isFinding()).isFalse();
   }
 
   /** A test that comes late in a long run, and is measured from its middle on. */
-  private static Verdict leakTest(Births.Pattern pattern, DoubleUnaryOperator countAfterEighths) {
+  private static Verdict leakTest(DoubleUnaryOperator countAfterEighths) {
     Service service = new Service(1);
     service.bytesEach = 16;
     for (int eighths = 4; eighths <= 8; eighths++) {
       service.seconds = 1_000 + eighths;
       if (eighths == 8) {
         service.occasion = Occasion.LEAK_TEST;
-        service.births = Births.only(pattern, new Moment(100_000, 1e9f, 1_000));
       }
       service.measure(Math.round(countAfterEighths.applyAsDouble(eighths)));
     }
@@ -239,16 +277,15 @@ class VerdictTest {
   @Test
   void aFindingStaysWhileTheServiceIsIdle() {
     Service service = new Service(1).run(900, t -> 10 * t);
-    Measurement last = service.history.get(service.history.size() - 1);
-    List<Measurement> idle = new ArrayList<>(service.history);
+    Moment last = service.verdict.evidence().circumstances().now();
+    long count = service.verdict.pile().count();
+
     for (int minute = 1; minute <= 60; minute++) {
-      idle.add(
-          new Measurement(
-              new Moment(
-                  last.at().transactions(), last.at().work(), last.at().seconds() + 60 * minute),
-              last.count()));
+      service.measure(
+          new Moment(last.transactions(), last.work(), last.seconds() + 60 * minute), count);
     }
-    assertThat(Trend.hasStopped(idle, service.reportedSince.at(), last.count(), 60)).isFalse();
+
+    assertThat(service.verdict.rule()).isEqualTo(Rule.REPORTED);
   }
 
   @Test
@@ -272,6 +309,6 @@ class VerdictTest {
     service.anchorage = Anchorage.MAIN_METHOD;
     service.transactionsPerSecond = 0;
     assertThat(service.run(1_000, t -> 5_000 * t).verdict.rule()).isEqualTo(Rule.WORKING_DATA);
-    assertThat(service.run(2_000, t -> 5_000 * t).verdict.rule()).isEqualTo(Rule.FILLS_THE_HEAP);
+    assertThat(service.run(2_000, t -> 5_000 * t).verdict.rule()).isEqualTo(Rule.FILLS_THE_POOL);
   }
 }

@@ -1,57 +1,149 @@
 package io.leakchaser.tracker.walk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.leakchaser.tracker.graph.HeapGraph;
+import io.leakchaser.tracker.census.Census;
+import io.leakchaser.tracker.census.Reading;
+import io.leakchaser.tracker.paths.SearchedHeap;
+import io.leakchaser.tracker.run.Clock;
 import java.lang.ref.WeakReference;
-import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
+/** Walks of this JVM, whose tables are too small for what the tests put in it. */
 class LiveHeapTest {
-  /** With one more entry, a HashMap of this size resizes. */
-  private static final int ENTRIES = 3 << 14;
+  private static final int ROOM = 200_000;
+  private static final int ENTRIES = 400_000;
+  private static final String KEY = Store.class.getName() + ".kept";
 
   private static final class Store {
-    static final Map<Integer, Object> entries = new HashMap<>();
+    static Object kept;
+  }
+
+  private static final class Link {
+    Link next;
+    final byte[] data = new byte[48];
+  }
+
+  private static final class Fork {
+    Fork left;
+    Fork right;
+  }
+
+  private final LiveHeap heap = new LiveHeap(() -> new Class<?>[] {Store.class}, null, null);
+
+  @AfterEach
+  void dropWhatWasKept() {
+    Store.kept = null;
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"list", "deque", "map", "linked map", "tree map", "queue", "chain", "tree"})
+  void whatDoesNotFitIsCountedWithinATenth(String shape) {
+    Store.kept =
+        switch (shape) {
+          case "list" -> fill(new ArrayList<>());
+          case "deque" -> fill(new ArrayDeque<>());
+          case "map" -> fill(Collections.newSetFromMap(new ConcurrentHashMap<>()));
+          case "linked map" -> fill(new LinkedHashSet<>());
+          case "tree map" -> fill(new TreeSet<>());
+          case "queue" -> fill(new ConcurrentLinkedQueue<>());
+          case "chain" -> chain();
+          default -> tree(ENTRIES);
+        };
+
+    assertThat(count(() -> false).entries()).isCloseTo(ENTRIES, withinPercentage(10));
   }
 
   @Test
-  void aMapThatResizesDuringTheWalkKeepsItsEntries() {
-    List<WeakReference<Object>> samples = new ArrayList<>();
-    for (int key = 0; key < ENTRIES; key++) {
-      Store.entries.put(key, new Object());
-      samples.add(new WeakReference<>(Store.entries.get(key)));
-    }
-    Object first = Store.entries.get(0);
-    // The walk asks about each object that it meets, so the map grows just after the walk has
-    // entered it.
-    LiveHeap heap =
-        new LiveHeap(
-            () -> new Class<?>[] {Store.class},
-            null,
-            met -> {
-              if (met == first) {
-                Store.entries.put(ENTRIES, "one more");
-              }
-              return met instanceof Thread
-                  || met instanceof ClassLoader
-                  || (met instanceof Class<?> && met != Store.class);
-            });
+  void aMapThatResizesDuringTheWalkIsCountedOnce() {
+    Set<Integer> set = ConcurrentHashMap.newKeySet();
+    Store.kept = set;
+    IntStream.range(0, 40_000).forEach(set::add);
 
-    try (LiveGraph graph =
-        heap.walk(
-            samples,
-            List.of(),
-            new LiveHeap.Limits(1 << 20, 1 << 20, 600, Duration.ZERO),
-            Pace.full())) {
-      assertThat(Store.entries).hasSize(ENTRIES + 1);
-      assertThat(
-              samples.stream().filter(sample -> graph.referentOf(sample) == HeapGraph.NONE).count())
-          .isZero();
+    long counted =
+        count(() -> !set.addAll(IntStream.range(set.size(), set.size() + 500).boxed().toList()))
+            .entries();
+
+    assertThat(counted).isBetween(40_000L, (long) set.size());
+  }
+
+  @Test
+  void aWalkKeepsNothingAliveWhileItGoesOn() {
+    Store.kept = IntStream.range(0, ENTRIES).mapToObj(i -> new Link()).toList();
+    WeakReference<Object> first = new WeakReference<>(((List<?>) Store.kept).get(0));
+    int[] looks = {0};
+    boolean[] died = {false};
+
+    count(
+        () -> {
+          if (++looks[0] == 80) {
+            Store.kept = null;
+            System.gc();
+            died[0] = first.refersTo(null);
+          }
+          return false;
+        });
+
+    assertThat(died[0]).isTrue();
+  }
+
+  @Test
+  void theSelfTestPassesOnAJdkThatIsKnown() {
+    org.assertj.core.api.Assertions.assertThatCode(() -> WalkSelfTest.run(heap))
+        .doesNotThrowAnyException();
+  }
+
+  /** The walk asks now and then whether it is cancelled, which is when the heap can be changed. */
+  private Reading count(BooleanSupplier meanwhile) {
+    LiveHeap.Limits limits = new LiveHeap.Limits(ROOM, 1 << 24, 0, null, meanwhile);
+    try (LiveGraph graph = heap.walk(limits, new Addresses(), new Clock()).graph()) {
+      assertThat(graph.size()).isLessThanOrEqualTo(ROOM + ROOM / 100);
+      return new Census(SearchedHeap.ofWalk(graph, graph.collections(), graph.layout()), Map.of())
+          .readings()
+          .get(KEY);
     }
+  }
+
+  private static Collection<Integer> fill(Collection<Integer> collection) {
+    IntStream.range(0, ENTRIES).forEach(i -> collection.add(1_000 + i));
+    return collection;
+  }
+
+  private static Link chain() {
+    Link head = null;
+    for (int i = 0; i < ENTRIES; i++) {
+      Link link = new Link();
+      link.next = head;
+      head = link;
+    }
+    return head;
+  }
+
+  private static Fork tree(int size) {
+    if (size == 0) {
+      return null;
+    }
+    Fork fork = new Fork();
+    fork.left = tree(size / 2);
+    fork.right = tree((size - 1) / 2);
+    return fork;
   }
 }

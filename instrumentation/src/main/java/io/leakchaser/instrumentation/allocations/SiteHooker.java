@@ -153,7 +153,8 @@ final class SiteHooker extends MethodVisitor {
 
   /** Parks the arguments in new local variables to reach the object. This works in any code. */
   private void duplicateReceiver(Type[] arguments) {
-    int local = method.maxLocals();
+    // The first new variable is for a region's token.
+    int local = method.maxLocals() + 1;
     for (int i = arguments.length - 1; i >= 0; i--) {
       super.visitVarInsn(arguments[i].getOpcode(ISTORE), local);
       local += arguments[i].getSize();

@@ -18,7 +18,6 @@ public final class Scope {
     "java/lang/LeakChaserLibrary",
     "io/leakchaser/agent/Premain",
     "io/leakchaser/agent/AgentLoader",
-    // ByteBuddy defines a class in a loader of its own.
     "io/leakchaser/shaded/",
     "sun/instrument/",
     // The hook's listener uses these classes, so a hook in them would call itself.

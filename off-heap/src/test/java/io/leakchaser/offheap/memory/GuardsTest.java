@@ -2,10 +2,10 @@ package io.leakchaser.offheap.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.leakchaser.tracker.live.ThreadStates;
-import io.leakchaser.tracker.live.Warnings;
+import io.leakchaser.tracker.regions.ThreadStates;
 import io.leakchaser.tracker.report.Corruption;
 import io.leakchaser.tracker.report.Finding;
+import io.leakchaser.tracker.run.Warnings;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashSet;

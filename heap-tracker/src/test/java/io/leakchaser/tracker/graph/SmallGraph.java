@@ -1,12 +1,5 @@
-package io.leakchaser.tracker.analysis;
+package io.leakchaser.tracker.graph;
 
-import io.leakchaser.tracker.graph.HeapClass;
-import io.leakchaser.tracker.graph.HeapField;
-import io.leakchaser.tracker.graph.HeapGraph;
-import io.leakchaser.tracker.graph.IntTable;
-import io.leakchaser.tracker.graph.Layout;
-import io.leakchaser.tracker.graph.ReferenceVisitor;
-import io.leakchaser.tracker.graph.Root;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -17,8 +10,8 @@ import java.util.Map;
 /**
  * A heap that a test builds object by object. Classes and fields come into being when first used.
  */
-final class SmallGraph implements HeapGraph {
-  static final int OBJECT_BYTES = 16;
+public final class SmallGraph implements HeapGraph {
+  public static final int OBJECT_BYTES = 16;
 
   private static final class Node {
     HeapClass type;
@@ -33,20 +26,20 @@ final class SmallGraph implements HeapGraph {
   private final Map<String, HeapClass> classes = new LinkedHashMap<>();
   private final List<HeapField> fields = new ArrayList<>();
   private final List<Root> roots = new ArrayList<>();
-  final int applicationLoader;
+  public final int applicationLoader;
 
-  SmallGraph() {
+  public SmallGraph() {
     type("java.lang.Class", null);
     applicationLoader =
         object(
             type("jdk.internal.loader.ClassLoaders$AppClassLoader", type("java.lang.ClassLoader")));
   }
 
-  HeapClass type(String name) {
+  public HeapClass type(String name) {
     return classes.containsKey(name) ? classes.get(name) : type(name, null);
   }
 
-  HeapClass type(String name, HeapClass superclass) {
+  public HeapClass type(String name, HeapClass superclass) {
     boolean array = name.endsWith("[]");
     HeapClass type = new HeapClass(classes.size(), name, superclass, array, array) {};
     classes.put(name, type);
@@ -57,57 +50,57 @@ final class SmallGraph implements HeapGraph {
     return type;
   }
 
-  int object(String className) {
+  public int object(String className) {
     return object(type(className));
   }
 
-  int object(HeapClass type) {
+  public int object(HeapClass type) {
     Node node = new Node();
     node.type = type;
     nodes.add(node);
     return nodes.size() - 1;
   }
 
-  int text(String text) {
+  public int text(String text) {
     int string = object("java.lang.String");
     nodes.get(string).text = text;
     return string;
   }
 
-  int array(int... elements) {
+  public int array(int... elements) {
     int array = object("java.lang.Object[]");
     nodes.get(array).elements = elements;
     return array;
   }
 
-  int list(int... elements) {
+  public int list(int... elements) {
     return set(object("java.util.ArrayList"), "elementData", array(elements));
   }
 
   /** Returns the object. A name that is new becomes a field of the object's topmost class. */
-  int set(int object, String name, int target) {
+  public int set(int object, String name, int target) {
     nodes.get(object).references.put(declare(classOf(object), name, false, true), target);
     return object;
   }
 
-  int setNumber(int object, String name, long value) {
+  public int setNumber(int object, String name, long value) {
     declare(classOf(object), name, false, false);
     nodes.get(object).numbers.put(name, value);
     return object;
   }
 
-  void setStatic(String className, String name, int target) {
+  public void setStatic(String className, String name, int target) {
     HeapClass type = type(className);
     nodes.get(type.object()).references.put(declare(type, name, true, true), target);
   }
 
-  int thread() {
+  public int thread() {
     int thread = object("java.lang.Thread");
     roots.add(new Root(Root.Kind.THREAD, thread, thread, null));
     return thread;
   }
 
-  void setLocal(int thread, String method, int target) {
+  public void setLocal(int thread, String method, int target) {
     roots.add(new Root(Root.Kind.LOCAL, target, thread, method));
   }
 
@@ -115,11 +108,11 @@ final class SmallGraph implements HeapGraph {
     if (type.superclass() != null && !isStatic) {
       return declare(type.superclass(), name, false, isReference);
     }
-    if (type.field(name) == null) {
+    if (type.field(name, isStatic) == null) {
       fields.add(new HeapField(fields.size(), type, name, isStatic, isReference));
       type.declare(fields.stream().filter(field -> field.declarer() == type).toList());
     }
-    return type.field(name);
+    return type.field(name, isStatic);
   }
 
   @Override
@@ -176,43 +169,54 @@ final class SmallGraph implements HeapGraph {
   }
 
   @Override
-  public int reference(int object, HeapField field) {
-    return nodes.get(object).references.getOrDefault(field, NONE);
-  }
-
-  @Override
   public int reference(int object, String fieldName) {
     HeapClass type = asClass(object) == null ? classOf(object) : asClass(object);
-    return reference(object, type.field(fieldName));
+    return nodes
+        .get(object)
+        .references
+        .getOrDefault(type.field(fieldName, asClass(object) != null), NONE);
   }
 
   @Override
-  public long number(int object, String fieldName) {
-    Long value = nodes.get(object).numbers.get(fieldName);
-    if (value == null) {
-      throw new IllegalArgumentException(fieldName);
-    }
-    return value;
+  public Fields fields(int object, Ancestry ancestry) {
+    return object == NONE
+        ? Fields.NOTHING
+        : new Fields() {
+          @Override
+          public HeapClass type() {
+            return classOf(object);
+          }
+
+          @Override
+          public Fields at(HeapField field) {
+            return fields(nodes.get(object).references.getOrDefault(field, NONE), ancestry);
+          }
+
+          @Override
+          public long number(HeapField field) {
+            return nodes.get(object).numbers.get(field.name());
+          }
+
+          @Override
+          public String text() {
+            return nodes.get(object).text;
+          }
+
+          @Override
+          public long length() {
+            return nodes.get(object).elements.length;
+          }
+
+          @Override
+          public long identity() {
+            return object;
+          }
+        };
   }
 
   @Override
-  public int length(int array) {
-    return nodes.get(array).elements.length;
-  }
-
-  @Override
-  public int element(int objectArray, int index) {
-    return nodes.get(objectArray).elements[index];
-  }
-
-  @Override
-  public int usedLength(int primitiveArray) {
-    throw new UnsupportedOperationException("A small graph has no primitive arrays");
-  }
-
-  @Override
-  public String string(int object) {
-    return object == NONE ? null : nodes.get(object).text;
+  public long usedBytes(int object, Layout layout) {
+    return 0;
   }
 
   @Override

@@ -1,4 +1,4 @@
-package io.leakchaser.tracker.report;
+package io.leakchaser.tracker.paths;
 
 /**
  * One reference on the path from a root to a leaked object.
