@@ -7,18 +7,24 @@ import io.leakchaser.agent.monitoring.Monitoring;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.agent.tracking.Rewriting;
 import io.leakchaser.hook.LeakChaserLibrary;
+import io.leakchaser.instrumentation.causes.CodeCauseFinder;
 import io.leakchaser.tracker.check.CheckOptions;
 import io.leakchaser.tracker.check.Checker;
 import io.leakchaser.tracker.check.EarlyCounts;
 import io.leakchaser.tracker.check.Heap;
 import io.leakchaser.tracker.check.Inspection;
 import io.leakchaser.tracker.check.Trigger;
+import io.leakchaser.tracker.code.CauseFinder;
+import io.leakchaser.tracker.code.Inquiries;
 import io.leakchaser.tracker.explain.UseWatch;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.track.Tracker;
 import io.leakchaser.tracker.walk.WalkSelfTest;
 import io.leakchaser.tracker.watch.HeapLevel;
+import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The wiring of all that counts the heap, judges it and reports. */
@@ -27,6 +33,7 @@ public final class Checking implements CheckRunner.Parts {
   private static final int NEWEST_KNOWN_JDK = 25;
 
   private final Options options;
+  private final Instrumentation instrumentation;
   private final JdkAccess jdk;
   private final Tracker tracker;
   private final Rewriting rewriting;
@@ -55,6 +62,7 @@ public final class Checking implements CheckRunner.Parts {
     this.tracker = tracker;
     this.rewriting = rewriting;
     this.beforeEachCheck = beforeEachCheck;
+    this.instrumentation = instrumentation;
     heap = new JvmHeap(options, instrumentation, jdk, library, log);
     if (Runtime.version().feature() > NEWEST_KNOWN_JDK) {
       WalkSelfTest.run(heap.live());
@@ -72,7 +80,14 @@ public final class Checking implements CheckRunner.Parts {
       checker =
           new Checker(
               new Checker.Shared(
-                  tracker, heap, rewriting.stalls(), early, level, useWatch, inspection),
+                  tracker,
+                  heap,
+                  rewriting.stalls(),
+                  early,
+                  level,
+                  useWatch,
+                  new Inquiries(new Causes(), rewriting),
+                  inspection),
               new CheckOptions(
                   options.strict(),
                   options.autoCheck(),
@@ -82,6 +97,25 @@ public final class Checking implements CheckRunner.Parts {
               rewriting);
     }
     return checker;
+  }
+
+  /** No lambda, as the first count waits for this code. */
+  private final class Causes implements Supplier<CauseFinder> {
+    @Override
+    public CauseFinder get() {
+      try {
+        jdk.defineInJavaBase("java.lang.LeakChaserCounters");
+      } catch (IOException | ReflectiveOperationException e) {
+        throw new IllegalStateException("The class of the counters could not be defined", e);
+      }
+      return new CodeCauseFinder(
+          instrumentation,
+          () ->
+              Stream.of(heap.loadedClasses())
+                  .filter(type -> type.getClassLoader() != Checking.class.getClassLoader())
+                  .toArray(Class<?>[]::new),
+          System::nanoTime);
+    }
   }
 
   @Override
@@ -170,5 +204,6 @@ public final class Checking implements CheckRunner.Parts {
     early.stop();
     checks.interruptAll();
     checks.awaitAll();
+    checker().stop();
   }
 }

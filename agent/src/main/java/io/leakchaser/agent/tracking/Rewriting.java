@@ -29,9 +29,9 @@ public final class Rewriting implements Monitor, UseWatch.Probes, Supplier<List<
 
   /**
    * To rewrite even one class, the JVM stops and visits all classes and their compiled code. This
-   * is the most that was measured, in a warm service on an overloaded machine.
+   * is the processor time for each, with a margin.
    */
-  private static final Duration PAUSE_PER_LOADED_CLASS = Duration.ofNanos(15_000);
+  private static final Duration PAUSE_PER_LOADED_CLASS = Duration.ofNanos(6_000);
 
   private final Instrumentation instrumentation;
   private final ThreadStates threads;
@@ -137,12 +137,20 @@ public final class Rewriting implements Monitor, UseWatch.Probes, Supplier<List<
     if (classesListed == 0) {
       classesListed = instrumentation.getAllLoadedClasses().length - instrumenter.classesLoaded();
     }
-    return PAUSE_PER_LOADED_CLASS.toNanos() * (classesListed + instrumenter.classesLoaded());
+    return stalls.onThisMachine(
+        PAUSE_PER_LOADED_CLASS.toNanos() * (classesListed + instrumenter.classesLoaded()));
   }
 
   /** Most of a retransformation stops nobody, but the pause in it cannot be timed from here. */
   private void stalled(long began) {
     stalls.ended(Math.min(System.nanoTime() - began, predictedPauseNanos()));
+  }
+
+  @Override
+  public void change(Runnable retransformation) {
+    long began = System.nanoTime();
+    retransformation.run();
+    stalled(began);
   }
 
   @Override

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Bound(Kind kind, long limit, @Nullable String className, @Nullable String field) {
   public static final long NO_LIMIT = -1;
+  public static final Bound UNREAD = new Bound(Kind.UNREAD, NO_LIMIT);
 
   /** Some caches evict in batches, or on another thread, and so overshoot for a while. */
   private static final double OVERSHOOT = 1.25;
@@ -22,7 +23,11 @@ public record Bound(Kind kind, long limit, @Nullable String className, @Nullable
     /** A limit that is not a number of entries, such as a weight. */
     OTHER,
     EXPIRY,
-    /** A LinkedHashMap whose class must override removeEldestEntry. */
+    /**
+     * A comparison in the code, whose limit could not be read or that has yet to be seen to run.
+     */
+    UNREAD,
+    /** A subclass of LinkedHashMap, for a dump that comes without its code. */
     EVICTS_ELDEST,
     FIXED_TABLE,
 
@@ -38,11 +43,6 @@ public record Bound(Kind kind, long limit, @Nullable String className, @Nullable
     return limit != NO_LIMIT && count > limit * (kind == Kind.FIXED_TABLE ? 1 : OVERSHOOT);
   }
 
-  /** Whether the code has a bound whose number could not be read. */
-  public boolean isUnread() {
-    return kind == Kind.EVICTS_ELDEST && limit == NO_LIMIT;
-  }
-
   /** The reason for a note. */
   public String describe(long count) {
     String holds = String.format(Locale.ROOT, "it holds %,d", count);
@@ -55,6 +55,7 @@ public record Bound(Kind kind, long limit, @Nullable String className, @Nullable
     return switch (kind) {
       case ENTRIES -> holds + most;
       case OTHER -> holds + ", and limits its own size";
+      case UNREAD -> holds + ", and its code has a limit that may yet stop it";
       case EXPIRY -> holds + ", which expire";
       case EVICTS_ELDEST -> holds + most + ", and can evict its eldest entry";
       case FIXED_TABLE -> holds + most + ", in a fixed table";

@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.bounds;
 
 import io.leakchaser.tracker.graph.Fields;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -15,32 +16,38 @@ final class BoundedContainers {
   /** The reader gives null for an instance that was set up with no bound. */
   record Row(String nameEnd, Function<Fields, @Nullable Bound> reader) {}
 
+  // Larger settings are ways to say "no limit".
+  private static final long HEAVIEST = 1L << 50;
+  private static final Duration NEVER = Duration.ofDays(3_650);
+
   static final List<Row> ROWS =
       List.of(
           // Caffeine 2 and 3 generate a subclass with just the fields that the settings need.
           new Row(
               ".BoundedLocalCache",
               cache ->
-                  cache.has("maximum")
-                      ? sized(cache.number("maximum"), cache.number("isWeighted") > 0)
-                      : expiringIf(
-                          cache.has("expiresAfterWriteNanos")
-                              || cache.has("expiresAfterAccessNanos")
-                              || cache.has("timerWheel"))),
+                  sizedOrExpiring(
+                      cache.number("maximum"),
+                      cache.number("isWeighted") > 0,
+                      cache.has("timerWheel")
+                          || ends(cache.number("expiresAfterWriteNanos"))
+                          || ends(cache.number("expiresAfterAccessNanos")))),
           // Guava
           new Row(
               ".cache.LocalCache",
               cache ->
-                  cache.number("maxWeight") >= 0
-                      ? sized(cache.number("maxWeight"), !cache.at("weigher").isA("$OneWeigher"))
-                      : expiringIf(
-                          cache.number("expireAfterWriteNanos") > 0
-                              || cache.number("expireAfterAccessNanos") > 0)),
+                  sizedOrExpiring(
+                      cache.number("maxWeight"),
+                      !cache.at("weigher").isA("$OneWeigher"),
+                      ends(cache.number("expireAfterWriteNanos"))
+                          || ends(cache.number("expireAfterAccessNanos")))),
           limitedBy(".EvictingQueue", "maxSize"),
           // Ehcache 3 and 2
           new Row(
               ".heap.OnHeapStore",
-              store -> sized(store.number("capacity"), store.at("map").number("byteSized") > 0)),
+              store ->
+                  sizedOrExpiring(
+                      store.number("capacity"), store.at("map").number("byteSized") > 0, false)),
           limitedBy(".store.MemoryStore", "maximumSize"),
           // Spring 5 and 6
           limitedBy(".ConcurrentLruCache", "capacity", "sizeLimit"),
@@ -61,6 +68,13 @@ final class BoundedContainers {
               queue -> entries(queue.at("items").length())),
           new Row(".ConcurrentCircularArrayQueue", queue -> entries(queue.at("buffer").length())),
           new Row(".AtomicReferenceArrayQueue", queue -> entries(queue.number("mask") + 1)),
+          new Row(
+              "ChunkedArrayQueueColdProducerFields",
+              queue -> entries(queue.number("maxQueueCapacity") / 2)),
+          new Row(
+              "ChunkedAtomicArrayQueueColdProducerFields",
+              queue -> entries(queue.number("maxQueueCapacity") / 2)),
+          limitedBy(".SpscChunkedArrayQueue", "maxQueueCapacity"),
           // Netty's pools for each thread
           unstated(".buffer.PoolThreadCache"),
           unstated(".Recycler$LocalPool"),
@@ -80,10 +94,16 @@ final class BoundedContainers {
       List.of(
           "java.lang.ClassLoader.", "java.lang.invoke.", "jdk.internal.loader.BuiltinClassLoader.");
 
-  /** The fields in which sessions keep their timeout. One that is not positive never ends. */
-  static final List<String> SESSION_TIMEOUTS = List.of("maxInactiveInterval", "_maxInactiveMs");
-
   private BoundedContainers() {}
+
+  /** Whether it is a session of Tomcat, Undertow, Jetty or WebFlux whose timeout is "never". */
+  static boolean neverExpires(Fields session) {
+    Fields jetty = session.at("_sessionData");
+    Fields idleTime = session.at("maxIdleTime");
+    return (session.has("maxInactiveInterval") && session.number("maxInactiveInterval") <= 0)
+        || (jetty.has("_maxInactiveMs") && jetty.number("_maxInactiveMs") <= 0)
+        || (idleTime.has("seconds") && idleTime.number("seconds") < 0);
+  }
 
   private static Row limitedBy(String nameEnd, String... fields) {
     return new Row(
@@ -104,8 +124,16 @@ final class BoundedContainers {
     return limit > 0 && limit < Integer.MAX_VALUE ? new Bound(Bound.Kind.ENTRIES, limit) : null;
   }
 
-  private static @Nullable Bound sized(long limit, boolean byWeight) {
-    return byWeight ? new Bound(Bound.Kind.OTHER, Bound.NO_LIMIT) : entries(limit);
+  private static @Nullable Bound sizedOrExpiring(long limit, boolean byWeight, boolean expires) {
+    Bound sized =
+        !byWeight
+            ? entries(limit)
+            : limit > 0 && limit < HEAVIEST ? new Bound(Bound.Kind.OTHER, Bound.NO_LIMIT) : null;
+    return sized == null ? expiringIf(expires) : sized;
+  }
+
+  private static boolean ends(long nanos) {
+    return nanos > 0 && nanos < NEVER.toNanos();
   }
 
   private static @Nullable Bound expiringIf(boolean expires) {

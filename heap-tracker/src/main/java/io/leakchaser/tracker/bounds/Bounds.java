@@ -83,7 +83,7 @@ public final class Bounds {
     Container container = containerOf(member);
     return container != null
             && container.bound().kind() == Bound.Kind.EXPIRY
-            && neverExpires(member)
+            && BoundedContainers.neverExpires(graph.fields(member, tree))
         ? null
         : container;
   }
@@ -202,15 +202,5 @@ public final class Bounds {
       }
     }
     return limit;
-  }
-
-  private boolean neverExpires(int member) {
-    return BoundedContainers.SESSION_TIMEOUTS.stream()
-        .filter(field -> graph.classOf(member).field(field, false) != null)
-        .anyMatch(
-            field -> {
-              Fields session = graph.fields(member, tree);
-              return session.has(field) && session.number(field) <= 0;
-            });
   }
 }

@@ -35,7 +35,7 @@ public final class Census {
   private static final int FARTHEST_KEY = 24;
   private static final int FARTHEST_RECURSION = 16;
 
-  final SearchedHeap heap;
+  public final SearchedHeap heap;
   final Rows rows;
   private final HeapGraph graph;
   private final Roles roles;

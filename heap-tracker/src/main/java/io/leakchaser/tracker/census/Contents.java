@@ -251,6 +251,7 @@ final class Contents {
             steps.steps(holding, example, true),
             local == null ? null : steps.threadName(local.thread()),
             holding.owner(),
+            target,
             example),
         nature == Pile.Nature.ARRAY ? null : bound(holding, example, count),
         marked);

@@ -58,12 +58,18 @@ public record Pile(
    * @param holder null where no path could be found
    * @param localOf if only local variables keep them, the name of those variables' thread
    * @param owner the object that has the field, as a number in the graph; NONE for a static
+   * @param target what the field refers to, likewise
    * @param example a member or an entry, likewise
    */
   public record Place(
-      @Nullable String holder, List<Step> path, @Nullable String localOf, int owner, int example) {
+      @Nullable String holder,
+      List<Step> path,
+      @Nullable String localOf,
+      int owner,
+      int target,
+      int example) {
     public static final Place UNKNOWN =
-        new Place(null, List.of(), null, HeapGraph.NONE, HeapGraph.NONE);
+        new Place(null, List.of(), null, HeapGraph.NONE, HeapGraph.NONE, HeapGraph.NONE);
   }
 
   /**
@@ -95,7 +101,13 @@ public record Pile(
         className,
         count,
         size,
-        new Place(earlier.holder, earlier.path, earlier.localOf, place.owner, place.example),
+        new Place(
+            earlier.holder,
+            earlier.path,
+            earlier.localOf,
+            place.owner,
+            place.target,
+            place.example),
         bound,
         marked);
   }

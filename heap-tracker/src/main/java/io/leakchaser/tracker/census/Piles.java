@@ -157,12 +157,9 @@ public final class Piles {
     for (List<Row> group : groups.values()) {
       Pile.Size size = sizeOf(group, contents);
       List<Integer> ofGroup = marks.getOrDefault(groupOf(group.get(0)), List.of());
-      piles.addAll(
-          shareBounds(
-              group.stream()
-                  .map(contents::get)
-                  .map(one -> one.pile(size, one.sort(ofGroup, marked)))
-                  .toList()));
+      group.stream()
+          .map(contents::get)
+          .forEach(one -> piles.add(one.pile(size, one.sort(ofGroup, marked))));
     }
     piles.sort(Comparator.comparing((Pile pile) -> -pile.size().bytes()).thenComparing(Pile::key));
     return piles;
@@ -219,12 +216,13 @@ public final class Piles {
   }
 
   /** An index or a timer for each entry of a bounded container goes with that container. */
-  private static List<Pile> shareBounds(List<Pile> group) {
-    return group.stream()
+  public static List<Pile> shareBounds(List<Pile> piles) {
+    return piles.stream()
         .map(
             pile ->
-                group.stream()
+                piles.stream()
                     .filter(other -> pile.bound() == null && other.bound() != null)
+                    .filter(other -> other.size().group().equals(pile.size().group()))
                     .filter(other -> pile.count() <= (1 + EQUAL_COUNTS) * other.count())
                     .findFirst()
                     .map(other -> pile.with(other.bound()))

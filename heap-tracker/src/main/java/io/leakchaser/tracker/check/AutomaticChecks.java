@@ -68,6 +68,7 @@ public final class AutomaticChecks implements LiveCensus.Manner {
     if (options.auto() && violations.look()) {
       return report();
     }
+    hasNewDescription |= options.auto() && !heap.isNearlyFull() && checker.inquiries.count(false);
     if (isCountDue()) {
       count();
     } else if (early.isRequested() && early.isHolding()) {
@@ -114,6 +115,7 @@ public final class AutomaticChecks implements LiveCensus.Manner {
       if (early.isRequested() && early.isHolding()) {
         early.walked(System.nanoTime() - walkBegan);
       }
+      checker.stalls.worked(System.nanoTime() - walkBegan, jvm.workNanos() - began);
       schedule.counted(seconds(), (jvm.workNanos() - began) / 1e9, rises);
       early.update(
           schedule.isYoung(seconds()),

@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.check;
 
+import io.leakchaser.tracker.code.Inquiries;
 import io.leakchaser.tracker.confirm.ExactLooks;
 import io.leakchaser.tracker.confirm.Snapshot;
 import io.leakchaser.tracker.explain.UseWatch;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +62,7 @@ public final class Checker {
   final Survey survey;
   final LiveCensus census;
   final Reporter reporter;
+  final Inquiries inquiries;
   private final @Nullable Inspection inspection;
 
   /** By their tokens. A test whose call throws never comes back for its verdict. */
@@ -73,6 +76,7 @@ public final class Checker {
       EarlyCounts early,
       HeapLevel level,
       UseWatch useWatch,
+      Inquiries inquiries,
       @Nullable Inspection inspection) {}
 
   public Checker(Shared shared, CheckOptions options, Supplier<List<Warning>> unmatchedPatterns) {
@@ -81,6 +85,7 @@ public final class Checker {
     stalls = shared.stalls();
     early = shared.early();
     level = shared.level();
+    inquiries = shared.inquiries();
     this.options = options;
     survey = new Survey(tracker, options, null);
     inspection = shared.inspection();
@@ -112,9 +117,9 @@ public final class Checker {
     }
     // The census comes first, as a collection of ours would clear references that it should see.
     if (!isDying) {
-      census.count(survey, new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, true));
+      census.count(survey, new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, () -> true));
       if (census.isWorthRepeating()) {
-        census.count(survey, new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, true));
+        census.count(survey, new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, () -> true));
       }
     }
     lookExactly(survey, trigger == Trigger.SNAPSHOT_REQUEST);
@@ -130,7 +135,7 @@ public final class Checker {
           && soon.work() - before.work() < LEAST_WORK / 10.0) {
         return;
       }
-      census.count(survey, new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, false));
+      census.count(survey, new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, () -> false));
       LockSupport.parkNanos(NANOS_BETWEEN_THOSE);
     }
   }
@@ -138,7 +143,7 @@ public final class Checker {
   private void countAfterASignal(boolean isDying) {
     try {
       if (!isDying) {
-        census.count(survey, new Asked(stalls.allowed(), NANOS_AFTER_A_SIGNAL, true));
+        census.count(survey, new Asked(stalls.allowed(), NANOS_AFTER_A_SIGNAL, () -> true));
       }
     } catch (CancellationException late) {
       survey.setGapsOfCensus(List.of(CUT_SHORT));
@@ -154,14 +159,21 @@ public final class Checker {
     Survey own = earlier == null ? new Survey(tracker, options, test) : earlier;
     boolean isOver = !test.isRunning();
     if (test.isRepeated()) {
-      census.count(own, new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, isOver));
+      census.count(
+          own,
+          new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, () -> isOver || own.watches.anyRises()));
     }
     if (!isOver) {
       ofRunningTests.put(token, own);
+      reporter.inquire(own);
       return reporter.withNoVerdict();
     }
     lookExactly(own, false);
-    return reporter.ofLeakTest(own, test);
+    try {
+      return reporter.ofLeakTest(own, test);
+    } finally {
+      inquiries.forget();
+    }
   }
 
   private void lookExactly(Survey into, boolean withCensus) {
@@ -193,6 +205,11 @@ public final class Checker {
     reporter.exitsOn(thread.getName());
   }
 
+  /** Takes the counters out of the application's code. */
+  public void stop() {
+    inquiries.forget();
+  }
+
   /** The findings of the latest report on the whole program. */
   public List<Finding> lastFindings() {
     return reporter.lastFindings();
@@ -208,9 +225,9 @@ public final class Checker {
     private final long began = System.nanoTime();
     private final long pauseNanos;
     private final long mostNanos;
-    private final boolean described;
+    private final BooleanSupplier described;
 
-    Asked(long pauseNanos, long mostNanos, boolean described) {
+    Asked(long pauseNanos, long mostNanos, BooleanSupplier described) {
       this.pauseNanos = pauseNanos;
       this.mostNanos = mostNanos;
       this.described = described;
@@ -231,7 +248,7 @@ public final class Checker {
 
     @Override
     public boolean wantsDescription() {
-      return described;
+      return described.getAsBoolean();
     }
   }
 }

@@ -1,6 +1,8 @@
 package io.leakchaser.tracker.check;
 
+import io.leakchaser.tracker.bounds.Bound;
 import io.leakchaser.tracker.census.Pile;
+import io.leakchaser.tracker.census.Piles;
 import io.leakchaser.tracker.explain.Sighting;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.verdict.Bug;
@@ -58,11 +60,27 @@ final class Judge {
         new Evidence.Circumstances(
             occasion, shared.tracker().clock().now(), options.patience(), options.strict());
     Level heap = shared.level().level();
-    List<Verdict> verdicts =
+    List<Pile> piles =
         sightings.values().stream()
+            .map(seen -> withItsBound(survey, seen.pile(), occasion))
+            .toList();
+    List<Verdict> verdicts =
+        Piles.shareBounds(piles).stream()
+            .map(pile -> Objects.requireNonNull(sightings.get(pile.key())).with(pile))
             .map(seen -> Verdict.of(evidence(survey, seen, heap, circumstances, exitingThread)))
             .toList();
     return Bug.of(verdicts).stream().map(bug -> new Judged(bug, sightings)).toList();
+  }
+
+  private Pile withItsBound(Survey survey, Pile pile, Evidence.Occasion occasion) {
+    Evidence.Growth growth = Evidence.Growth.of(survey.watches, pile.key());
+    Bound known = bounds.confirm(pile.bound(), growth.rise() != null || growth.reported() != null);
+    return pile.with(
+        known != null
+            ? known
+            : shared
+                .inquiries()
+                .boundOf(pile.key(), growth.rise(), occasion == Evidence.Occasion.UNASKED));
   }
 
   private Evidence evidence(
@@ -72,8 +90,7 @@ final class Judge {
       Evidence.Circumstances circumstances,
       String exitingThread) {
     Evidence.Growth growth = Evidence.Growth.of(survey.watches, seen.pile().key());
-    boolean grows = growth.rise() != null || growth.reported() != null;
-    Pile pile = seen.pile().with(bounds.confirm(seen.pile().bound(), grows));
+    Pile pile = seen.pile();
     boolean ofBlocks = seen.blocks().areAny();
     // Beside other tests, only a sample shows that the growth is this test's.
     boolean isUnproven =

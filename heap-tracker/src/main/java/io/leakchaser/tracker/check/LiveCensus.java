@@ -4,6 +4,7 @@ import io.leakchaser.tracker.census.Census;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Piles;
 import io.leakchaser.tracker.census.Reading;
+import io.leakchaser.tracker.code.Inquiries;
 import io.leakchaser.tracker.explain.Sighting;
 import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.offheap.NativeAllocations;
@@ -76,6 +77,7 @@ final class LiveCensus {
   private final Tracker tracker;
   private final Heap heap;
   private final HeapLevel level;
+  private final Inquiries inquiries;
   private final @Nullable Inspection inspection;
   private boolean isWorthRepeating;
   private int objects = USUAL_OBJECTS;
@@ -83,6 +85,7 @@ final class LiveCensus {
   private boolean describedLast;
 
   LiveCensus(Checker.Shared shared) {
+    inquiries = shared.inquiries();
     tracker = shared.tracker();
     heap = shared.heap();
     level = shared.level();
@@ -177,9 +180,6 @@ final class LiveCensus {
             Math.min(
                 2L * MOST_OBJECTS, (HASH_BYTES + (long) (HASH_SHARE * max)) / BYTES_FOR_EACH_HASH),
         manner.pauseNanos(),
-        LiveCensus.class.getClassLoader() == ClassLoader.getSystemClassLoader()
-            ? null
-            : LiveCensus.class.getClassLoader(),
         cancelled);
   }
 
@@ -220,7 +220,9 @@ final class LiveCensus {
     int[] marked =
         IntStream.concat(records.stream().mapToInt(graph::referentOf), blocks.owners()).toArray();
     records.addAll(blocks.owned());
-    List<Pile> piles = new ArrayList<>(Piles.of(census, survey.wanted(), marked));
+    Piles.Wanted wanted = survey.wanted();
+    List<Pile> piles = new ArrayList<>(Piles.of(census, wanted, marked));
+    inquiries.see(piles, wanted.growing().keySet(), census.heap, graph, heap.live());
     piles.addAll(blocks.piles(records));
     survey.sawPiles(piles, records);
     tracker.regions().types().stream()

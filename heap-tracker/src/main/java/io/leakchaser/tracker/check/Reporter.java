@@ -3,6 +3,7 @@ package io.leakchaser.tracker.check;
 import io.leakchaser.tracker.bounds.Bound;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.confirm.ExactLooks;
+import io.leakchaser.tracker.explain.Cause;
 import io.leakchaser.tracker.explain.OwnCode;
 import io.leakchaser.tracker.explain.Sighting;
 import io.leakchaser.tracker.explain.UseWatch;
@@ -34,6 +35,15 @@ import org.jspecify.annotations.Nullable;
 /** Has all that a survey knows judged, and puts the report together. */
 final class Reporter {
   private static final int MOST_NOTES = 40;
+  private static final int MOST_READ = 6;
+  private static final long ROOM_TO_READ = 24 << 20;
+  private static final double SECONDS_TO_READ = 5;
+
+  /**
+   * A holder's code is read when it has grown for one of so many parts of the time to a verdict.
+   */
+  private static final int WATCHED_PARTS = 20;
+
   private static final long TRIVIAL_BYTES = 256 << 10;
 
   private final Tracker tracker;
@@ -59,6 +69,47 @@ final class Reporter {
       Survey survey, Evidence.Occasion occasion, boolean snapshotIsFresh) {
     judge = judge == null ? new Judge(shared, options) : judge;
     return judge.judge(survey, occasion, snapshotIsFresh, exitingThread);
+  }
+
+  /** Judges when the code of each holder that would be a finding, or soon may be, has been read. */
+  private List<Judge.Judged> judgeByTheCode(
+      Survey survey, Evidence.Occasion occasion, boolean snapshotIsFresh) {
+    List<Judge.Judged> bugs = judge(survey, occasion, snapshotIsFresh);
+    for (int read = 0;
+        read < MOST_READ
+            && hasRoomToRead()
+            && bugs.stream()
+                .map(Judge.Judged::bug)
+                .sorted(Comparator.comparing(bug -> -bug.bytes()))
+                .filter(this::isWorthReading)
+                .anyMatch(bug -> shared.inquiries().read(bug.head().pile().key()));
+        read++) {
+      bugs = judge(survey, occasion, snapshotIsFresh);
+    }
+    return bugs;
+  }
+
+  private boolean hasRoomToRead() {
+    return !shared.level().isNearlyFull()
+        && shared.level().max() - shared.level().live() > ROOM_TO_READ
+        && shared.level().lastsFor(SECONDS_TO_READ);
+  }
+
+  /** Many holders grow for a while as a service warms up. */
+  private boolean isWorthReading(Bug bug) {
+    Evidence evidence = bug.head().evidence();
+    Rise rise = evidence.growth().rise();
+    return bug.isFinding()
+        || (bug.head().rule() == Rule.WATCHED
+            && rise != null
+            && evidence.circumstances().occasion() != Evidence.Occasion.EXIT
+            && rise.seconds() >= options.patience() / WATCHED_PARTS);
+  }
+
+  /** While a leak test runs, so that counters see the rest of its calls. */
+  void inquire(Survey survey) {
+    judgeByTheCode(survey, Evidence.Occasion.LEAK_TEST, true);
+    shared.inquiries().count(true);
   }
 
   void exitsOn(String thread) {
@@ -98,7 +149,8 @@ final class Reporter {
 
   Report ofLeakTest(Survey survey, TestScope scope) {
     List<Finding> written = new ArrayList<>(inspect(false));
-    judge(survey, Evidence.Occasion.LEAK_TEST, true).stream()
+    shared.inquiries().count(true);
+    judgeByTheCode(survey, Evidence.Occasion.LEAK_TEST, true).stream()
         .filter(this::isWorthTelling)
         .map(this::write)
         .forEach(written::add);
@@ -109,8 +161,12 @@ final class Reporter {
   Report ofProgram(Survey survey, Trigger trigger) {
     double now = tracker.clock().seconds();
     List<Judge.Judged> bugs =
-        judge(
-            survey, trigger.occasion(), trigger != Trigger.AUTOMATIC && trigger != Trigger.SIGNAL);
+        trigger == Trigger.SIGNAL
+            ? judge(survey, trigger.occasion(), false)
+            : judgeByTheCode(survey, trigger.occasion(), trigger != Trigger.AUTOMATIC);
+    if (trigger != Trigger.AUTOMATIC && !trigger.endsTheRun()) {
+      shared.inquiries().count(true);
+    }
     List<Finding> written = new ArrayList<>(inspect(true));
     survey.watches.trace(); // TMP
     if (System.getProperty("lc.trace") != null)
@@ -178,9 +234,18 @@ final class Reporter {
     UseWatch.Usage usage = shared.useWatch().usage(head.members());
     FindingBuilder finding = new FindingWriter(judged.bug(), head).write(usage);
     if (judged.bug().isFinding()) {
-      finding.ownCode(
-          new OwnCode(shared.heap().loadedClasses())
-              .among(head.stack(), head.pile().place().holder()));
+      Cause cause = shared.inquiries().causeOf(head.pile().key());
+      // Where no sample has come, the line that adds tells the same.
+      List<String> stack =
+          head.stack().isEmpty() && cause != null
+              ? cause.add().stream().limit(1).toList()
+              : head.stack();
+      finding
+          .cause(cause)
+          .stack(stack)
+          .ownCode(
+              new OwnCode(shared.heap().loadedClasses())
+                  .among(stack, head.pile().place().holder()));
     }
     return finding.build();
   }

@@ -1,5 +1,7 @@
 package io.leakchaser.tracker.code;
 
+import io.leakchaser.tracker.bounds.Bound;
+
 /**
  * A comparison with a limit, on which a container's entries are removed or refused.
  *
@@ -8,6 +10,17 @@ package io.leakchaser.tracker.code;
  */
 public record CodeBound(Kind kind, long limit, String at, Proof proof) {
   public static final long UNREAD = -1;
+
+  public Bound asBound() {
+    if (proof == Proof.NONE || limit == UNREAD) {
+      return Bound.UNREAD;
+    }
+    return switch (kind) {
+      case ENTRIES -> new Bound(Bound.Kind.ENTRIES, limit);
+      case WEIGHT -> new Bound(Bound.Kind.OTHER, Bound.NO_LIMIT);
+      case AGE -> new Bound(Bound.Kind.EXPIRY, Bound.NO_LIMIT);
+    };
+  }
 
   /** What is compared with the limit. */
   public enum Kind {

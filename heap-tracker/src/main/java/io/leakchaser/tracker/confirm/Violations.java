@@ -244,6 +244,7 @@ final class Violations {
             steps.steps(onPath, example, false),
             local != null && onlyLocals ? steps.threadName(local.thread()) : null,
             holding.owner(),
+            holding.target(),
             example),
         null,
         new Pile.Marked(

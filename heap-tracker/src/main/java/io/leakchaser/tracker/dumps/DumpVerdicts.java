@@ -121,8 +121,12 @@ final class DumpVerdicts {
 
   private List<Finding> judge(Evidence.Claim claim, Piles.Wanted wanted) {
     List<Verdict> verdicts =
-        Piles.of(latest.census(), wanted, new int[0]).stream()
-            .map(pile -> Verdict.of(evidence(claim, pile.with(credible(pile.bound())))))
+        Piles.shareBounds(
+                Piles.of(latest.census(), wanted, new int[0]).stream()
+                    .map(pile -> pile.with(credible(pile.bound())))
+                    .toList())
+            .stream()
+            .map(pile -> Verdict.of(evidence(claim, pile)))
             .toList();
     return Bug.of(verdicts).stream()
         .map(

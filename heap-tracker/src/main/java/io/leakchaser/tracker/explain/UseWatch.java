@@ -2,6 +2,7 @@ package io.leakchaser.tracker.explain;
 
 import io.leakchaser.tracker.run.Clock;
 import io.leakchaser.tracker.run.Moment;
+import io.leakchaser.tracker.run.Rewrites;
 import io.leakchaser.tracker.track.Tracked;
 import io.leakchaser.tracker.verdict.Evidence;
 import java.util.Collection;
@@ -19,12 +20,9 @@ public final class UseWatch {
   private static final float LEAST_SECONDS_WATCHED = 60;
 
   /** Puts use probes on classes, and takes them off all others. */
-  public interface Probes {
+  public interface Probes extends Rewrites {
     /** Tells for each class that got probes whether they see every use. */
     Map<Class<?>, Boolean> putOn(Set<Class<?>> classes);
-
-    /** Whether a change of the probes, which stops the application, is affordable unasked. */
-    boolean mayChange();
   }
 
   /** Whether objects are used and, if they are stale, for how many transactions. */

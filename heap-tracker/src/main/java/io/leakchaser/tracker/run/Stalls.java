@@ -18,6 +18,7 @@ public final class Stalls {
   private final long[] starts = new long[KEPT];
   private final long[] ends = new long[KEPT];
   private int latest;
+  private volatile double slowdown = 2;
 
   public Stalls(Duration mostInASecond) {
     most = (long) (MARGIN * mostInASecond.toNanos());
@@ -34,6 +35,16 @@ public final class Stalls {
     }
     // With no room to note another, there can be none.
     return ends[(latest + 1) % KEPT] - (now - SECOND) > 0 ? 0 : Math.max(0, most - stalled);
+  }
+
+  /** How long so much processor time takes, as busy as the machine has lately been. */
+  public long onThisMachine(long processorNanos) {
+    return (long) (slowdown * processorNanos);
+  }
+
+  /** A thread of the agent has needed so long for so much processor time. */
+  public void worked(long nanos, long processorNanos) {
+    slowdown = (slowdown + Math.max(1, nanos / Math.max(1.0, processorNanos))) / 2;
   }
 
   /** Notes a stall that has just ended. One that overlaps the last only lengthens that. */

@@ -129,7 +129,9 @@ final class Facts {
   /** A bound is no excuse if it is broken, could not fit, or lets the container fill the pool. */
   boolean isWithinItsBound() {
     Bound bound = pile.bound();
-    if (bound == null || bound.isExceededBy(pile.count()) || (bound.isUnread() && grewByATenth())) {
+    if (bound == null
+        || bound.isExceededBy(pile.count())
+        || (bound.equals(Bound.UNREAD) && grewByATenth())) {
       return false;
     }
     boolean fits =

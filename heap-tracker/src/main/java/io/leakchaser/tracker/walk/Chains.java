@@ -3,6 +3,7 @@ package io.leakchaser.tracker.walk;
 import io.leakchaser.tracker.graph.HeapGraph;
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,7 @@ final class Chains {
 
   private final Walk walk;
   private final Deque<Chain> waiting = new ArrayDeque<>();
+  private final BitSet spacedOut = new BitSet();
   private long linksToCountAtOnce = 1 << 18;
 
   /** Where the last call of {@link #advance} stopped. */
@@ -110,16 +112,20 @@ final class Chains {
   /** Null at the end of the chain, and where the rest of it has been copied. */
   private @Nullable Object next(Chain chain, Object link) {
     Object next = follow(chain, link);
-    if (next == null || chain.isBeingCopied || !isCopied(chain, next)) {
+    int copy =
+        next == null || chain.isBeingCopied
+            ? HeapGraph.NONE
+            : walk.graph.find(next, chain.owners[0]);
+    if (next == null || copy == HeapGraph.NONE) {
       return next;
     }
     // Of so many links, some have the same hash by chance.
     Object further = follow(chain, next);
-    return further == null || isCopied(chain, further) ? null : next;
-  }
-
-  private boolean isCopied(Chain chain, Object link) {
-    return walk.graph.find(link, chain.owners[0]) != HeapGraph.NONE;
+    return further == null
+            || spacedOut.get(copy)
+            || walk.graph.find(further, chain.owners[0]) != HeapGraph.NONE
+        ? null
+        : next;
   }
 
   private static @Nullable Object follow(Chain chain, Object link) {
@@ -154,7 +160,8 @@ final class Chains {
     for (int copied = 0; left > 0; copied++) {
       int used = graph.size() - sizeAtFirst;
       // The first links may lead to much else, so they say little of what a link costs.
-      long affordable = used <= room / 4 ? left : Math.max(1, (long) (room - used) * copied / used);
+      long affordable =
+          used <= Math.max(0, room / 4) ? left : Math.max(1, (long) (room - used) * copied / used);
       long next = (left + affordable - 1) / affordable;
       if (advance(chain, link, next) < next) {
         graph.setCut(link.number);
@@ -173,6 +180,7 @@ final class Chains {
       if (next != stride) {
         graph.setScale(link.number, (float) next / stride);
       }
+      spacedOut.set(following.number, next > 1);
       left -= next;
       stride = next;
       link = following;

@@ -18,6 +18,12 @@ public final class LiveHeap {
    */
   private static final long NANOS_FOR_EACH_FRAME = 500_000;
 
+  /** The agent's class loader, whose objects a walk leaves out. Tests have none. */
+  static final @Nullable ClassLoader OURS =
+      LiveHeap.class.getClassLoader() == ClassLoader.getSystemClassLoader()
+          ? null
+          : LiveHeap.class.getClassLoader();
+
   /** Tells a walk which classes are loaded. */
   public interface LoadedClasses {
     Class<?>[] loadedClasses();
@@ -29,14 +35,8 @@ public final class LiveHeap {
    * @param objects the most that it copies
    * @param hashes the most living objects that all walks together may have given an identity hash
    * @param pauseNanos how long it may stop every thread to read their local variables
-   * @param ours the agent's class loader, whose objects it leaves out
    */
-  public record Limits(
-      int objects,
-      int hashes,
-      long pauseNanos,
-      @Nullable ClassLoader ours,
-      BooleanSupplier cancelled) {}
+  public record Limits(int objects, int hashes, long pauseNanos, BooleanSupplier cancelled) {}
 
   /**
    * What a walk gave. The caller must close the graph.
@@ -85,12 +85,16 @@ public final class LiveHeap {
   }
 
   /** Reads an object's settings. */
-  public Fields fieldsOf(@Nullable Object object, @Nullable ClassLoader ours) {
-    return LiveFields.of(classes(ours), object);
+  public Fields fieldsOf(@Nullable Object object) {
+    return LiveFields.of(classes(), object);
   }
 
-  public ClassFields classFields() {
-    return reader;
+  public Fields staticsOf(@Nullable Class<?> type) {
+    return type == null ? Fields.NOTHING : new StaticFields(classes(), type);
+  }
+
+  public Class<?>[] loadedClasses() {
+    return loaded.loadedClasses();
   }
 
   /**
@@ -99,10 +103,10 @@ public final class LiveHeap {
    * @throws CancellationException if the walk was cancelled, or its thread interrupted
    */
   public Walked walk(Limits limits, Addresses addresses, Clock clock) {
-    LiveClasses classes = classes(limits.ours());
+    LiveClasses classes = classes();
     if (classes.unlink() > classes.all.size() / 4) {
       known.clear();
-      classes = classes(limits.ours());
+      classes = classes();
     }
     hashes.forgetTheDead();
     LiveGraph graph = new LiveGraph(classes, hashes, clock);
@@ -114,10 +118,10 @@ public final class LiveHeap {
     }
   }
 
-  private LiveClasses classes(@Nullable ClassLoader ours) {
+  private LiveClasses classes() {
     LiveClasses classes = known.get();
     if (classes == null) {
-      classes = new LiveClasses(reader, ours);
+      classes = new LiveClasses(reader, OURS);
       known = new SoftReference<>(classes);
     }
     return classes;

@@ -348,7 +348,7 @@ final class Walk {
 
   private boolean isOurs(Object object, LiveClass type) {
     return type.isOurs
-        || object == limits.ours()
+        || object == LiveHeap.OURS
         || (object instanceof Class<?> loaded
             && !loaded.isPrimitive()
             && classes.of(loaded).isOurs);

@@ -21,31 +21,22 @@ public final class WalkSelfTest {
     require(
         Arrays.asList(Roots.platformThreads()).stream().anyMatch(Thread::isAlive),
         "the list of threads");
-    Fields number = heap.fieldsOf(new AtomicLong(NUMBER), null);
+    Fields number = heap.fieldsOf(new AtomicLong(NUMBER));
     require(number.number("value") == NUMBER, "the offset of a number");
     require(
-        "text".equals(heap.fieldsOf(new AtomicReference<>("text"), null).at("value").text()),
+        "text".equals(heap.fieldsOf(new AtomicReference<>("text")).at("value").text()),
         "the offset of a reference");
-    require(heap.fieldsOf("text", null).at("value").length() == 4, "the array of a string");
-    require(heap.fieldsOf(Thread.currentThread(), null).has("threadLocals"), "a thread's locals");
+    require(heap.fieldsOf("text").at("value").length() == 4, "the array of a string");
+    require(heap.fieldsOf(Thread.currentThread()).has("threadLocals"), "a thread's locals");
     require(
-        heap.fieldsOf(Thread.currentThread(), null)
-            .threadName()
-            .equals(Thread.currentThread().getName()),
+        heap.fieldsOf(Thread.currentThread()).threadName().equals(Thread.currentThread().getName()),
         "a thread's name");
-    require(heap.fieldsOf(new WeakReference<>(""), null).has("referent"), "a weak reference");
+    require(heap.fieldsOf(new WeakReference<>("")).has("referent"), "a weak reference");
     require(
-        heap.fieldsOf(new HashMap<>(Map.of(1, 2)), null).number("size") == 1
-            && heap.fieldsOf(new ConcurrentHashMap<>(), null).has("counterCells"),
+        heap.fieldsOf(new HashMap<>(Map.of(1, 2))).number("size") == 1
+            && heap.fieldsOf(new ConcurrentHashMap<>()).has("counterCells"),
         "the size of a map");
-    ClassFields.Declared statics = heap.classFields().of(Boolean.class, true);
-    int index = statics == null ? -1 : Arrays.asList(statics.names()).indexOf("TRUE");
-    require(
-        statics != null
-            && index >= 0
-            && Boolean.TRUE.equals(
-                heap.classFields().staticReference(Boolean.class, statics.keys()[index])),
-        "a static field");
+    require(heap.staticsOf(Boolean.class).at("TRUE").number("value") == 1, "a static field");
     new OwnLocals().readThisThread();
   }
 

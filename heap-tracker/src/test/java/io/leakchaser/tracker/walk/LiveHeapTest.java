@@ -55,7 +55,18 @@ class LiveHeapTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"list", "deque", "map", "linked map", "tree map", "queue", "chain", "tree"})
+      strings = {
+        "list",
+        "deque",
+        "map",
+        "linked map",
+        "tree map",
+        "queue",
+        "two-ended queue",
+        "linked list",
+        "chain",
+        "tree"
+      })
   void whatDoesNotFitIsCountedWithinATenth(String shape) {
     Store.kept =
         switch (shape) {
@@ -65,6 +76,8 @@ class LiveHeapTest {
           case "linked map" -> fill(new LinkedHashSet<>());
           case "tree map" -> fill(new TreeSet<>());
           case "queue" -> fill(new ConcurrentLinkedQueue<>());
+          case "two-ended queue" -> fill(new java.util.concurrent.ConcurrentLinkedDeque<>());
+          case "linked list" -> fill(new java.util.LinkedList<>());
           case "chain" -> chain();
           default -> tree(ENTRIES);
         };
@@ -113,7 +126,7 @@ class LiveHeapTest {
 
   /** The walk asks now and then whether it is cancelled, which is when the heap can be changed. */
   private Reading count(BooleanSupplier meanwhile) {
-    LiveHeap.Limits limits = new LiveHeap.Limits(ROOM, 1 << 24, 0, null, meanwhile);
+    LiveHeap.Limits limits = new LiveHeap.Limits(ROOM, 1 << 24, 0, meanwhile);
     try (LiveGraph graph = heap.walk(limits, new Addresses(), new Clock()).graph()) {
       assertThat(graph.size()).isLessThanOrEqualTo(ROOM + ROOM / 100);
       return new Census(SearchedHeap.ofWalk(graph, graph.collections(), graph.layout()), Map.of())
