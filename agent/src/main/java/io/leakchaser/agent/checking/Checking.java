@@ -1,5 +1,7 @@
 package io.leakchaser.agent.checking;
 
+import io.leakchaser.tracker.pools.Pools;
+import io.leakchaser.agent.pools.ProcessPools;
 import io.leakchaser.agent.jvm.JdkAccess;
 import io.leakchaser.agent.jvm.JvmHeap;
 import io.leakchaser.agent.jvm.Log;
@@ -86,8 +88,7 @@ public final class Checking implements CheckRunner.Parts {
                   early,
                   level,
                   useWatch,
-                  new Inquiries(new Causes(), rewriting),
-                  inspection),
+                  new Inquiries(new Causes(), rewriting), new Gauges(), inspection),
               new CheckOptions(
                   options.strict(),
                   options.autoCheck(),
@@ -99,7 +100,20 @@ public final class Checking implements CheckRunner.Parts {
     return checker;
   }
 
-  /** No lambda, as the first count waits for this code. */
+  // These two are no lambdas, as the first count waits for the code that makes them.
+
+  private final class Gauges implements Supplier<@Nullable Pools> {
+    @Override
+    public @Nullable Pools get() {
+      try {
+        return new ProcessPools(instrumentation, jdk, options.processLimit());
+      } catch (IOException | ReflectiveOperationException e) {
+        tracker.warnings().add("pools-unseen", "Only the heap is watched, as this JDK's other pools cannot be read: " + e);
+        return null;
+      }
+    }
+  }
+
   private final class Causes implements Supplier<CauseFinder> {
     @Override
     public CauseFinder get() {

@@ -1,5 +1,6 @@
 package io.leakchaser.agent.pools;
 
+import io.leakchaser.tracker.pools.Pools;
 import io.leakchaser.agent.jvm.JdkAccess;
 import io.leakchaser.hook.LeakChaserPools;
 import io.leakchaser.offheap.takers.TakerWatches;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Measures what this process can run out of, beside the heap. It has no thread, and judges nothing.
  * It uses management beans, so it must not be made during premain.
  */
-public final class ProcessPools {
+public final class ProcessPools implements Pools {
   /** A container can be resized, and Netty loaded, at any time. */
   private static final long REFRESH_NANOS = TimeUnit.SECONDS.toNanos(10);
 
@@ -83,7 +84,7 @@ public final class ProcessPools {
     return SystemLimits.read(files, processLimit);
   }
 
-  /** Those that this system tells, the process's last. It is cheap enough to call every second. */
+  @Override
   public synchronized List<Level> levels() {
     return levels(JvmMemory.read());
   }
@@ -111,7 +112,7 @@ public final class ProcessPools {
     }
   }
 
-  /** Takes some milliseconds. It is null where the resident memory is not known: beyond Linux. */
+  @Override
   public synchronized @Nullable ProcessMemory memory() {
     JvmMemory jvm = JvmMemory.read();
     List<Level> pools = levels(jvm);
@@ -141,10 +142,7 @@ public final class ProcessPools {
     return 0;
   }
 
-  /**
-   * The warnings that hold now. That the allocator retains memory must be seen for a minute, so
-   * this should be called a few times in each.
-   */
+  @Override
   public synchronized List<Advice> advice(ProcessMemory memory) {
     boolean heapIsApart = status != null && status.hugePages() > 0;
     return advisor.advise(
@@ -154,10 +152,7 @@ public final class ProcessPools {
         Duration.ofNanos(System.nanoTime()));
   }
 
-  /**
-   * Starts to find who takes from malloc, from descriptors or, for direct memory, from Netty's
-   * pools. Each can have one watch at a time.
-   */
+  @Override
   public TakerWatch watch(String pool) throws CannotWatchException {
     if (library == null) {
       throw new CannotWatchException("the agent's native library could not be loaded");

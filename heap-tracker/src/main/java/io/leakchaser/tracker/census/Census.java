@@ -1,5 +1,7 @@
 package io.leakchaser.tracker.census;
 
+import java.util.ArrayList;
+import java.util.List;
 import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.graph.IntTable;
@@ -99,6 +101,20 @@ public final class Census {
       }
     }
     return readings;
+  }
+
+  /** For each of these rows, the positions in the array of the objects whose paths lead through it. */
+  public Map<String, List<Integer>> marksByRow(Set<String> keys, int[] objects) {
+    Map<String, List<Integer>> marks = new HashMap<>();
+    for (int i = 0; i < objects.length; i++) {
+      Set<Row> passed = new HashSet<>();
+      for (int at = tree.rank(objects[i]) - 1; at >= 0; at = tree.parentRankAt(at) - 1) {
+        if (passed.add(rowAt(at)) && keys.contains(rowAt(at).key())) {
+          marks.computeIfAbsent(rowAt(at).key(), key -> new ArrayList<>()).add(i);
+        }
+      }
+    }
+    return marks;
   }
 
   Row rowAt(int position) {

@@ -21,6 +21,10 @@ public final class AutomaticChecks implements LiveCensus.Manner {
   private static final double SECONDS_OF_A_FIRST_REPORT = 1.5;
 
   private static final int COUNTS_OF_A_HISTORY = 3;
+  private static final double SECONDS_UNTIL_POOLS = 3;
+
+  /** A kill gives no notice, so there is a new report at this share of any limit. */
+  private static final double LAST_CHANCE = 0.88;
 
   private final Tracker tracker;
   private final Checker checker;
@@ -35,7 +39,7 @@ public final class AutomaticChecks implements LiveCensus.Manner {
 
   private double firstCount = Double.NaN;
   private long walkBegan;
-  private boolean rehearsed;
+  private double fullestAtLastReport; private boolean rehearsed;
   private boolean hasNewDescription;
 
   /** What the thread that runs these checks adds. */
@@ -68,6 +72,8 @@ public final class AutomaticChecks implements LiveCensus.Manner {
     if (options.auto() && violations.look()) {
       return report();
     }
+    // Not in a short run, nor so early that the management beans could disturb a server's start.
+    if (seconds() - firstCount >= SECONDS_UNTIL_POOLS || (seconds() >= SECONDS_UNTIL_POOLS && !tracker.startUp().hasLoadedLately())) { checker.pools.step(); }
     hasNewDescription |= options.auto() && !heap.isNearlyFull() && checker.inquiries.count(false);
     if (isCountDue()) {
       count();
@@ -79,19 +85,19 @@ public final class AutomaticChecks implements LiveCensus.Manner {
     }
     boolean mayReport =
         seconds() - checker.reporter.lastReportSeconds() >= options.intervalSeconds();
-    return mayReport || (checker.isAnyPoolNearlyFull() && checker.reporter.hasNews(survey))
-        ? report()
-        : null;
+    return mayReport || isLastChance() || (checker.isAnyPoolNearlyFull() && checker.reporter.hasNews(survey)) ? report() : null;
   }
 
-  private boolean isCountDue() {
+  private boolean isLastChance() { return checker.pools.levels.fullest() >= LAST_CHANCE && fullestAtLastReport < LAST_CHANCE && options.auto(); }
+
+private boolean isCountDue() {
     double now = seconds();
     boolean starting =
         Double.isNaN(firstCount)
             && now < Math.min(LONGEST_START_SECONDS, 2 * options.intervalSeconds());
     boolean isIdle = starting && now >= 1 && !tracker.startUp().hasLoadedLately();
     return (early.isRequested() && (early.isHolding() || schedule.isAffordable(now)))
-        || schedule.isDueByTheHeap(now, !checker.lastFindings().isEmpty())
+        || schedule.isDueByTheHeap(now, !checker.lastFindings().isEmpty()) || schedule.isDueByAPool(now, checker.pools.levels.fullestThatGains(), !checker.lastFindings().isEmpty()) || (isLastChance() && rehearsed)
         || ((!starting || isIdle) && schedule.isDueByTheClock(now));
   }
 
@@ -152,12 +158,11 @@ public final class AutomaticChecks implements LiveCensus.Manner {
       return isTime && !early.isHolding() && heap.lastsFor(SECONDS_OF_A_FIRST_REPORT);
     }
     return survey.watches.anyRises()
-        || heap.isNearlyFull()
-        || now - checker.reporter.lastReportSeconds() >= options.intervalSeconds();
+        || checker.isAnyPoolNearlyFull() || now - checker.reporter.lastReportSeconds() >= options.intervalSeconds();
   }
 
   private Report report() {
-    hasNewDescription = false;
+    hasNewDescription = false; fullestAtLastReport = checker.pools.levels.fullest();
     return checker.reporter.ofProgram(survey, Trigger.AUTOMATIC);
   }
 

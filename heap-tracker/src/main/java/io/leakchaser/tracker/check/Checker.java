@@ -1,5 +1,7 @@
 package io.leakchaser.tracker.check;
 
+import io.leakchaser.tracker.watch.Level;
+import io.leakchaser.tracker.pools.Pools;
 import io.leakchaser.tracker.code.Inquiries;
 import io.leakchaser.tracker.confirm.ExactLooks;
 import io.leakchaser.tracker.confirm.Snapshot;
@@ -62,7 +64,7 @@ public final class Checker {
   final Survey survey;
   final LiveCensus census;
   final Reporter reporter;
-  final Inquiries inquiries;
+  final Inquiries inquiries; final PoolWatch pools;
   private final @Nullable Inspection inspection;
 
   /** By their tokens. A test whose call throws never comes back for its verdict. */
@@ -76,8 +78,7 @@ public final class Checker {
       EarlyCounts early,
       HeapLevel level,
       UseWatch useWatch,
-      Inquiries inquiries,
-      @Nullable Inspection inspection) {}
+      Inquiries inquiries, Supplier<@Nullable Pools> pools, @Nullable Inspection inspection) {}
 
   public Checker(Shared shared, CheckOptions options, Supplier<List<Warning>> unmatchedPatterns) {
     tracker = shared.tracker();
@@ -89,8 +90,7 @@ public final class Checker {
     this.options = options;
     survey = new Survey(tracker, options, null);
     inspection = shared.inspection();
-    census = new LiveCensus(shared);
-    reporter = new Reporter(shared, options, unmatchedPatterns);
+    pools = new PoolWatch(shared.pools(), tracker); census = new LiveCensus(shared, pools); reporter = new Reporter(shared, pools, options, unmatchedPatterns);
   }
 
   ExactLooks exactLooks() {
@@ -98,8 +98,7 @@ public final class Checker {
   }
 
   boolean isAnyPoolNearlyFull() {
-    return level.isNearlyFull();
-  }
+    return level.isNearlyFull() || pools.levels.fullest() >= Level.NEARLY_FULL; }
 
   /** With a leak test's token, it judges only what that test answers for. */
   public Report check(Trigger trigger, @Nullable Object test) {
@@ -194,7 +193,7 @@ public final class Checker {
     Snapshot.Answer answer = look.answer();
     if (!answer.readings().isEmpty()) {
       into.watches.record(new Timeline(at), answer.readings(), false);
-      into.sawPiles(answer.piles(), suspects.records());
+      into.saw(into.explain(answer.piles(), suspects.records()));
       into.setGapsOfCensus(List.of());
       level.counted(at, answer.liveBytes());
     }
@@ -205,9 +204,8 @@ public final class Checker {
     reporter.exitsOn(thread.getName());
   }
 
-  /** Takes the counters out of the application's code. */
-  public void stop() {
-    inquiries.forget();
+  /** Takes the counters and hooks out of the application's code. */
+  public void stop() { pools.stop(); inquiries.forget();
   }
 
   /** The findings of the latest report on the whole program. */

@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.check;
 
+import io.leakchaser.tracker.watch.PoolLevels;
 import io.leakchaser.tracker.bounds.Bound;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Piles;
@@ -29,9 +30,9 @@ final class Judge {
   private final CheckOptions options;
   private final Checker.Shared shared;
 
-  private final DeclaredBounds bounds;
+  private final PoolLevels pools; private final DeclaredBounds bounds;
 
-  Judge(Checker.Shared shared, CheckOptions options) {
+  Judge(Checker.Shared shared, PoolLevels pools, CheckOptions options) { this.pools = pools;
     this.shared = shared;
     this.options = options;
 
@@ -91,21 +92,20 @@ final class Judge {
       String exitingThread) {
     Evidence.Growth growth = Evidence.Growth.of(survey.watches, seen.pile().key());
     Pile pile = seen.pile();
-    boolean ofBlocks = seen.blocks().areAny();
+    Demands.Demand demand = Demands.first(seen, growth.rise() == null ? growth.reported() : growth.rise(), heap, pools);
     // Beside other tests, only a sample shows that the growth is this test's.
     boolean isUnproven =
-        seen.makers() == Evidence.Makers.UNKNOWN
-            && (options.strict() || (survey.scope != null && !survey.scope.isAlone()));
+        seen.makers() == Evidence.Makers.UNKNOWN && seen.taken() == null && (options.strict() || (survey.scope != null && !survey.scope.isAlone()));
     return new Evidence(
         new Evidence.Holder(
             seen.claim(),
             pile,
-            pile.size().bytes() + (ofBlocks ? Math.max(1, seen.blocks().bytes()) : 0),
+            demand.amount(),
             anchorage(pile.place().localOf(), exitingThread),
             isUnproven ? Evidence.Makers.OTHERS : seen.makers(),
             shared.useWatch().usage(seen.members()).kind()),
         growth,
-        ofBlocks ? new Level(Finding.MALLOC, Long.MAX_VALUE, false, List.of()) : heap,
+        demand.pool(),
         circumstances);
   }
 

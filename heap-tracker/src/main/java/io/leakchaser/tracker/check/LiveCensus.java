@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.check;
 
+import io.leakchaser.tracker.walk.Addresses;
 import io.leakchaser.tracker.census.Census;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Piles;
@@ -77,14 +78,14 @@ final class LiveCensus {
   private final Tracker tracker;
   private final Heap heap;
   private final HeapLevel level;
-  private final Inquiries inquiries;
+  private final Inquiries inquiries; private final PoolWatch pools;
   private final @Nullable Inspection inspection;
   private boolean isWorthRepeating;
   private int objects = USUAL_OBJECTS;
   private int walksByOwnLocals;
   private boolean describedLast;
 
-  LiveCensus(Checker.Shared shared) {
+  LiveCensus(Checker.Shared shared, PoolWatch pools) { this.pools = pools;
     inquiries = shared.inquiries();
     tracker = shared.tracker();
     heap = shared.heap();
@@ -116,7 +117,7 @@ final class LiveCensus {
     long began = heap.workNanos();
     UnfreedBlocks blocks = new UnfreedBlocks(tracker, inspection);
 
-    LiveHeap.Walked walked = heap.live().walk(limits(manner), blocks.addresses(), tracker.clock());
+    Takers takers = survey.scope == null ? pools.takers() : new Takers(); Addresses handles = takers.addresses(); LiveHeap.Walked walked = heap.live().walk(limits(manner), tracker.clock(), blocks.addresses(), handles);
     try (LiveGraph graph = walked.graph()) {
       Moment at = graph.timeline().middle();
       manner.walked(walked.pausedNanos());
@@ -126,16 +127,16 @@ final class LiveCensus {
               SearchedHeap.ofWalk(graph, graph.collections(), graph.layout()),
               threadOrigins(graph));
       Map<String, Reading> readings = census.readings();
-      blocks.addReadings(readings, graph.isSampled());
+      blocks.addReadings(readings, graph.isSampled()); takers.addReadings(readings);
       walksByOwnLocals = walked.hasAllRoots() ? 0 : walksByOwnLocals + 1;
       survey.watches.record(
           graph.timeline(), readings, walked.hasNarrowPart() && walksByOwnLocals != 1);
       survey.setGapsOfCensus(gaps(walked));
       if (survey.scope == null) {
-        level.counted(at, census.liveBytes());
+        level.counted(at, census.liveBytes()); pools.levels.counted();
       }
       if (manner.wantsDescription()) {
-        describe(survey, census, graph, blocks);
+        describe(survey, census, graph, blocks, takers, handles.owned());
       }
       heap.debug(
           "Counted "
@@ -214,7 +215,7 @@ final class LiveCensus {
     return origins;
   }
 
-  private void describe(Survey survey, Census census, LiveGraph graph, UnfreedBlocks blocks) {
+  private void describe(Survey survey, Census census, LiveGraph graph, UnfreedBlocks blocks, Takers takers, List<Addresses.Owned> handles) {
     List<Tracked> records = tracker.ledger().all();
     records.removeIf(record -> NativeAllocations.isBlock(record) || record instanceof Asserted);
     int[] marked =
@@ -224,7 +225,9 @@ final class LiveCensus {
     List<Pile> piles = new ArrayList<>(Piles.of(census, wanted, marked));
     inquiries.see(piles, wanted.growing().keySet(), census.heap, graph, heap.live());
     piles.addAll(blocks.piles(records));
-    survey.sawPiles(piles, records);
+    Map<String, List<Integer>> owners = census.marksByRow( wanted.growing().keySet(), handles.stream().mapToInt(Addresses.Owned::owner).toArray());
+    owners.replaceAll((key, marks) -> marks.stream().map(mark -> handles.get(mark).index()).toList());
+    survey.saw(takers.join(survey.explain(piles, records), owners, survey.watches));
     tracker.regions().types().stream()
         .filter(
             type ->
@@ -244,7 +247,7 @@ final class LiveCensus {
           && watch != null
           && watch.rise() != null
           && seen.pile().bound() == null
-          && seen.pile().nature() != Pile.Nature.CLASSES) {
+          && seen.pile().nature() != Pile.Nature.CLASSES && seen.pile().nature() != Pile.Nature.UNFREED) {
         names.add(seen.pile().className());
       }
     }

@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.check;
 
+import io.leakchaser.tracker.watch.Level;
 import io.leakchaser.tracker.bounds.Bound;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.confirm.ExactLooks;
@@ -48,7 +49,7 @@ final class Reporter {
 
   private final Tracker tracker;
   private final Checker.Shared shared;
-  private final CheckOptions options;
+  private final PoolWatch pools; private final CheckOptions options;
   private final Supplier<List<Warning>> unmatchedPatterns;
 
   private @Nullable Judge judge;
@@ -58,7 +59,7 @@ final class Reporter {
   private double lastReportSeconds = Double.NEGATIVE_INFINITY;
   private boolean warnsOfUnmatched;
 
-  Reporter(Checker.Shared shared, CheckOptions options, Supplier<List<Warning>> unmatchedPatterns) {
+  Reporter(Checker.Shared shared, PoolWatch pools, CheckOptions options, Supplier<List<Warning>> unmatchedPatterns) { this.pools = pools;
     tracker = shared.tracker();
     this.shared = shared;
     this.options = options;
@@ -67,7 +68,7 @@ final class Reporter {
 
   private List<Judge.Judged> judge(
       Survey survey, Evidence.Occasion occasion, boolean snapshotIsFresh) {
-    judge = judge == null ? new Judge(shared, options) : judge;
+    judge = judge == null ? new Judge(shared, pools.levels, options) : judge;
     return judge.judge(survey, occasion, snapshotIsFresh, exitingThread);
   }
 
@@ -90,8 +91,7 @@ final class Reporter {
   }
 
   private boolean hasRoomToRead() {
-    return !shared.level().isNearlyFull()
-        && shared.level().max() - shared.level().live() > ROOM_TO_READ
+    return !shared.level().isNearlyFull() && pools.levels.fullest() < Level.NEARLY_FULL && shared.level().max() - shared.level().live() > ROOM_TO_READ
         && shared.level().lastsFor(SECONDS_TO_READ);
   }
 
@@ -223,7 +223,7 @@ final class Reporter {
     if (warnsOfUnmatched) {
       warnings.addAll(unmatchedPatterns.get());
     }
-    Report report = assemble(status, written, warnings);
+    Report report = pools.complete(assemble(status, written, warnings), trigger != Trigger.SIGNAL && !shared.level().isNearlyFull());
     lastFindings = report.findings();
     lastReportSeconds = now;
     return report;
@@ -279,7 +279,7 @@ final class Reporter {
     }
     return head.rule() != Rule.CLASS_LOADING
         && (bound == null || bound.kind() != Bound.Kind.LOADED_CLASSES)
-        && (pile.size().bytes() >= TRIVIAL_BYTES
+        && (pile.size().bytes() + pile.size().directBytes() >= TRIVIAL_BYTES
             || head.rule() == Rule.WATCHED
             || head.rule() == Rule.WITHDRAWN
             || (head.rule() != Rule.MADE_BY_OTHERS

@@ -43,7 +43,7 @@ final class Survey {
   private List<Warning> gapsOfCensus = List.of();
   private List<Warning> gapsOfSnapshot = List.of();
   private final Set<TransactionType> immortal = new LinkedHashSet<>();
-  private int descriptions;
+  
 
   Survey(Tracker tracker, CheckOptions options, @Nullable TestScope scope) {
     this.tracker = tracker;
@@ -61,19 +61,18 @@ final class Survey {
   }
 
   /** The records are those that the piles have marked. */
-  void sawPiles(List<Pile> piles, List<Tracked> records) {
+  List<Sighting> explain(List<Pile> piles, List<Tracked> records) {
     Samples samples = new Samples(records, judged());
+    return piles.stream().map(pile -> samples.explain(Evidence.Claim.GROWTH, pile).after(sightings.get(pile.key()))).toList();
+  }
+
+  void saw(List<Sighting> all) {
     Map<String, Sighting> seen = new LinkedHashMap<>();
-    for (Pile pile : piles) {
+    for (Sighting one : all) {
+      Pile pile = one.pile();
       Sighting earlier = sightings.get(pile.key());
       // The shortest path may change, and a finding must keep its id.
-      Pile placed =
-          earlier != null
-                  && isReported(pile.key())
-                  && !Objects.equals(pile.place().holder(), earlier.pile().place().holder())
-              ? pile.at(earlier.pile().place())
-              : pile;
-      seen.put(pile.key(), samples.explain(Evidence.Claim.GROWTH, placed).after(earlier));
+      seen.put(pile.key(), earlier != null && isReported(pile.key()) && !Objects.equals(pile.place().holder(), earlier.pile().place().holder()) ? one.with(pile.at(earlier.pile().place())) : one);
     }
     // A finding ends only when it is measured to have stopped, and not when one walk has missed it.
     sightings.forEach(
@@ -83,7 +82,7 @@ final class Survey {
           }
         });
     sightings = seen;
-    descriptions++;
+    
   }
 
   private boolean isReported(String key) {
@@ -140,9 +139,7 @@ final class Survey {
     immortal.add(identifiers);
   }
 
-  int descriptions() {
-    return descriptions;
-  }
+
 
   Collection<Sighting> piles() {
     return sightings.values();

@@ -68,8 +68,7 @@ public final class Samples {
             .filter(one -> !NativeAllocations.isBlock(one))
             .limit(MOST_MEMBERS)
             .toList(),
-        example instanceof Asserted assertion ? assertion : null,
-        blocks);
+        example instanceof Asserted assertion ? assertion : null, blocks, null);
   }
 
   /** Oldest first. */

@@ -24,7 +24,11 @@ public record Sighting(
     Evidence.Makers makers,
     List<Tracked> members,
     @Nullable Asserted assertion,
-    Blocks blocks) {
+    Blocks blocks, @Nullable Taken taken) {
+
+ /** What its objects have of a pool beside the heap, and the native library that asked for it. */
+ public record Taken(String pool, long amount, @Nullable String library) {}
+
 
   /** Memory and handles outside the heap. */
   public record Blocks(long blocks, long handles, long bytes, boolean estimated) {
@@ -38,12 +42,14 @@ public record Sighting(
   /** Of a dump, which has no samples. */
   public static Sighting of(Evidence.Claim claim, Pile pile) {
     return new Sighting(
-        claim, pile, List.of(), null, Evidence.Makers.UNKNOWN, List.of(), null, Blocks.NONE);
+        claim, pile, List.of(), null, Evidence.Makers.UNKNOWN, List.of(), null, Blocks.NONE, null);
   }
 
   public Sighting with(Pile other) {
-    return new Sighting(claim, other, stack, transaction, makers, members, assertion, blocks);
-  }
+    return new Sighting(claim, other, stack, transaction, makers, members, assertion, blocks, taken); }
+
+ /** The stack is that of the call that took it, if that is known. */
+ public Sighting with(Taken more, List<String> taking) { return new Sighting(claim, pile, taking.isEmpty() ? stack : taking, transaction, makers, members, assertion, blocks, more); }
 
   /** A stack stays good when the sample that gave it is no longer among those that a walk meets. */
   public Sighting after(@Nullable Sighting earlier) {
@@ -55,8 +61,6 @@ public record Sighting(
             earlier.stack,
             earlier.transaction,
             earlier.makers,
-            earlier.members,
-            assertion,
-            blocks);
+            earlier.members, assertion, blocks, taken);
   }
 }

@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.walk;
 
+import java.io.FileDescriptor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,14 +21,21 @@ public final class Addresses {
     this.sorted = sorted.clone();
   }
 
+  /** What stands for a file descriptor's number among the addresses. */
+  public static long ofDescriptor(long descriptor) { return LOWEST + descriptor; }
+
   void search(int number, Object object, LiveClass type) {
     for (int i = 0; sorted.length > 0 && i < type.longs.length; i++) {
-      long value = RawAccess.integral(object, type.longs[i], 'J');
-      int index = value < LOWEST ? -1 : Arrays.binarySearch(sorted, value);
-      if (index >= 0) {
-        owned.add(new Owned(index, number));
-      }
+      note(number, RawAccess.integral(object, type.longs[i], 'J'));
     }
+    if (sorted.length > 0 && object instanceof FileDescriptor) {
+      note(number, ofDescriptor(RawAccess.integral(object, RawAccess.UNSAFE.objectFieldOffset(FileDescriptor.class, "fd"), 'I')));
+    }
+  }
+
+  private void note(int number, long value) {
+    int index = value < LOWEST ? -1 : Arrays.binarySearch(sorted, value);
+    if (index >= 0) { owned.add(new Owned(index, number)); }
   }
 
   /** What the walk has found. */

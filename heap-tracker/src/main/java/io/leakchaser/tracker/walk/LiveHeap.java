@@ -90,7 +90,7 @@ public final class LiveHeap {
   }
 
   public Fields staticsOf(@Nullable Class<?> type) {
-    return type == null ? Fields.NOTHING : new StaticFields(classes(), type);
+    return type == null ? Fields.NOTHING : new LiveStatics(classes(), type);
   }
 
   public Class<?>[] loadedClasses() {
@@ -102,7 +102,7 @@ public final class LiveHeap {
    *
    * @throws CancellationException if the walk was cancelled, or its thread interrupted
    */
-  public Walked walk(Limits limits, Addresses addresses, Clock clock) {
+  public Walked walk(Limits limits, Clock clock, Addresses... addresses) {
     LiveClasses classes = classes();
     if (classes.unlink() > classes.all.size() / 4) {
       known.clear();

@@ -44,7 +44,7 @@ final class Walk {
 
   final LiveGraph graph;
   final Referents referents;
-  final Addresses addresses;
+  private final Addresses[] addresses;
   final List<Pending> virtualThreads = new ArrayList<>();
   private final LiveClasses classes;
   private final IdentityHashes hashes;
@@ -58,7 +58,7 @@ final class Walk {
   private boolean missedRegistries;
   int level = FIRST_LEVEL;
 
-  Walk(LiveGraph graph, IdentityHashes hashes, LiveHeap.Limits limits, Addresses addresses) {
+  Walk(LiveGraph graph, IdentityHashes hashes, LiveHeap.Limits limits, Addresses[] addresses) {
     this.graph = graph;
     this.hashes = hashes;
     this.limits = limits;
@@ -327,7 +327,7 @@ final class Walk {
 
   int add(Object object, LiveClass type) {
     int number = graph.add(object, type);
-    addresses.search(number, object, type);
+    for (Addresses wanted : addresses) { wanted.search(number, object, type); }
     if (object instanceof Class<?> loaded && !loaded.isPrimitive()) {
       LiveClass itself = classes.of(loaded);
       graph.setClass(number, itself);

@@ -31,7 +31,9 @@ public final class Schedule {
   /** A heap that would be full within this time is filling. */
   private static final double SOON_SECONDS = 60;
 
-  private final HeapLevel heap;
+  private static final double FULL_SOON = 0.6;
+
+ private final HeapLevel heap;
   private final double interval;
   private final double generosity;
   private double started = Double.NaN;
@@ -95,6 +97,11 @@ public final class Schedule {
     boolean fills = gain * SOON_SECONDS > (heap.max() - heap.live() - gain) * waited;
     double share = fills && !hasFinding ? SHARE_WHILE_THE_HEAP_FILLS : SHARE_WHILE_THE_HEAP_GROWS;
     return waited * share >= lastCost;
+  }
+
+  /** The share is how full the fullest pool beside the heap is, of those that gain notably. */
+  public boolean isDueByAPool(double now, double share, boolean hasFinding) {
+    return share > 0 && (now - lastEnd) * (share > FULL_SOON && !hasFinding ? SHARE_WHILE_THE_HEAP_FILLS : SHARE_WHILE_THE_HEAP_GROWS) >= lastCost;
   }
 
   /** To be called after every count, also one that failed. The cost is processor time. */

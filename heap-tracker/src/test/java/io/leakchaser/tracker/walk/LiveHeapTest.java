@@ -127,7 +127,7 @@ class LiveHeapTest {
   /** The walk asks now and then whether it is cancelled, which is when the heap can be changed. */
   private Reading count(BooleanSupplier meanwhile) {
     LiveHeap.Limits limits = new LiveHeap.Limits(ROOM, 1 << 24, 0, meanwhile);
-    try (LiveGraph graph = heap.walk(limits, new Addresses(), new Clock()).graph()) {
+    try (LiveGraph graph = heap.walk(limits, new Clock()).graph()) {
       assertThat(graph.size()).isLessThanOrEqualTo(ROOM + ROOM / 100);
       return new Census(SearchedHeap.ofWalk(graph, graph.collections(), graph.layout()), Map.of())
           .readings()

@@ -5,12 +5,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The static fields of a loaded class. One that is not initialised yet has only zeros. */
-final class StaticFields implements Fields {
+final class LiveStatics implements Fields {
   private final LiveClasses classes;
   private final Class<?> type;
   private final ClassFields.@Nullable Declared declared;
 
-  StaticFields(LiveClasses classes, Class<?> type) {
+  LiveStatics(LiveClasses classes, Class<?> type) {
     this.classes = classes;
     this.type = type;
     declared = RawAccess.UNSAFE.shouldBeInitialized(type) ? null : classes.reader.of(type, true);
