@@ -1,12 +1,11 @@
 package io.leakchaser.agent.checking;
 
-import io.leakchaser.tracker.pools.Pools;
-import io.leakchaser.agent.pools.ProcessPools;
 import io.leakchaser.agent.jvm.JdkAccess;
 import io.leakchaser.agent.jvm.JvmHeap;
 import io.leakchaser.agent.jvm.Log;
 import io.leakchaser.agent.monitoring.Monitoring;
 import io.leakchaser.agent.options.Options;
+import io.leakchaser.agent.pools.ProcessPools;
 import io.leakchaser.agent.tracking.Rewriting;
 import io.leakchaser.hook.LeakChaserLibrary;
 import io.leakchaser.instrumentation.causes.CodeCauseFinder;
@@ -19,6 +18,7 @@ import io.leakchaser.tracker.check.Trigger;
 import io.leakchaser.tracker.code.CauseFinder;
 import io.leakchaser.tracker.code.Inquiries;
 import io.leakchaser.tracker.explain.UseWatch;
+import io.leakchaser.tracker.pools.Pools;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.track.Tracker;
 import io.leakchaser.tracker.walk.WalkSelfTest;
@@ -88,7 +88,9 @@ public final class Checking implements CheckRunner.Parts {
                   early,
                   level,
                   useWatch,
-                  new Inquiries(new Causes(), rewriting), new Gauges(), inspection),
+                  new Inquiries(new Causes(), rewriting),
+                  new Gauges(),
+                  inspection),
               new CheckOptions(
                   options.strict(),
                   options.autoCheck(),
@@ -108,7 +110,11 @@ public final class Checking implements CheckRunner.Parts {
       try {
         return new ProcessPools(instrumentation, jdk, options.processLimit());
       } catch (IOException | ReflectiveOperationException e) {
-        tracker.warnings().add("pools-unseen", "Only the heap is watched, as this JDK's other pools cannot be read: " + e);
+        tracker
+            .warnings()
+            .add(
+                "pools-unseen",
+                "Only the heap is watched, as this JDK's other pools cannot be read: " + e);
         return null;
       }
     }

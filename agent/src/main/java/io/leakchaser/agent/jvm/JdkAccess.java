@@ -66,17 +66,24 @@ public final class JdkAccess {
     add.invoke(null, LAST_SHUTDOWN_SLOT, true, last);
   }
 
-  /** Runs what jcmd would. The usual way, the platform MBean server, would start JMX. */
+  /**
+   * Runs what jcmd would. The usual way, through a management bean, would load a hundred classes.
+   */
   String diagnosticCommand(String command) throws ReflectiveOperationException {
-    // Loads the native library.
-    Class.forName("com.sun.management.internal.PlatformMBeanProviderImpl");
     Class<?> commands = Class.forName("com.sun.management.internal.DiagnosticCommandImpl");
     open(commands.getModule(), commands.getPackageName());
-    Method instance = commands.getDeclaredMethod("getDiagnosticCommandMBean");
+    open(Object.class.getModule(), "jdk.internal.misc");
+    Method load = Runtime.class.getDeclaredMethod("loadLibrary0", Class.class, String.class);
     Method execute = commands.getDeclaredMethod("executeDiagnosticCommand", String.class);
-    instance.setAccessible(true);
+    load.setAccessible(true);
     execute.setAccessible(true);
-    return (String) execute.invoke(instance.invoke(null), command);
+    load.invoke(Runtime.getRuntime(), commands, "management_ext");
+    Class<?> unsafe = Class.forName("jdk.internal.misc.Unsafe");
+    Object bean =
+        unsafe
+            .getMethod("allocateInstance", Class.class)
+            .invoke(unsafe.getMethod("getUnsafe").invoke(null), commands);
+    return (String) execute.invoke(bean, command);
   }
 
   public void open(Module module, String packageName) {

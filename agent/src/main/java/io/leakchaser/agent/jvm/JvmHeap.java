@@ -10,6 +10,7 @@ import io.leakchaser.tracker.confirm.Snapshot;
 import io.leakchaser.tracker.suspect.Marker;
 import io.leakchaser.tracker.suspect.Suspect;
 import io.leakchaser.tracker.walk.LiveHeap;
+import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.ref.Reference;
 import java.util.Collection;
@@ -73,6 +74,11 @@ public final class JvmHeap implements Heap {
   public synchronized LiveHeap live() {
     if (live == null) {
       jdk.open(Object.class.getModule(), "jdk.internal.misc");
+      try {
+        CompilerDirective.add(jdk);
+      } catch (IOException | ReflectiveOperationException e) {
+        log.debug("The compiler's directive could not be added", e);
+      }
       live =
           library == null
               ? new LiveHeap(this, null, null)

@@ -1,6 +1,5 @@
 package io.leakchaser.agent.pools;
 
-import io.leakchaser.tracker.pools.Pools;
 import io.leakchaser.agent.jvm.JdkAccess;
 import io.leakchaser.hook.LeakChaserPools;
 import io.leakchaser.offheap.takers.TakerWatches;
@@ -10,6 +9,7 @@ import io.leakchaser.tracker.pools.CannotWatchException;
 import io.leakchaser.tracker.pools.KernelFiles;
 import io.leakchaser.tracker.pools.Mappings;
 import io.leakchaser.tracker.pools.PoolNames;
+import io.leakchaser.tracker.pools.Pools;
 import io.leakchaser.tracker.pools.ProcessMemory;
 import io.leakchaser.tracker.pools.ProcessMemory.Level;
 import io.leakchaser.tracker.pools.ProcessMemory.Part;

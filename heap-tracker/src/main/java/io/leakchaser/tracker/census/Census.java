@@ -1,7 +1,5 @@
 package io.leakchaser.tracker.census;
 
-import java.util.ArrayList;
-import java.util.List;
 import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.graph.IntTable;
@@ -10,8 +8,10 @@ import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.paths.PathTree;
 import io.leakchaser.tracker.paths.Roles;
 import io.leakchaser.tracker.paths.SearchedHeap;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -103,7 +103,9 @@ public final class Census {
     return readings;
   }
 
-  /** For each of these rows, the positions in the array of the objects whose paths lead through it. */
+  /**
+   * For each of these rows, the positions in the array of the objects whose paths lead through it.
+   */
   public Map<String, List<Integer>> marksByRow(Set<String> keys, int[] objects) {
     Map<String, List<Integer>> marks = new HashMap<>();
     for (int i = 0; i < objects.length; i++) {
@@ -171,7 +173,7 @@ public final class Census {
           weights != null && (edge == HeapGraph.ELEMENT || graph.classOf(parent) == type)
               ? graph.scale(parent)
               : 1;
-      weight = weightAt(above) * scale;
+      weight = weights == null || graph.isRare(type) ? 1 : weightAt(above) * scale;
       state =
           stateBelow(states.get(above) | (scale == 1 ? 0 : SAMPLED), parent, edge, object, weight);
     }

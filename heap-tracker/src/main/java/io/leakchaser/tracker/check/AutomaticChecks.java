@@ -20,6 +20,9 @@ public final class AutomaticChecks implements LiveCensus.Manner {
   /** Code that runs for the first time needs the heap to last for this long. */
   private static final double SECONDS_OF_A_FIRST_REPORT = 1.5;
 
+  /** With so many times the classes, what seemed a running program was still starting. */
+  private static final double MORE_CLASSES = 1.5;
+
   private static final int COUNTS_OF_A_HISTORY = 3;
   private static final double SECONDS_UNTIL_POOLS = 3;
 
@@ -39,7 +42,9 @@ public final class AutomaticChecks implements LiveCensus.Manner {
 
   private double firstCount = Double.NaN;
   private long walkBegan;
-  private double fullestAtLastReport; private boolean rehearsed;
+  private double fullestAtLastReport;
+  private int classesWhenYoung;
+  private boolean rehearsed;
   private boolean hasNewDescription;
 
   /** What the thread that runs these checks adds. */
@@ -73,7 +78,10 @@ public final class AutomaticChecks implements LiveCensus.Manner {
       return report();
     }
     // Not in a short run, nor so early that the management beans could disturb a server's start.
-    if (seconds() - firstCount >= SECONDS_UNTIL_POOLS || (seconds() >= SECONDS_UNTIL_POOLS && !tracker.startUp().hasLoadedLately())) { checker.pools.step(); }
+    if (seconds() - firstCount >= SECONDS_UNTIL_POOLS
+        || (seconds() >= SECONDS_UNTIL_POOLS && !tracker.startUp().hasLoadedLately())) {
+      checker.pools.step();
+    }
     hasNewDescription |= options.auto() && !heap.isNearlyFull() && checker.inquiries.count(false);
     if (isCountDue()) {
       count();
@@ -85,26 +93,44 @@ public final class AutomaticChecks implements LiveCensus.Manner {
     }
     boolean mayReport =
         seconds() - checker.reporter.lastReportSeconds() >= options.intervalSeconds();
-    return mayReport || isLastChance() || (checker.isAnyPoolNearlyFull() && checker.reporter.hasNews(survey)) ? report() : null;
+    return mayReport
+            || isLastChance()
+            || (checker.isAnyPoolNearlyFull() && checker.reporter.hasNews(survey))
+        ? report()
+        : null;
   }
 
-  private boolean isLastChance() { return checker.pools.levels.fullest() >= LAST_CHANCE && fullestAtLastReport < LAST_CHANCE && options.auto(); }
+  private boolean isLastChance() {
+    return checker.pools.levels.fullest() >= LAST_CHANCE
+        && fullestAtLastReport < LAST_CHANCE
+        && options.auto();
+  }
 
-private boolean isCountDue() {
+  private boolean isCountDue() {
     double now = seconds();
+    // Counts would slow a start-up down, and say little of it.
     boolean starting =
-        Double.isNaN(firstCount)
-            && now < Math.min(LONGEST_START_SECONDS, 2 * options.intervalSeconds());
-    boolean isIdle = starting && now >= 1 && !tracker.startUp().hasLoadedLately();
+        now < 1
+            || (tracker.startUp().hasLoadedLately()
+                && now < Math.min(LONGEST_START_SECONDS, 2 * options.intervalSeconds())
+                && tracker.clock().transactions() == 0);
     return (early.isRequested() && (early.isHolding() || schedule.isAffordable(now)))
-        || schedule.isDueByTheHeap(now, !checker.lastFindings().isEmpty()) || schedule.isDueByAPool(now, checker.pools.levels.fullestThatGains(), !checker.lastFindings().isEmpty()) || (isLastChance() && rehearsed)
-        || ((!starting || isIdle) && schedule.isDueByTheClock(now));
+        || schedule.isDueByTheHeap(now, !checker.lastFindings().isEmpty())
+        || schedule.isDueByAPool(
+            now, checker.pools.levels.fullestThatGains(), !checker.lastFindings().isEmpty())
+        || (isLastChance() && rehearsed)
+        || (!starting && schedule.isDueByTheClock(now));
   }
 
   private void count() {
     long began = jvm.workNanos();
     walkBegan = System.nanoTime();
     firstCount = Double.isNaN(firstCount) ? seconds() : firstCount;
+    if (tracker.startUp().ownClasses() > MORE_CLASSES * classesWhenYoung
+        && seconds() < LONGEST_START_SECONDS) {
+      classesWhenYoung = tracker.startUp().ownClasses();
+      schedule.beYoungAgain();
+    }
     boolean rises = false;
     early.guard(!rehearsed);
     try {
@@ -143,6 +169,11 @@ private boolean isCountDue() {
   }
 
   @Override
+  public boolean isAskedFor() {
+    return false;
+  }
+
+  @Override
   public void walked(long pausedNanos) {
     checker.stalls.ended(pausedNanos);
     early.walked(System.nanoTime() - walkBegan);
@@ -158,11 +189,13 @@ private boolean isCountDue() {
       return isTime && !early.isHolding() && heap.lastsFor(SECONDS_OF_A_FIRST_REPORT);
     }
     return survey.watches.anyRises()
-        || checker.isAnyPoolNearlyFull() || now - checker.reporter.lastReportSeconds() >= options.intervalSeconds();
+        || checker.isAnyPoolNearlyFull()
+        || now - checker.reporter.lastReportSeconds() >= options.intervalSeconds();
   }
 
   private Report report() {
-    hasNewDescription = false; fullestAtLastReport = checker.pools.levels.fullest();
+    hasNewDescription = false;
+    fullestAtLastReport = checker.pools.levels.fullest();
     return checker.reporter.ofProgram(survey, Trigger.AUTOMATIC);
   }
 

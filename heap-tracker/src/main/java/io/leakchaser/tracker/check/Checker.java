@@ -1,11 +1,10 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.watch.Level;
-import io.leakchaser.tracker.pools.Pools;
 import io.leakchaser.tracker.code.Inquiries;
 import io.leakchaser.tracker.confirm.ExactLooks;
 import io.leakchaser.tracker.confirm.Snapshot;
 import io.leakchaser.tracker.explain.UseWatch;
+import io.leakchaser.tracker.pools.Pools;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.run.Moment;
@@ -16,6 +15,7 @@ import io.leakchaser.tracker.suspect.Suspects;
 import io.leakchaser.tracker.track.TestScope;
 import io.leakchaser.tracker.track.Tracker;
 import io.leakchaser.tracker.watch.HeapLevel;
+import io.leakchaser.tracker.watch.Level;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -64,7 +64,8 @@ public final class Checker {
   final Survey survey;
   final LiveCensus census;
   final Reporter reporter;
-  final Inquiries inquiries; final PoolWatch pools;
+  final Inquiries inquiries;
+  final PoolWatch pools;
   private final @Nullable Inspection inspection;
 
   /** By their tokens. A test whose call throws never comes back for its verdict. */
@@ -78,7 +79,9 @@ public final class Checker {
       EarlyCounts early,
       HeapLevel level,
       UseWatch useWatch,
-      Inquiries inquiries, Supplier<@Nullable Pools> pools, @Nullable Inspection inspection) {}
+      Inquiries inquiries,
+      Supplier<@Nullable Pools> pools,
+      @Nullable Inspection inspection) {}
 
   public Checker(Shared shared, CheckOptions options, Supplier<List<Warning>> unmatchedPatterns) {
     tracker = shared.tracker();
@@ -90,7 +93,9 @@ public final class Checker {
     this.options = options;
     survey = new Survey(tracker, options, null);
     inspection = shared.inspection();
-    pools = new PoolWatch(shared.pools(), tracker); census = new LiveCensus(shared, pools); reporter = new Reporter(shared, pools, options, unmatchedPatterns);
+    pools = new PoolWatch(shared.pools(), tracker);
+    census = new LiveCensus(shared, pools);
+    reporter = new Reporter(shared, pools, options, unmatchedPatterns);
   }
 
   ExactLooks exactLooks() {
@@ -98,7 +103,8 @@ public final class Checker {
   }
 
   boolean isAnyPoolNearlyFull() {
-    return level.isNearlyFull() || pools.levels.fullest() >= Level.NEARLY_FULL; }
+    return level.isNearlyFull() || pools.levels.fullest() >= Level.NEARLY_FULL;
+  }
 
   /** With a leak test's token, it judges only what that test answers for. */
   public Report check(Trigger trigger, @Nullable Object test) {
@@ -117,9 +123,6 @@ public final class Checker {
     // The census comes first, as a collection of ours would clear references that it should see.
     if (!isDying) {
       census.count(survey, new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, () -> true));
-      if (census.isWorthRepeating()) {
-        census.count(survey, new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, () -> true));
-      }
     }
     lookExactly(survey, trigger == Trigger.SNAPSHOT_REQUEST);
     return reporter.ofProgram(survey, trigger);
@@ -205,7 +208,9 @@ public final class Checker {
   }
 
   /** Takes the counters and hooks out of the application's code. */
-  public void stop() { pools.stop(); inquiries.forget();
+  public void stop() {
+    pools.stop();
+    inquiries.forget();
   }
 
   /** The findings of the latest report on the whole program. */
@@ -239,6 +244,11 @@ public final class Checker {
     @Override
     public boolean isCancelled() {
       return System.nanoTime() - began > mostNanos;
+    }
+
+    @Override
+    public boolean isAskedFor() {
+      return true;
     }
 
     @Override

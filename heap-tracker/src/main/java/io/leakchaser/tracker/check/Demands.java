@@ -1,17 +1,18 @@
 package io.leakchaser.tracker.check;
 
+import io.leakchaser.tracker.census.Pile;
+import io.leakchaser.tracker.explain.Sighting;
+import io.leakchaser.tracker.pools.PoolNames;
+import io.leakchaser.tracker.verdict.Evidence;
+import io.leakchaser.tracker.watch.Level;
+import io.leakchaser.tracker.watch.PoolLevels;
+import io.leakchaser.tracker.watch.Rise;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import io.leakchaser.tracker.verdict.Evidence;
-import io.leakchaser.tracker.watch.Level;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.leakchaser.tracker.census.Pile;
-import io.leakchaser.tracker.watch.PoolLevels;
-import io.leakchaser.tracker.pools.PoolNames;
-import io.leakchaser.tracker.watch.Rise;
-import io.leakchaser.tracker.explain.Sighting;
+
 /** Tells which pool a pile will exhaust first, and how much of that it has. */
 final class Demands {
   /** How much of a pool a pile has. */
@@ -28,7 +29,8 @@ final class Demands {
     Pile pile = seen.pile();
     Sighting.Taken taken = seen.taken();
     if (seen.blocks().areAny()) {
-      return new Demand(pools.level(PoolNames.MALLOC), pile.size().bytes() + Math.max(1, seen.blocks().bytes()));
+      return new Demand(
+          pools.level(PoolNames.MALLOC), pile.size().bytes() + Math.max(1, seen.blocks().bytes()));
     }
     List<Demand> demands = new ArrayList<>();
     if (taken != null) {
@@ -43,7 +45,11 @@ final class Demands {
         // Nothing tells one class's size, so the pile is taken to have what the pool has gained.
         Level metaspace = pools.level(PoolNames.METASPACE);
         double since = rise.to().at().seconds() - rise.seconds() / 2;
-        demands.add(new Demand(metaspace, Math.min(metaspace.used(), Math.round(2 * metaspace.gainSince(since) / rise.share()))));
+        demands.add(
+            new Demand(
+                metaspace,
+                Math.min(
+                    metaspace.used(), Math.round(2 * metaspace.gainSince(since) / rise.share()))));
       }
     }
     return Collections.max(demands, Comparator.comparingDouble(Demand::shareOfTheRoom));

@@ -7,8 +7,6 @@ import io.leakchaser.tracker.walk.LiveHeap;
 public interface Heap extends StoppedHeap, LiveHeap.LoadedClasses {
   LiveHeap live();
 
- 
-
   /** The processor time of the calling thread or, where that cannot be told, the time of day. */
   long workNanos();
 

@@ -1,15 +1,14 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.watch.PoolLevels;
 import io.leakchaser.tracker.bounds.Bound;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Piles;
 import io.leakchaser.tracker.explain.Sighting;
-import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.verdict.Bug;
 import io.leakchaser.tracker.verdict.Evidence;
 import io.leakchaser.tracker.verdict.Verdict;
 import io.leakchaser.tracker.watch.Level;
+import io.leakchaser.tracker.watch.PoolLevels;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,9 +29,11 @@ final class Judge {
   private final CheckOptions options;
   private final Checker.Shared shared;
 
-  private final PoolLevels pools; private final DeclaredBounds bounds;
+  private final PoolLevels pools;
+  private final DeclaredBounds bounds;
 
-  Judge(Checker.Shared shared, PoolLevels pools, CheckOptions options) { this.pools = pools;
+  Judge(Checker.Shared shared, PoolLevels pools, CheckOptions options) {
+    this.pools = pools;
     this.shared = shared;
     this.options = options;
 
@@ -92,10 +93,13 @@ final class Judge {
       String exitingThread) {
     Evidence.Growth growth = Evidence.Growth.of(survey.watches, seen.pile().key());
     Pile pile = seen.pile();
-    Demands.Demand demand = Demands.first(seen, growth.rise() == null ? growth.reported() : growth.rise(), heap, pools);
+    Demands.Demand demand =
+        Demands.first(seen, growth.rise() == null ? growth.reported() : growth.rise(), heap, pools);
     // Beside other tests, only a sample shows that the growth is this test's.
     boolean isUnproven =
-        seen.makers() == Evidence.Makers.UNKNOWN && seen.taken() == null && (options.strict() || (survey.scope != null && !survey.scope.isAlone()));
+        seen.makers() == Evidence.Makers.UNKNOWN
+            && seen.taken() == null
+            && (options.strict() || (survey.scope != null && !survey.scope.isAlone()));
     return new Evidence(
         new Evidence.Holder(
             seen.claim(),

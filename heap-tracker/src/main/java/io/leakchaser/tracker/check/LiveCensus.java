@@ -1,6 +1,5 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.walk.Addresses;
 import io.leakchaser.tracker.census.Census;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Piles;
@@ -12,11 +11,13 @@ import io.leakchaser.tracker.offheap.NativeAllocations;
 import io.leakchaser.tracker.paths.FrameStrings;
 import io.leakchaser.tracker.paths.SearchedHeap;
 import io.leakchaser.tracker.run.Moment;
+import io.leakchaser.tracker.run.Stalls;
 import io.leakchaser.tracker.run.Warning;
 import io.leakchaser.tracker.track.Asserted;
 import io.leakchaser.tracker.track.Tracked;
 import io.leakchaser.tracker.track.Tracker;
 import io.leakchaser.tracker.verdict.Evidence;
+import io.leakchaser.tracker.walk.Addresses;
 import io.leakchaser.tracker.walk.LiveGraph;
 import io.leakchaser.tracker.walk.LiveHeap;
 import io.leakchaser.tracker.watch.HeapLevel;
@@ -35,8 +36,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts the live heap while the application runs, and adds the result to a survey. */
 final class LiveCensus {
-  /** Enough for the narrow part of most programs. A larger walk would only be rarer. */
-  private static final int USUAL_OBJECTS = 250_000;
+  // How many objects a walk takes of the large structures. More would only make it rarer.
+  private static final int SAMPLED_UNASKED = 50_000;
+  private static final int SAMPLED_WHEN_ASKED = 250_000;
 
   // What a walk's tables may take: of the agent's 48 MB, and of its 2% of the heap's maximum.
   private static final long TABLE_BYTES = 16 << 20;
@@ -66,6 +68,8 @@ final class LiveCensus {
     /** How long all threads may be stopped to read their variables. */
     long pauseNanos();
 
+    boolean isAskedFor();
+
     boolean isCancelled();
 
     /** The walk is over, and has stopped all threads for so long. */
@@ -78,24 +82,20 @@ final class LiveCensus {
   private final Tracker tracker;
   private final Heap heap;
   private final HeapLevel level;
-  private final Inquiries inquiries; private final PoolWatch pools;
+  private final Inquiries inquiries;
+  private final PoolWatch pools;
   private final @Nullable Inspection inspection;
-  private boolean isWorthRepeating;
-  private int objects = USUAL_OBJECTS;
+
   private int walksByOwnLocals;
   private boolean describedLast;
 
-  LiveCensus(Checker.Shared shared, PoolWatch pools) { this.pools = pools;
+  LiveCensus(Checker.Shared shared, PoolWatch pools) {
+    this.pools = pools;
     inquiries = shared.inquiries();
     tracker = shared.tracker();
     heap = shared.heap();
     level = shared.level();
     inspection = shared.inspection();
-  }
-
-  /** Whether another census at once would see what the last one missed. */
-  boolean isWorthRepeating() {
-    return isWorthRepeating;
   }
 
   /** Whether the last walk went by the variables that the threads had read themselves. */
@@ -117,7 +117,10 @@ final class LiveCensus {
     long began = heap.workNanos();
     UnfreedBlocks blocks = new UnfreedBlocks(tracker, inspection);
 
-    Takers takers = survey.scope == null ? pools.takers() : new Takers(); Addresses handles = takers.addresses(); LiveHeap.Walked walked = heap.live().walk(limits(manner), tracker.clock(), blocks.addresses(), handles);
+    Takers takers = survey.scope == null ? pools.takers() : new Takers();
+    Addresses handles = takers.addresses();
+    LiveHeap.Walked walked =
+        heap.live().walk(limits(manner), tracker.clock(), blocks.addresses(), handles);
     try (LiveGraph graph = walked.graph()) {
       Moment at = graph.timeline().middle();
       manner.walked(walked.pausedNanos());
@@ -127,15 +130,22 @@ final class LiveCensus {
               SearchedHeap.ofWalk(graph, graph.collections(), graph.layout()),
               threadOrigins(graph));
       Map<String, Reading> readings = census.readings();
-      blocks.addReadings(readings, graph.isSampled()); takers.addReadings(readings);
+      blocks.addReadings(readings, graph.isSampled());
+      takers.addReadings(readings);
       walksByOwnLocals = walked.hasAllRoots() ? 0 : walksByOwnLocals + 1;
       survey.watches.record(
-          graph.timeline(), readings, walked.hasNarrowPart() && walksByOwnLocals != 1);
-      survey.setGapsOfCensus(gaps(walked));
+          graph.timeline(),
+          readings,
+          walked.coverage() == LiveHeap.Coverage.NARROW_PART && walksByOwnLocals != 1);
+
       if (survey.scope == null) {
-        level.counted(at, census.liveBytes()); pools.levels.counted();
+        level.counted(at, census.liveBytes());
+        pools.levels.counted();
       }
-      if (manner.wantsDescription()) {
+      // The next walk has the variables that this one has asked the threads for.
+      if ((walksByOwnLocals != 1 || manner.isAskedFor() || level.isNearlyFull())
+          && manner.wantsDescription()) {
+        survey.setGapsOfCensus(gaps(walked));
         describe(survey, census, graph, blocks, takers, handles.owned());
       }
       heap.debug(
@@ -156,14 +166,19 @@ final class LiveCensus {
               + (heap.workNanos() - walkedAt) / 1_000_000
               + " ms"
               + (describedLast ? ", and described them" : "")
-              + (walked.hasNarrowPart() ? "" : ", without all of the narrow part"));
+              + (walked.coverage() == LiveHeap.Coverage.NARROW_PART
+                  ? ""
+                  : ", without all of the narrow part"));
     }
   }
 
   private LiveHeap.Limits limits(Manner manner) {
     long max = level.max();
-    objects = Math.min(objects, mostObjects());
-    long fitting = Math.max(USUAL_OBJECTS / 4, (max - level.live()) / HEAP_BYTES_FOR_EACH_OBJECT);
+    long objects =
+        Math.min(
+            MOST_OBJECTS,
+            (TABLE_BYTES + (long) (TABLE_SHARE * max)) / LiveGraph.BYTES_FOR_EACH_OBJECT);
+    long fitting = Math.max(SAMPLED_UNASKED, (max - level.live()) / HEAP_BYTES_FOR_EACH_OBJECT);
 
     BooleanSupplier cancelled =
         new BooleanSupplier() {
@@ -177,6 +192,9 @@ final class LiveCensus {
     }
     return new LiveHeap.Limits(
         (int) Math.min(objects, fitting),
+        manner.isAskedFor() && manner.pauseNanos() > Stalls.SECOND
+            ? SAMPLED_WHEN_ASKED
+            : SAMPLED_UNASKED,
         (int)
             Math.min(
                 2L * MOST_OBJECTS, (HASH_BYTES + (long) (HASH_SHARE * max)) / BYTES_FOR_EACH_HASH),
@@ -184,17 +202,10 @@ final class LiveCensus {
         cancelled);
   }
 
-  private int mostObjects() {
-    long bytes = TABLE_BYTES + (long) (TABLE_SHARE * level.max());
-    return (int) Math.min(MOST_OBJECTS, bytes / LiveGraph.BYTES_FOR_EACH_OBJECT);
-  }
-
   private List<Warning> gaps(LiveHeap.Walked walked) {
     List<Warning> gaps = new ArrayList<>();
-    isWorthRepeating = !walked.hasNarrowPart() && objects < mostObjects();
-    if (!walked.hasNarrowPart()) {
+    if (walked.coverage() == LiveHeap.Coverage.LITTLE) {
       gaps.add(NARROW_PART_UNSEEN);
-      objects *= 2;
     }
     if (walksByOwnLocals == 1) {
       gaps.add(LOCALS_UNSEEN);
@@ -215,18 +226,27 @@ final class LiveCensus {
     return origins;
   }
 
-  private void describe(Survey survey, Census census, LiveGraph graph, UnfreedBlocks blocks, Takers takers, List<Addresses.Owned> handles) {
+  private void describe(
+      Survey survey,
+      Census census,
+      LiveGraph graph,
+      UnfreedBlocks blocks,
+      Takers takers,
+      List<Addresses.Owned> handles) {
     List<Tracked> records = tracker.ledger().all();
     records.removeIf(record -> NativeAllocations.isBlock(record) || record instanceof Asserted);
     int[] marked =
-        IntStream.concat(records.stream().mapToInt(graph::referentOf), blocks.owners()).toArray();
+        IntStream.concat(IntStream.of(graph.referentsOf(records)), blocks.owners()).toArray();
     records.addAll(blocks.owned());
     Piles.Wanted wanted = survey.wanted();
     List<Pile> piles = new ArrayList<>(Piles.of(census, wanted, marked));
     inquiries.see(piles, wanted.growing().keySet(), census.heap, graph, heap.live());
     piles.addAll(blocks.piles(records));
-    Map<String, List<Integer>> owners = census.marksByRow( wanted.growing().keySet(), handles.stream().mapToInt(Addresses.Owned::owner).toArray());
-    owners.replaceAll((key, marks) -> marks.stream().map(mark -> handles.get(mark).index()).toList());
+    Map<String, List<Integer>> owners =
+        census.marksByRow(
+            wanted.growing().keySet(), handles.stream().mapToInt(Addresses.Owned::owner).toArray());
+    owners.replaceAll(
+        (key, marks) -> marks.stream().map(mark -> handles.get(mark).index()).toList());
     survey.saw(takers.join(survey.explain(piles, records), owners, survey.watches));
     tracker.regions().types().stream()
         .filter(
@@ -247,7 +267,8 @@ final class LiveCensus {
           && watch != null
           && watch.rise() != null
           && seen.pile().bound() == null
-          && seen.pile().nature() != Pile.Nature.CLASSES && seen.pile().nature() != Pile.Nature.UNFREED) {
+          && seen.pile().nature() != Pile.Nature.CLASSES
+          && seen.pile().nature() != Pile.Nature.UNFREED) {
         names.add(seen.pile().className());
       }
     }

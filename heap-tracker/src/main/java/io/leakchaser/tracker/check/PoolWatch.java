@@ -2,29 +2,31 @@ package io.leakchaser.tracker.check;
 
 import io.leakchaser.tracker.pools.Advice;
 import io.leakchaser.tracker.pools.CannotWatchException;
-import java.util.HashMap;
-import io.leakchaser.tracker.watch.Level;
-import java.util.List;
-import java.util.Map;
-import io.leakchaser.tracker.run.Moment;
-import org.jspecify.annotations.Nullable;
-import io.leakchaser.tracker.watch.PoolLevels;
 import io.leakchaser.tracker.pools.PoolNames;
 import io.leakchaser.tracker.pools.Pools;
 import io.leakchaser.tracker.pools.ProcessMemory;
-import io.leakchaser.tracker.report.Report;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import io.leakchaser.tracker.pools.TakerWatch;
-import io.leakchaser.tracker.track.Tracker;
+import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.run.Moment;
 import io.leakchaser.tracker.run.Warning;
+import io.leakchaser.tracker.track.Tracker;
+import io.leakchaser.tracker.watch.Level;
+import io.leakchaser.tracker.watch.PoolLevels;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Reads the pools' sizes and, for as long as one rises, finds who takes from it. */
 final class PoolWatch {
   private static final double SECONDS_BETWEEN_READINGS = 1;
   private static final double SECONDS_BETWEEN_ADVICE = 15;
 
   /** The gain that is worth looking for the takers of each pool that has any. */
-  private static final Map<String, Long> NOTABLE = Map.of(PoolNames.MALLOC, 12L << 20, PoolNames.DIRECT, 12L << 20, PoolNames.DESCRIPTORS, 60L);
+  private static final Map<String, Long> NOTABLE =
+      Map.of(PoolNames.MALLOC, 12L << 20, PoolNames.DIRECT, 12L << 20, PoolNames.DESCRIPTORS, 60L);
 
   /** A watch ends when its pool has not gained a part of that in the second half of it. */
   private static final int PARTS_TO_GO_ON = 4;
@@ -80,7 +82,10 @@ final class PoolWatch {
       } catch (CannotWatchException e) {
         giveUp(pool, e);
       }
-    } else if (watching != null && now - watching.since() >= SHORTEST_WATCH_SECONDS && levels.keptGain(pool, (watching.since() + now) / 2) < notable / PARTS_TO_GO_ON && levels.fullest() < Level.NEARLY_FULL) {
+    } else if (watching != null
+        && now - watching.since() >= SHORTEST_WATCH_SECONDS
+        && levels.keptGain(pool, (watching.since() + now) / 2) < notable / PARTS_TO_GO_ON
+        && levels.fullest() < Level.NEARLY_FULL) {
       open.remove(pool).watch().close();
       closedAt.put(pool, now);
     }
@@ -91,7 +96,15 @@ final class PoolWatch {
     closedAt.put(pool, tracker.clock().seconds());
     // The JDK's own buffers are found by their holder.
     if (!pool.equals(PoolNames.DIRECT) && levels.level(pool).isNearlyFull()) {
-      tracker.warnings().add("takers-unseen", "The pool " + pool + " is filling, but who takes from it cannot be found, as " + reason.getMessage() + ".");
+      tracker
+          .warnings()
+          .add(
+              "takers-unseen",
+              "The pool "
+                  + pool
+                  + " is filling, but who takes from it cannot be found, as "
+                  + reason.getMessage()
+                  + ".");
     }
   }
 
@@ -100,7 +113,8 @@ final class PoolWatch {
     Takers takers = new Takers();
     for (Map.Entry<String, Open> watching : List.copyOf(open.entrySet())) {
       try {
-        takers.add(watching.getKey(), watching.getValue().watch().poll(), watching.getValue().since());
+        takers.add(
+            watching.getKey(), watching.getValue().watch().poll(), watching.getValue().since());
       } catch (CannotWatchException e) {
         giveUp(watching.getKey(), e);
       }
@@ -113,9 +127,15 @@ final class PoolWatch {
     Pools measured = mayStart ? pools() : pools;
     ProcessMemory memory = measured == null ? null : measured.memory();
     // The heap that would fit shrinks as a leak beside it grows.
-    boolean leaksBeside = report.findings().stream().anyMatch(one -> !one.pool().equals(PoolNames.HEAP));
-    Stream<Warning> advice = advice(memory).stream().filter(one -> !leaksBeside).map(one -> new Warning(one.code(), one.message()));
-    return report.withProcess(memory).withWarnings(Stream.concat(report.warnings().stream(), advice).toList());
+    boolean leaksBeside =
+        report.findings().stream().anyMatch(one -> !one.pool().equals(PoolNames.HEAP));
+    Stream<Warning> advice =
+        advice(memory).stream()
+            .filter(one -> !leaksBeside)
+            .map(one -> new Warning(one.code(), one.message()));
+    return report
+        .withProcess(memory)
+        .withWarnings(Stream.concat(report.warnings().stream(), advice).toList());
   }
 
   private List<Advice> advice(@Nullable ProcessMemory memory) {

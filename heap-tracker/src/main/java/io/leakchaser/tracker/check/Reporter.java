@@ -1,6 +1,5 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.watch.Level;
 import io.leakchaser.tracker.bounds.Bound;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.confirm.ExactLooks;
@@ -21,6 +20,7 @@ import io.leakchaser.tracker.verdict.Bug;
 import io.leakchaser.tracker.verdict.Evidence;
 import io.leakchaser.tracker.verdict.Rule;
 import io.leakchaser.tracker.verdict.Verdict;
+import io.leakchaser.tracker.watch.Level;
 import io.leakchaser.tracker.watch.Rise;
 import io.leakchaser.tracker.watch.Watch;
 import io.leakchaser.tracker.watch.Watches;
@@ -49,7 +49,8 @@ final class Reporter {
 
   private final Tracker tracker;
   private final Checker.Shared shared;
-  private final PoolWatch pools; private final CheckOptions options;
+  private final PoolWatch pools;
+  private final CheckOptions options;
   private final Supplier<List<Warning>> unmatchedPatterns;
 
   private @Nullable Judge judge;
@@ -59,7 +60,12 @@ final class Reporter {
   private double lastReportSeconds = Double.NEGATIVE_INFINITY;
   private boolean warnsOfUnmatched;
 
-  Reporter(Checker.Shared shared, PoolWatch pools, CheckOptions options, Supplier<List<Warning>> unmatchedPatterns) { this.pools = pools;
+  Reporter(
+      Checker.Shared shared,
+      PoolWatch pools,
+      CheckOptions options,
+      Supplier<List<Warning>> unmatchedPatterns) {
+    this.pools = pools;
     tracker = shared.tracker();
     this.shared = shared;
     this.options = options;
@@ -91,7 +97,9 @@ final class Reporter {
   }
 
   private boolean hasRoomToRead() {
-    return !shared.level().isNearlyFull() && pools.levels.fullest() < Level.NEARLY_FULL && shared.level().max() - shared.level().live() > ROOM_TO_READ
+    return !shared.level().isNearlyFull()
+        && pools.levels.fullest() < Level.NEARLY_FULL
+        && shared.level().max() - shared.level().live() > ROOM_TO_READ
         && shared.level().lastsFor(SECONDS_TO_READ);
   }
 
@@ -223,7 +231,10 @@ final class Reporter {
     if (warnsOfUnmatched) {
       warnings.addAll(unmatchedPatterns.get());
     }
-    Report report = pools.complete(assemble(status, written, warnings), trigger != Trigger.SIGNAL && !shared.level().isNearlyFull());
+    Report report =
+        pools.complete(
+            assemble(status, written, warnings),
+            trigger != Trigger.SIGNAL && !shared.level().isNearlyFull());
     lastFindings = report.findings();
     lastReportSeconds = now;
     return report;

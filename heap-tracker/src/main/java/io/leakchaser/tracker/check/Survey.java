@@ -43,7 +43,6 @@ final class Survey {
   private List<Warning> gapsOfCensus = List.of();
   private List<Warning> gapsOfSnapshot = List.of();
   private final Set<TransactionType> immortal = new LinkedHashSet<>();
-  
 
   Survey(Tracker tracker, CheckOptions options, @Nullable TestScope scope) {
     this.tracker = tracker;
@@ -63,7 +62,9 @@ final class Survey {
   /** The records are those that the piles have marked. */
   List<Sighting> explain(List<Pile> piles, List<Tracked> records) {
     Samples samples = new Samples(records, judged());
-    return piles.stream().map(pile -> samples.explain(Evidence.Claim.GROWTH, pile).after(sightings.get(pile.key()))).toList();
+    return piles.stream()
+        .map(pile -> samples.explain(Evidence.Claim.GROWTH, pile).after(sightings.get(pile.key())))
+        .toList();
   }
 
   void saw(List<Sighting> all) {
@@ -72,7 +73,13 @@ final class Survey {
       Pile pile = one.pile();
       Sighting earlier = sightings.get(pile.key());
       // The shortest path may change, and a finding must keep its id.
-      seen.put(pile.key(), earlier != null && isReported(pile.key()) && !Objects.equals(pile.place().holder(), earlier.pile().place().holder()) ? one.with(pile.at(earlier.pile().place())) : one);
+      seen.put(
+          pile.key(),
+          earlier != null
+                  && isReported(pile.key())
+                  && !Objects.equals(pile.place().holder(), earlier.pile().place().holder())
+              ? one.with(pile.at(earlier.pile().place()))
+              : one);
     }
     // A finding ends only when it is measured to have stopped, and not when one walk has missed it.
     sightings.forEach(
@@ -82,7 +89,6 @@ final class Survey {
           }
         });
     sightings = seen;
-    
   }
 
   private boolean isReported(String key) {
@@ -138,8 +144,6 @@ final class Survey {
   void sawAlive(TransactionType identifiers) {
     immortal.add(identifiers);
   }
-
-
 
   Collection<Sighting> piles() {
     return sightings.values();

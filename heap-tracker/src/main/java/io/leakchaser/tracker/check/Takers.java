@@ -1,23 +1,24 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.walk.Addresses;
-import java.util.ArrayList;
+import io.leakchaser.tracker.census.Pile;
+import io.leakchaser.tracker.census.Reading;
+import io.leakchaser.tracker.explain.Sighting;
 import io.leakchaser.tracker.offheap.Block;
-import java.util.Comparator;
+import io.leakchaser.tracker.offheap.Origins;
+import io.leakchaser.tracker.pools.PoolNames;
+import io.leakchaser.tracker.pools.Taker;
 import io.leakchaser.tracker.verdict.Evidence;
+import io.leakchaser.tracker.walk.Addresses;
+import io.leakchaser.tracker.watch.Watch;
+import io.leakchaser.tracker.watch.Watches;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import io.leakchaser.tracker.offheap.Origins;
-import io.leakchaser.tracker.census.Pile;
-import io.leakchaser.tracker.pools.PoolNames;
-import io.leakchaser.tracker.census.Reading;
-import io.leakchaser.tracker.explain.Sighting;
-import io.leakchaser.tracker.pools.Taker;
-import java.util.function.ToLongFunction;
 import java.util.TreeMap;
-import io.leakchaser.tracker.watch.Watch;
-import io.leakchaser.tracker.watch.Watches;
+import java.util.function.ToLongFunction;
+
 /**
  * Who has taken from the pools beside the heap, during one census. Each taker is a row. One whose
  * blocks, descriptors or buffers a growing pile owns is told as a part of that pile.
@@ -46,7 +47,11 @@ final class Takers {
       Row row = new Row(pool, taker, since);
       if (row.amount().value() >= (ofDescriptors ? FEWEST_DESCRIPTORS : LEAST_BYTES)) {
         rows.add(row);
-        taker.handles().forEach(handle -> byHandle.put(ofDescriptors ? Addresses.ofDescriptor(handle) : handle, row));
+        taker
+            .handles()
+            .forEach(
+                handle ->
+                    byHandle.put(ofDescriptors ? Addresses.ofDescriptor(handle) : handle, row));
       }
     }
   }
@@ -63,7 +68,12 @@ final class Takers {
   void addReadings(Map<String, Reading> readings) {
     for (Row row : rows) {
       Taker.Amount amount = row.amount();
-      readings.put(row.key(), Reading.of(Math.round(amount.value()), Math.round(row.taker().bytes().value()), (float) (amount.error() / amount.value())));
+      readings.put(
+          row.key(),
+          Reading.of(
+              Math.round(amount.value()),
+              Math.round(row.taker().bytes().value()),
+              (float) (amount.error() / amount.value())));
     }
   }
 
@@ -80,13 +90,34 @@ final class Takers {
         // The pool's own chunks grow with what is not released.
         all.removeIf(one -> one.pile().key().contains(".buffer.Pool"));
       }
-      ToLongFunction<Sighting> hits = one -> row.pool().equals(PoolNames.DIRECT)
-          ? one.pile().className().contains("ByteBuf") && !one.pile().className().startsWith("java.") ? one.pile().count() : 0
-          : owners.getOrDefault(one.pile().key(), List.of()).stream().filter(index -> byIndex.get(index).equals(row)).count();
-      Sighting owner = all.stream().filter(one -> hits.applyAsLong(one) > 0 && Evidence.Growth.of(watches, one.pile().key()).rise() != null).max(Comparator.comparingLong(hits)).orElse(null);
+      ToLongFunction<Sighting> hits =
+          one ->
+              row.pool().equals(PoolNames.DIRECT)
+                  ? one.pile().className().contains("ByteBuf")
+                          && !one.pile().className().startsWith("java.")
+                      ? one.pile().count()
+                      : 0
+                  : owners.getOrDefault(one.pile().key(), List.of()).stream()
+                      .filter(index -> byIndex.get(index).equals(row))
+                      .count();
+      Sighting owner =
+          all.stream()
+              .filter(
+                  one ->
+                      hits.applyAsLong(one) > 0
+                          && Evidence.Growth.of(watches, one.pile().key()).rise() != null)
+              .max(Comparator.comparingLong(hits))
+              .orElse(null);
       if (owner != null) {
-        all.set(all.indexOf(owner), owned(owner, row, Objects.requireNonNull(watches.get(owner.pile().key()))));
-      } else if (all.stream().noneMatch(one -> one.pile().nature() == Pile.Nature.UNFREED && one.taken() == null && Origins.of(one.stack()).equals(Origins.of(row.taker().stack())))) {
+        all.set(
+            all.indexOf(owner),
+            owned(owner, row, Objects.requireNonNull(watches.get(owner.pile().key()))));
+      } else if (all.stream()
+          .noneMatch(
+              one ->
+                  one.pile().nature() == Pile.Nature.UNFREED
+                      && one.taken() == null
+                      && Origins.of(one.stack()).equals(Origins.of(row.taker().stack())))) {
         all.add(ownerless(row));
       }
     }
@@ -99,18 +130,34 @@ final class Takers {
     double newer = Math.max(1, entries - watch.entriesAt(row.since()));
     long amount = Math.round(row.amount().value() * Math.max(1, entries / newer));
     Sighting.Taken known = owner.taken();
-    return known == null ? owner.with(taken(row, amount), row.taker().stack())
-        : known.pool().equals(row.pool()) ? owner.with(new Sighting.Taken(known.pool(), known.amount() + amount, known.library()), owner.stack()) : owner;
+    return known == null
+        ? owner.with(taken(row, amount), row.taker().stack())
+        : known.pool().equals(row.pool())
+            ? owner.with(
+                new Sighting.Taken(known.pool(), known.amount() + amount, known.library()),
+                owner.stack())
+            : owner;
   }
 
   private static Sighting ownerless(Row row) {
-    String className = switch (row.pool()) {
-      case PoolNames.DESCRIPTORS -> "file descriptor";
-      case PoolNames.DIRECT -> "pooled buffer";
-      default -> Block.NAME;
-    };
-    Pile pile = new Pile(row.key(), Pile.Nature.UNFREED, className, Math.round(row.taker().count().value()), new Pile.Size(row.key(), 0, 0, row.amount().error() > 0), Pile.Place.UNKNOWN, null, Pile.Marked.none());
-    return Sighting.of(Evidence.Claim.GROWTH, pile).with(taken(row, Math.round(row.amount().value())), row.taker().stack());
+    String className =
+        switch (row.pool()) {
+          case PoolNames.DESCRIPTORS -> "file descriptor";
+          case PoolNames.DIRECT -> "pooled buffer";
+          default -> Block.NAME;
+        };
+    Pile pile =
+        new Pile(
+            row.key(),
+            Pile.Nature.UNFREED,
+            className,
+            Math.round(row.taker().count().value()),
+            new Pile.Size(row.key(), 0, 0, row.amount().error() > 0),
+            Pile.Place.UNKNOWN,
+            null,
+            Pile.Marked.none());
+    return Sighting.of(Evidence.Claim.GROWTH, pile)
+        .with(taken(row, Math.round(row.amount().value())), row.taker().stack());
   }
 
   private static Sighting.Taken taken(Row row, long amount) {

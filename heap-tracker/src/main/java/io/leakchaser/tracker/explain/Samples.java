@@ -68,7 +68,9 @@ public final class Samples {
             .filter(one -> !NativeAllocations.isBlock(one))
             .limit(MOST_MEMBERS)
             .toList(),
-        example instanceof Asserted assertion ? assertion : null, blocks, null);
+        example instanceof Asserted assertion ? assertion : null,
+        blocks,
+        null);
   }
 
   /** Oldest first. */

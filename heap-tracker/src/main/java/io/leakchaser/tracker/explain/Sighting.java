@@ -24,11 +24,11 @@ public record Sighting(
     Evidence.Makers makers,
     List<Tracked> members,
     @Nullable Asserted assertion,
-    Blocks blocks, @Nullable Taken taken) {
+    Blocks blocks,
+    @Nullable Taken taken) {
 
- /** What its objects have of a pool beside the heap, and the native library that asked for it. */
- public record Taken(String pool, long amount, @Nullable String library) {}
-
+  /** What its objects have of a pool beside the heap, and the native library that asked for it. */
+  public record Taken(String pool, long amount, @Nullable String library) {}
 
   /** Memory and handles outside the heap. */
   public record Blocks(long blocks, long handles, long bytes, boolean estimated) {
@@ -46,10 +46,23 @@ public record Sighting(
   }
 
   public Sighting with(Pile other) {
-    return new Sighting(claim, other, stack, transaction, makers, members, assertion, blocks, taken); }
+    return new Sighting(
+        claim, other, stack, transaction, makers, members, assertion, blocks, taken);
+  }
 
- /** The stack is that of the call that took it, if that is known. */
- public Sighting with(Taken more, List<String> taking) { return new Sighting(claim, pile, taking.isEmpty() ? stack : taking, transaction, makers, members, assertion, blocks, more); }
+  /** The stack is that of the call that took it, if that is known. */
+  public Sighting with(Taken more, List<String> taking) {
+    return new Sighting(
+        claim,
+        pile,
+        taking.isEmpty() ? stack : taking,
+        transaction,
+        makers,
+        members,
+        assertion,
+        blocks,
+        more);
+  }
 
   /** A stack stays good when the sample that gave it is no longer among those that a walk meets. */
   public Sighting after(@Nullable Sighting earlier) {
@@ -61,6 +74,9 @@ public record Sighting(
             earlier.stack,
             earlier.transaction,
             earlier.makers,
-            earlier.members, assertion, blocks, taken);
+            earlier.members,
+            assertion,
+            blocks,
+            taken);
   }
 }

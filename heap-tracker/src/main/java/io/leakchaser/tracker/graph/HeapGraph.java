@@ -98,6 +98,11 @@ public interface HeapGraph {
     return 1;
   }
 
+  /** Whether the graph has so few objects of a class that they stand for no others. */
+  default boolean isRare(HeapClass type) {
+    return false;
+  }
+
   /** The size that a collection of the JDK states; negative if its entries must be counted. */
   default int statedSize(int object) {
     return -1;

@@ -2,9 +2,12 @@ package io.leakchaser.tracker.pools;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** Measures what this process can run out of, beside the heap. It judges nothing. */
 public interface Pools {
-  /** Those that this system tells, the process's among them. It is cheap enough for every second. */
+  /**
+   * Those that this system tells, the process's among them. It is cheap enough for every second.
+   */
   List<ProcessMemory.Level> levels();
 
   /** Takes some milliseconds. It is null where the resident memory is not known: beyond Linux. */

@@ -74,7 +74,9 @@ public final class FindingWriter {
     Sighting.Blocks blocks = sighting.blocks();
     TransactionType type = sighting.transaction();
     Asserted assertion = sighting.assertion();
-    Sighting.Taken taken = sighting.taken(); String holder = pile.place().holder(); return Finding.builder(FindingIds.of(sighting), kind(), pile.className())
+    Sighting.Taken taken = sighting.taken();
+    String holder = pile.place().holder();
+    return Finding.builder(FindingIds.of(sighting), kind(), pile.className())
         .count(Math.max(1, part(pile.count())))
         .bytes(part(bytes()))
         .estimated(pile.size().estimated() || blocks.estimated())
@@ -103,7 +105,8 @@ public final class FindingWriter {
                     part(blocks.bytes()),
                     part(bug.bytes()))
                 : null)
-        .pool(evidence.pool().pool()).library(taken == null ? null : taken.library())
+        .pool(evidence.pool().pool())
+        .library(taken == null ? null : taken.library())
         .secondsUntilFull(secondsUntilFull());
   }
 
@@ -257,7 +260,11 @@ public final class FindingWriter {
     Level pool = evidence.pool();
     double gained = rise.share() * evidence.holder().amount();
     // Memory from malloc counts only once it has been touched.
-    double pace = (pool.pool().equals(Finding.MALLOC) ? Math.min(gained, (double) pool.gainSince(rise.from().at().seconds())) : gained) / rise.seconds();
+    double pace =
+        (pool.pool().equals(Finding.MALLOC)
+                ? Math.min(gained, (double) pool.gainSince(rise.from().at().seconds()))
+                : gained)
+            / rise.seconds();
     long room = Math.max(0, pool.limit() - pool.used());
     return pace > 0 && Double.isFinite(pace) && pool.limit() < Long.MAX_VALUE
         ? Math.rint(room / pace)

@@ -8,7 +8,7 @@ import java.util.Arrays;
  * may use it. It takes no lock, and a lost update only forgets a stall that another thread shared.
  */
 public final class Stalls {
-  private static final long SECOND = 1_000_000_000;
+  public static final long SECOND = 1_000_000_000;
   private static final int KEPT = 64;
 
   /** A thread that waits needs the processor again before it can go on. */

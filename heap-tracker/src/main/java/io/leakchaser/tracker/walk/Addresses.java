@@ -22,20 +22,28 @@ public final class Addresses {
   }
 
   /** What stands for a file descriptor's number among the addresses. */
-  public static long ofDescriptor(long descriptor) { return LOWEST + descriptor; }
+  public static long ofDescriptor(long descriptor) {
+    return LOWEST + descriptor;
+  }
 
   void search(int number, Object object, LiveClass type) {
     for (int i = 0; sorted.length > 0 && i < type.longs.length; i++) {
       note(number, RawAccess.integral(object, type.longs[i], 'J'));
     }
     if (sorted.length > 0 && object instanceof FileDescriptor) {
-      note(number, ofDescriptor(RawAccess.integral(object, RawAccess.UNSAFE.objectFieldOffset(FileDescriptor.class, "fd"), 'I')));
+      note(
+          number,
+          ofDescriptor(
+              RawAccess.integral(
+                  object, RawAccess.UNSAFE.objectFieldOffset(FileDescriptor.class, "fd"), 'I')));
     }
   }
 
   private void note(int number, long value) {
     int index = value < LOWEST ? -1 : Arrays.binarySearch(sorted, value);
-    if (index >= 0) { owned.add(new Owned(index, number)); }
+    if (index >= 0) {
+      owned.add(new Owned(index, number));
+    }
   }
 
   /** What the walk has found. */

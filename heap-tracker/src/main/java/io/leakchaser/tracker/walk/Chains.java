@@ -3,7 +3,6 @@ package io.leakchaser.tracker.walk;
 import io.leakchaser.tracker.graph.HeapGraph;
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
-import java.util.BitSet;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * end, with no marks. Then as many of its links are copied as there is room for, at even distances.
  */
 final class Chains {
-  private static final double SHARE_OF_THE_TABLES = 0.95;
+  private static final double SHARE_OF_THE_TABLES = 0.98;
 
   /** Most that wait are the same chain, met at other links. */
   private static final int SHARES = 4;
@@ -42,6 +41,7 @@ final class Chains {
     /** How many followed the first when it was met. The application may have added more since. */
     long links;
 
+    int copiesMet;
     boolean isBeingCopied;
 
     Chain(Pending first) {
@@ -51,7 +51,7 @@ final class Chains {
 
   private final Walk walk;
   private final Deque<Chain> waiting = new ArrayDeque<>();
-  private final BitSet spacedOut = new BitSet();
+
   private long linksToCountAtOnce = 1 << 18;
 
   /** Where the last call of {@link #advance} stopped. */
@@ -59,16 +59,6 @@ final class Chains {
 
   Chains(Walk walk) {
     this.walk = walk;
-  }
-
-  /** The index among the type's references of the field by which one object refers to another. */
-  static int fieldTo(Object target, Object from, LiveClass type) {
-    for (int i = 0; i < type.offsets.length; i++) {
-      if (RawAccess.reference(from, type.offsets[i]) == target) {
-        return i;
-      }
-    }
-    return -1;
   }
 
   /** Keeps the object for later, if it is a link of a chain that goes on. */
@@ -91,6 +81,7 @@ final class Chains {
   private boolean findRoute(Chain chain, Object start, Object at, int step) {
     if (step == chain.steps) {
       Object link = start;
+      chain.copiesMet = 1;
       for (int i = 0; i < LINKS_THAT_PROVE_A_ROUTE && link != null; i++) {
         link = next(chain, link);
       }
@@ -109,21 +100,17 @@ final class Chains {
     return false;
   }
 
-  /** Null at the end of the chain, and where the rest of it has been copied. */
+  /**
+   * Null at the end of the chain, and where its links have been copied some other way: from its
+   * other end, or from a table that has them all. One such link may only have another's hash.
+   */
   private @Nullable Object next(Chain chain, Object link) {
     Object next = follow(chain, link);
-    int copy =
-        next == null || chain.isBeingCopied
-            ? HeapGraph.NONE
-            : walk.graph.find(next, chain.owners[0]);
-    if (next == null || copy == HeapGraph.NONE) {
-      return next;
-    }
-    // Of so many links, some have the same hash by chance.
-    Object further = follow(chain, next);
-    return further == null
-            || spacedOut.get(copy)
-            || walk.graph.find(further, chain.owners[0]) != HeapGraph.NONE
+    boolean isCopied =
+        next != null
+            && !chain.isBeingCopied
+            && walk.graph.find(next, chain.owners[0]) != HeapGraph.NONE;
+    return next != null && isCopied && (++chain.copiesMet > 1 || follow(chain, next) == null)
         ? null
         : next;
   }
@@ -180,7 +167,7 @@ final class Chains {
       if (next != stride) {
         graph.setScale(link.number, (float) next / stride);
       }
-      spacedOut.set(following.number, next > 1);
+
       left -= next;
       stride = next;
       link = following;
@@ -190,7 +177,7 @@ final class Chains {
 
   private @Nullable Pending addReached(Chain chain) {
     Object object = reached.get();
-    return object == null
+    return object == null || walk.graph.isFull()
         ? null
         : new Pending(object, walk.add(object, chain.owners[0]), walk.level - LONGEST_ROUTE);
   }
@@ -204,6 +191,7 @@ final class Chains {
   /** Goes on by at most so many links, and returns by how many it did. */
   private long advance(Chain chain, Pending from, long most) {
     reached = new WeakReference<>(from.get());
+    chain.copiesMet = 0;
     long done = 0;
     for (int more = LINKS_AT_ONCE; more == LINKS_AT_ONCE && done < most; done += more) {
       walk.step();

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A loaded class, with where its references lie. It does not keep the class alive. */
 final class LiveClass extends HeapClass {
   static final int[] NO_FIELDS = {};
+  static final int FEW = 3;
 
   /** The collections of the JDK that state their size, with the field that does. */
   private static final Map<Class<?>, String> SIZES =
@@ -61,6 +62,9 @@ final class LiveClass extends HeapClass {
   /** How many of its instances the present walk has copied. */
   int copied;
 
+  /** Whether it has met one of them from two others, so that no branch can stand for another. */
+  boolean formsANet;
+
   LiveClass(int index, Class<?> type, @Nullable LiveClass superclass, boolean isOurs) {
     super(
         index,
@@ -73,6 +77,13 @@ final class LiveClass extends HeapClass {
     hash = System.identityHashCode(type);
     ClassLoader loader = type.getClassLoader();
     isJdk = loader == null || loader == ClassLoader.getPlatformClassLoader();
+  }
+
+  /**
+   * All classes are copied, and a walk meets more than a few of the application's common objects.
+   */
+  boolean isRare() {
+    return isJdk ? type.refersTo(Class.class) : copied <= FEW && !isArray();
   }
 
   /** To be called once its instance fields and those of its superclasses are declared. */

@@ -4,7 +4,6 @@ import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapField;
 import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.graph.Layout;
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -146,11 +145,15 @@ final class LiveClasses {
     type.bytes = bytes;
   }
 
-  /** Of a class object's own fields, only two can keep the application's objects. */
   private static boolean isFollowed(Class<?> declarer, String field) {
-    return declarer == Class.class
-        ? field.equals("classValueMap") || field.equals("classData")
-        : declarer != Reference.class || field.equals("queue") || field.equals("next");
+    return switch (declarer.getName()) {
+      // Of a class object's own fields, only two can keep the application's objects.
+      case "java.lang.Class" -> field.equals("classValueMap") || field.equals("classData");
+      case "java.lang.ref.Reference" -> field.equals("queue") || field.equals("next");
+      // Without its short cuts, a skip list is a chain.
+      case "java.util.concurrent.ConcurrentSkipListMap$Index" -> !field.equals("right");
+      default -> true;
+    };
   }
 
   private static int[] with(int[] numbers, int another) {
@@ -217,6 +220,7 @@ final class LiveClasses {
       LiveClass type = get(number);
       type.link(HeapGraph.NONE, HeapGraph.NONE);
       type.copied = 0;
+      type.formsANet = false;
       unloaded += type.type.refersTo(null) ? 1 : 0;
     }
     return unloaded;

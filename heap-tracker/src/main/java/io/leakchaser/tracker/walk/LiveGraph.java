@@ -4,7 +4,6 @@ import io.leakchaser.tracker.graph.Fields;
 import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.HeapField;
 import io.leakchaser.tracker.graph.HeapGraph;
-import io.leakchaser.tracker.graph.IntTable;
 import io.leakchaser.tracker.graph.Layout;
 import io.leakchaser.tracker.graph.ReferenceVisitor;
 import io.leakchaser.tracker.graph.Root;
@@ -34,6 +33,11 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   /** A string's short array is counted as part of the string, which spares a fifth of the work. */
   private static final int LONGEST_FOLDED_ARRAY = 255;
 
+  static final int EDGES_FOR_EACH_OBJECT = 3;
+
+  /** Room for what one step adds past a walk's limit, such as the statics of a large class. */
+  private static final int SPARE = 1 << 16;
+
   private static final int WORD = 8;
   private static final int OBJECTS_BETWEEN_MOMENTS = 64;
 
@@ -54,29 +58,38 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   private final Timeline timeline;
   private final long stringValue;
 
-  private final NativeInts kinds = new NativeInts();
-  private final NativeInts hashes = new NativeInts();
-  private final NativeInts words = new NativeInts();
+  private final NativeTables memory = new NativeTables();
+  private final int capacity;
+  private final NativeInts kinds;
+  private final NativeInts hashes;
+  private final NativeInts words;
 
   /** A stated size, the words of an array that are in use, a class's index, or a scale. */
-  private final NativeInts details = new NativeInts();
+  private final NativeInts details;
 
-  private final NativeInts firstEdges = new NativeInts();
+  private final NativeInts firstEdges;
 
   /** Pairs of a field, doubled and with 1 added for an object's last, and a target. */
-  private final NativeInts edges = new NativeInts();
+  private final NativeInts edges;
 
   /** Open addressing by hash. Each slot is an object's number. */
-  private final NativeInts slots = new NativeInts();
+  private final NativeInts slots;
 
-  private final List<NativeInts> tables = new ArrayList<>();
   private int mask = (1 << 15) - 1;
   private int size;
   private int edgesEnd = 2;
   private int runStart = edgesEnd;
   private boolean sampled;
 
-  LiveGraph(LiveClasses classes, IdentityHashes identities, Clock clock) {
+  LiveGraph(LiveClasses classes, IdentityHashes identities, Clock clock, int mostObjects) {
+    capacity = mostObjects + SPARE;
+    kinds = newTable();
+    hashes = newTable();
+    words = newTable();
+    details = newTable();
+    firstEdges = newTable();
+    edges = memory.newTable(2 * EDGES_FOR_EACH_OBJECT * (capacity + SPARE));
+    slots = memory.newTable(4 * Integer.highestOneBit(capacity));
     this.clock = clock;
     timeline = new Timeline(clock.now());
     this.classes = classes;
@@ -108,6 +121,15 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   public int referentOf(@Nullable Reference<?> reference) {
     Object referent = reference == null ? null : reference.get();
     return referent == null ? NONE : find(referent, classes.of(referent.getClass()));
+  }
+
+  /** No stream, into which the optimising compiler would inline half of this package. */
+  public int[] referentsOf(List<? extends Reference<?>> references) {
+    int[] numbers = new int[references.size()];
+    for (int i = 0; i < numbers.length; i++) {
+      numbers[i] = referentOf(references.get(i));
+    }
+    return numbers;
   }
 
   /** Gives the object the next number. */
@@ -334,6 +356,11 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   }
 
   @Override
+  public boolean isRare(HeapClass type) {
+    return ((LiveClass) type).isRare();
+  }
+
+  @Override
   public int statedSize(int object) {
     return liveClassOf(object).size == null ? -1 : details.get(object);
   }
@@ -349,24 +376,16 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   }
 
   @Override
-  public IntTable newTable() {
-    NativeInts table = new NativeInts();
-    tables.add(table);
-    return table;
+  public NativeInts newTable() {
+    return memory.newTable(capacity);
   }
 
-  /** Frees the native memory. It allocates nothing, as the heap may have run out. */
+  boolean isFull() {
+    return size >= capacity || edgeCount() >= EDGES_FOR_EACH_OBJECT * capacity;
+  }
+
   @Override
   public void close() {
-    for (int i = 0; i < tables.size(); i++) {
-      tables.get(i).clear();
-    }
-    kinds.clear();
-    hashes.clear();
-    words.clear();
-    details.clear();
-    firstEdges.clear();
-    edges.clear();
-    slots.clear();
+    memory.free();
   }
 }

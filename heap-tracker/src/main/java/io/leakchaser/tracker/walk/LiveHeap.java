@@ -33,21 +33,30 @@ public final class LiveHeap {
    * Where a walk stops.
    *
    * @param objects the most that it copies
+   * @param sampled how many of those it takes of large structures, beyond the narrow part
    * @param hashes the most living objects that all walks together may have given an identity hash
    * @param pauseNanos how long it may stop every thread to read their local variables
    */
-  public record Limits(int objects, int hashes, long pauseNanos, BooleanSupplier cancelled) {}
+  public record Limits(
+      int objects, int sampled, int hashes, long pauseNanos, BooleanSupplier cancelled) {}
 
   /**
    * What a walk gave. The caller must close the graph.
    *
-   * @param hasNarrowPart whether it has every small structure, and an even part of each large one
    * @param hasAllRoots whether it had JNI's references and the local variables of every thread, and
    *     not only of those that have read their own
    * @param pausedNanos how long it stopped the application
    */
-  public record Walked(
-      LiveGraph graph, boolean hasNarrowPart, boolean hasAllRoots, long pausedNanos) {}
+  public record Walked(LiveGraph graph, Coverage coverage, boolean hasAllRoots, long pausedNanos) {}
+
+  /** How much of the heap's variety a walk had room for. */
+  public enum Coverage {
+    /** Every small structure, and an even part of each large one. */
+    NARROW_PART,
+    /** Only a part of each structure with some hundred entries. */
+    MOST,
+    LITTLE
+  }
 
   private final LoadedClasses loaded;
   private final ClassFields reader;
@@ -109,7 +118,7 @@ public final class LiveHeap {
       classes = classes();
     }
     hashes.forgetTheDead();
-    LiveGraph graph = new LiveGraph(classes, hashes, clock);
+    LiveGraph graph = new LiveGraph(classes, hashes, clock, limits.objects());
     try {
       return walk(new Walk(graph, hashes, limits, addresses), limits.pauseNanos());
     } catch (RuntimeException | Error e) {

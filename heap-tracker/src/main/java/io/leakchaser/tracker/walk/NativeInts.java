@@ -3,53 +3,58 @@ package io.leakchaser.tracker.walk;
 import static io.leakchaser.tracker.walk.RawAccess.UNSAFE;
 
 import io.leakchaser.tracker.graph.IntTable;
-import java.util.Arrays;
+import java.util.Objects;
 
-/** A table outside the heap, which is short when it leaks. It takes memory as it is written. */
+/** A table outside the heap, which is short when it leaks. */
 final class NativeInts implements IntTable {
-  /** The JVM cannot reach a safepoint while a page is being zeroed. */
-  private static final int PAGE_BITS = 15;
+  /** The JVM cannot reach a safepoint while memory is being zeroed. */
+  private static final int ZEROED_AT_ONCE = 1 << 13;
 
-  private static final int PAGE_BYTES = Integer.BYTES << PAGE_BITS;
-  private static final int IN_PAGE = (1 << PAGE_BITS) - 1;
+  private final long start;
+  private int capacity;
+  private int zeroed;
 
-  private long[] pages = new long[32];
+  NativeInts(long start, int capacity) {
+    this.start = start;
+    this.capacity = capacity;
+  }
+
+  // Both are short enough for the quick compiler to inline.
 
   @Override
   public int get(int index) {
-    int page = index >> PAGE_BITS;
-    long start = page < pages.length ? pages[page] : 0;
-    return start == 0 ? 0 : UNSAFE.getInt(null, start + (long) (index & IN_PAGE) * Integer.BYTES);
+    return index >= 0 && index < zeroed ? UNSAFE.getInt(null, at(index)) : 0;
   }
 
   @Override
   public void set(int index, int value) {
-    int page = index >> PAGE_BITS;
-    long start = page < pages.length ? pages[page] : 0;
-    UNSAFE.putInt(
-        null,
-        (start == 0 ? addPage(page) : start) + (long) (index & IN_PAGE) * Integer.BYTES,
-        value);
-  }
-
-  private long addPage(int page) {
-    if (page >= pages.length) {
-      pages = Arrays.copyOf(pages, 2 * page);
+    if (index < 0 || index >= zeroed) {
+      zeroUpTo(index);
     }
-    pages[page] = UNSAFE.allocateMemory(PAGE_BYTES);
-    UNSAFE.setMemory(pages[page], PAGE_BYTES, (byte) 0);
-    return pages[page];
+    UNSAFE.putInt(null, at(index), value);
   }
 
-  /** Also frees the memory, which nothing else does. */
+  private long at(int index) {
+    return start + (long) index * Integer.BYTES;
+  }
+
+  private void zeroUpTo(int index) {
+    Objects.checkIndex(index, capacity);
+    while (zeroed <= index) {
+      int more = Math.min(ZEROED_AT_ONCE, capacity - zeroed);
+      UNSAFE.setMemory(at(zeroed), (long) more * Integer.BYTES, (byte) 0);
+      zeroed += more;
+    }
+  }
+
   @Override
   public void clear() {
-    for (int page = 0; page < pages.length; page++) {
-      long start = pages[page];
-      pages[page] = 0;
-      if (start != 0) {
-        UNSAFE.freeMemory(start);
-      }
-    }
+    zeroed = 0;
+  }
+
+  /** Before its memory is freed, so that a late use cannot crash the JVM. */
+  void close() {
+    zeroed = 0;
+    capacity = 0;
   }
 }

@@ -33,6 +33,9 @@ final class Pending extends WeakReference<Object> {
   /** How many of an array's elements, or of a fork's branches, have been copied. */
   int taken;
 
+  /** How many of a fork's branches have not. */
+  int waiting;
+
   /** How many elements an array had when it was first read; negative if that is not known. */
   int filled;
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Walk {
   /** Past this share of the limit no array is taken further. The rest is for chains. */
-  private static final double SHARE_FOR_LEVELS = 0.8;
+  private static final double SHARE_FOR_LEVELS = 0.9;
 
   private static final int FIRST_LEVEL = 3;
   private static final int LAST_LEVEL = 48;
@@ -27,15 +27,12 @@ final class Walk {
   /** A walk that ends below this level may have missed a registry's entry, and all below it. */
   private static final int LEVEL_OF_REGISTRIES = 11;
 
-  private static final int EDGES_FOR_EACH_OBJECT = 3;
+  private static final int LEVEL_OF_COMMON_REGISTRIES = 7;
 
   /** What waits takes heap, so past these numbers it is left out. */
   private static final int MOST_POSTPONED = 1 << 15;
 
   private static final int MOST_OPEN = 1 << 12;
-
-  /** The first instances of an application's class count as narrow, wherever they lie. */
-  private static final int NEW_INSTANCES = 3;
 
   /** At each multiple of this depth, an object may be a link of a long chain. */
   private static final int CHAIN_DEPTH = 64;
@@ -55,7 +52,10 @@ final class Walk {
   private final int mostHashes;
   private List<Pending> postponed = new ArrayList<>();
   private int steps;
-  private boolean missedRegistries;
+  private int narrowSize;
+  private final List<Integer> sizes = new ArrayList<>(); // TMP
+
+  private int levelWhenFull = LAST_LEVEL;
   int level = FIRST_LEVEL;
 
   Walk(LiveGraph graph, IdentityHashes hashes, LiveHeap.Limits limits, Addresses[] addresses) {
@@ -79,7 +79,10 @@ final class Walk {
     drain();
     do {
       while (!postponed.isEmpty() && hasRoom() && level < LAST_LEVEL) {
+        narrowSize = level <= LEVEL_OF_REGISTRIES ? graph.size() : narrowSize;
         level++;
+        sizes.add(graph.size()); // TMP
+
         List<Pending> waiting = postponed;
         postponed = new ArrayList<>();
         for (Pending pending : waiting) {
@@ -94,30 +97,48 @@ final class Walk {
     } while (chains.copyAll());
   }
 
-  /** Scales up what was copied in part. Returns whether all of the narrow part was copied. */
-  boolean finish() {
+  /** Scales up what was copied in part. */
+  LiveHeap.Coverage finish() {
     for (Pending pending : postponed) {
       leaveOut(pending);
     }
     referents.addEdges();
-    return !missedRegistries && (postponed.isEmpty() || level > LEVEL_OF_REGISTRIES);
+    if (System.getProperty("lc.hist") != null) {
+      System.err.println(
+          "HIST level="
+              + level
+              + " postponed="
+              + postponed.size()
+              + " full="
+              + levelWhenFull
+              + " edges="
+              + graph.edgeCount()
+              + " sizes="
+              + sizes);
+    } // TMP
+    int reached = Math.min(levelWhenFull, postponed.isEmpty() ? LAST_LEVEL : level);
+    return reached > LEVEL_OF_REGISTRIES
+        ? LiveHeap.Coverage.NARROW_PART
+        : reached > LEVEL_OF_COMMON_REGISTRIES ? LiveHeap.Coverage.MOST : LiveHeap.Coverage.LITTLE;
   }
 
   /** Whether more of the large structures may be taken. The narrow part has its hashes already. */
   boolean hasRoom() {
     return room(SHARE_FOR_LEVELS) > 0
-        && (level <= LEVEL_OF_REGISTRIES || hashes.living() < mostHashes);
+        && (level <= LEVEL_OF_REGISTRIES
+            || (hashes.living() < mostHashes && graph.size() < narrowSize + limits.sampled()));
   }
 
   /** How many more objects fit in this share of the tables. */
   int room(double share) {
-    int used = Math.max(graph.size(), graph.edgeCount() / EDGES_FOR_EACH_OBJECT);
+    int used = Math.max(graph.size(), graph.edgeCount() / LiveGraph.EDGES_FOR_EACH_OBJECT);
     return (int) (share * limits.objects()) - used;
   }
 
   /** How many more objects may be copied of chains. */
   int roomForChains(double share) {
-    return Math.min(room(share), Math.max(MOST_OPEN, mostHashes - hashes.living()));
+    return Math.min(
+        Math.min(room(share), limits.sampled()), Math.max(MOST_OPEN, mostHashes - hashes.living()));
   }
 
   void step() {
@@ -137,7 +158,7 @@ final class Walk {
         (next = open.size() > MOST_OPEN ? open.pollFirst() : open.pollLast()) != null; ) {
       step();
       if (room(1) <= 0) {
-        missedRegistries |= level <= LEVEL_OF_REGISTRIES;
+        levelWhenFull = Math.min(levelWhenFull, level);
         leaveOut(next);
       } else if (graph.classOf(next.number).isObjectArray()) {
         arrays.takeMore(next);
@@ -156,10 +177,13 @@ final class Walk {
   }
 
   private void leaveOut(Pending pending) {
-    if (pending.taken == 0) {
+    LiveClass type = graph.liveClassOf(pending.number);
+    if (pending.taken == 0 || type.formsANet) {
       graph.setCut(pending.number);
-    } else if (graph.classOf(pending.number).isObjectArray()) {
+    } else if (type.isObjectArray()) {
       arrays.scale(pending);
+    } else {
+      graph.setScale(pending.number, (pending.taken + pending.waiting) / (float) pending.taken);
     }
   }
 
@@ -233,6 +257,11 @@ final class Walk {
       }
       if (!isNewSibling(object, type, target)) {
         if (!resumed) {
+          type.formsANet |=
+              target.getClass() == object.getClass()
+                  && target != object
+                  && Siblings.fieldTo(object, target, type) < 0
+                  && Siblings.isFollowed(object, type, i, (pending.flags & Pending.INDEXED) != 0);
           int inherited = type.hasValue ? pending.flags & Pending.PROBED : 0;
           boolean isValue = type.hasValue && (pending.flags & Pending.ELEMENT) != 0;
           link(pending, type.references[i], target, 0, inherited | (isValue ? Pending.INDEXED : 0));
@@ -249,7 +278,9 @@ final class Walk {
     for (int turn = 0; siblings && turn < type.offsets.length; turn++) {
       int i = backwards ? type.offsets.length - 1 - turn : turn;
       Object target = RawAccess.reference(object, type.offsets[i]);
-      if (target != null && isNewSibling(object, type, target)) {
+      if (target != null
+          && isNewSibling(object, type, target)
+          && Siblings.isFollowed(object, type, i, (pending.flags & Pending.INDEXED) != 0)) {
         if (pending.taken > 0 && pending.width >= level) {
           waiting++;
         } else {
@@ -258,27 +289,15 @@ final class Walk {
       }
     }
     pending.cursor = 1;
-    if (waiting > 0 || resumed) {
-      graph.setScale(pending.number, (pending.taken + waiting) / (float) pending.taken);
-    }
+    pending.waiting = waiting;
     return waiting == 0;
   }
 
-  /**
-   * A cache's entries are in its table, and also link to their neighbours. Those links are left
-   * out, or each entry that is taken from the table would lead to all the others.
-   */
   private void linkSibling(Pending pending, Object object, LiveClass type, int field, Object next) {
-    int back = Chains.fieldTo(object, next, type);
-    if ((pending.flags & Pending.INDEXED) != 0 && back >= 0) {
-      Object previous = RawAccess.reference(object, type.offsets[back]);
-      if (previous != null
-          && previous.getClass() == object.getClass()
-          && RawAccess.reference(previous, type.offsets[field]) == object) {
-        return;
-      }
-    }
-    int inBucket = back < 0 ? pending.flags & (Pending.INDEXED | Pending.ELEMENT) : 0;
+    int inBucket =
+        Siblings.fieldTo(object, next, type) < 0
+            ? pending.flags & (Pending.INDEXED | Pending.ELEMENT)
+            : 0;
     if (link(pending, type.references[field], next, pending.taken > 0 ? 1 : 0, inBucket)
         != HeapGraph.NONE) {
       pending.taken++;
@@ -298,6 +317,7 @@ final class Walk {
     LiveClass type = classes.ofInstance(object);
     int number = graph.find(object, type);
     if (number != HeapGraph.NONE
+        || graph.isFull()
         || isOurs(object, type)
         || (from != null && from.skipped == type)) {
       return number;
@@ -305,13 +325,14 @@ final class Walk {
     number = add(object, type);
     if (refersToOthers(object, type)) {
       Pending pending = new Pending(object, number, 0);
-      boolean isNew = object instanceof Class || (!type.isJdk && type.copied <= NEW_INSTANCES);
+      // The first instances of a class count as narrow, wherever they lie.
+      boolean isNew = type.isRare();
       if (from != null && !isNew) {
         pending.width = from.width + wider;
         pending.depth = from.depth + 1;
       } else if (!isNew) {
         // Many like roots, as threads that pile up, are as wide as an array of them.
-        pending.width = Integer.SIZE - Integer.numberOfLeadingZeros(type.copied / NEW_INSTANCES);
+        pending.width = Integer.SIZE - Integer.numberOfLeadingZeros(type.copied / LiveClass.FEW);
       }
       pending.skipped = from == null ? null : from.skipped;
       pending.flags = flags;
@@ -327,7 +348,9 @@ final class Walk {
 
   int add(Object object, LiveClass type) {
     int number = graph.add(object, type);
-    for (Addresses wanted : addresses) { wanted.search(number, object, type); }
+    for (Addresses wanted : addresses) {
+      wanted.search(number, object, type);
+    }
     if (object instanceof Class<?> loaded && !loaded.isPrimitive()) {
       LiveClass itself = classes.of(loaded);
       graph.setClass(number, itself);

@@ -33,7 +33,7 @@ public final class Schedule {
 
   private static final double FULL_SOON = 0.6;
 
- private final HeapLevel heap;
+  private final HeapLevel heap;
   private final double interval;
   private final double generosity;
   private double started = Double.NaN;
@@ -54,6 +54,10 @@ public final class Schedule {
   /** Whether the run is so young that its progress, and not only the clock, calls for counts. */
   public boolean isYoung(double now) {
     return !(now - started >= YOUNG_SECONDS);
+  }
+
+  public void beYoungAgain() {
+    started = Double.NaN;
   }
 
   /** Whether there is time to spare for a count. */
@@ -101,7 +105,12 @@ public final class Schedule {
 
   /** The share is how full the fullest pool beside the heap is, of those that gain notably. */
   public boolean isDueByAPool(double now, double share, boolean hasFinding) {
-    return share > 0 && (now - lastEnd) * (share > FULL_SOON && !hasFinding ? SHARE_WHILE_THE_HEAP_FILLS : SHARE_WHILE_THE_HEAP_GROWS) >= lastCost;
+    return share > 0
+        && (now - lastEnd)
+                * (share > FULL_SOON && !hasFinding
+                    ? SHARE_WHILE_THE_HEAP_FILLS
+                    : SHARE_WHILE_THE_HEAP_GROWS)
+            >= lastCost;
   }
 
   /** To be called after every count, also one that failed. The cost is processor time. */

@@ -42,6 +42,9 @@ public final class Trend {
   /** Level is less than this part of the earlier pace. */
   private static final double LEVEL_PACE = 0.1;
 
+  private static final double NEARLY_ALL = 0.95;
+  private static final double SECONDS_OF_A_REST = 2;
+
   private static final int FEWEST_ENLARGEMENTS = 4;
   private static final double ENLARGEMENT = 1.4;
 
@@ -171,10 +174,26 @@ public final class Trend {
           && ((isSteadyFrom(first) && isSteadyWhereMeasured(first) && standsOut(first))
               || isEnlargedFrom(first))) {
         Reading halfway = history.get(middleOf(first)).reading();
-        return isOfItsOwners(series, halfway, history.get(last).reading()) ? null : riseFrom(first);
+        return isOfItsOwners(series, halfway, history.get(last).reading())
+                || (scale == Scale.WORK && hasRestedSinceItFilled(first))
+            ? null
+            : riseFrom(first);
       }
     }
     return null;
+  }
+
+  /** What a program fills as it starts may be nearly all that it ever allocates. */
+  private boolean hasRestedSinceItFilled(int first) {
+    int filled = first;
+    while (floor[filled] - floor[first] < NEARLY_ALL * (floor[last] - floor[first])) {
+      filled++;
+    }
+    double then = history.get(filled).at().seconds();
+    double rested = history.get(last).at().seconds() - then;
+    return at[last] > at[filled]
+        && rested
+            > Math.max(SECONDS_OF_A_REST, LEVEL_PART * (then - history.get(first).at().seconds()));
   }
 
   private Rise riseFrom(int first) {

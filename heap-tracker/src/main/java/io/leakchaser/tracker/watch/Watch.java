@@ -75,13 +75,16 @@ public final class Watch {
     reported = since == null || reported == null ? since : reported;
   }
 
-/** Between two measurements, in proportion. */
+  /** Between two measurements, in proportion. */
   public double entriesAt(double seconds) {
     Measurement before = history.points().get(0);
     for (Measurement point : history.points()) {
       if (point.at().seconds() > seconds && point.at().seconds() > before.at().seconds()) {
-        double part = Math.max(0, seconds - before.at().seconds()) / (point.at().seconds() - before.at().seconds());
-        return before.reading().entries() + part * (point.reading().entries() - before.reading().entries());
+        double part =
+            Math.max(0, seconds - before.at().seconds())
+                / (point.at().seconds() - before.at().seconds());
+        return before.reading().entries()
+            + part * (point.reading().entries() - before.reading().entries());
       }
       before = point;
     }

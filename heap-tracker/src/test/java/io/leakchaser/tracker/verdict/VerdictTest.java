@@ -34,7 +34,7 @@ class VerdictTest {
   /** A service with 100 transactions a second, whose holder has a count for each second. */
   private static final class Service {
     final Random random;
-    final Watches watches = new Watches(1 << 20);
+    final Watches watches;
     final List<Measurement> heap = new ArrayList<>();
     long bytesEach = 100;
     long otherHeap = 50 << 20;
@@ -48,6 +48,8 @@ class VerdictTest {
     Service(long seed) {
       random = new Random(new SplittableRandom(seed).nextLong());
       seconds = 5 + random.nextInt(20);
+      // With little memory, a history is short.
+      watches = new Watches(seed % 2 == 0 ? 4_000 : 1 << 20);
     }
 
     /** Runs until the verdict changes between note and finding, or the time is up. */
@@ -177,6 +179,31 @@ class VerdictTest {
   @Test
   void aCacheThatFillsEverMoreSlowlyIsNeverAnnounced() {
     isNeverAnnounced((random, t) -> 100_000 * (1 - Math.exp(-t / 300)));
+  }
+
+  @Test
+  void whatIsFilledAtTheStartIsNeverAnnouncedEvenIfLittleElseIsAllocated() {
+    Service service = new Service(1);
+    for (double second = 0.5; second < 2 * PATIENCE; second *= 1.2) {
+      long count = Math.round(1e5 * Math.min(second, 3));
+      service.measure(new Moment(0, 1e3 * count + 1e4 * second, second), count);
+
+      assertThat(service.isFinding()).as("at %.0f s", second).isFalse();
+    }
+  }
+
+  @Test
+  void aLateLeakInALargeMapIsAnnounced() {
+    for (int seed = 0; seed < SEEDS; seed++) {
+      Service service = new Service(seed);
+      service.transactionsPerSecond = 0;
+      service.seconds = 0.1;
+      service.measure(20_000);
+
+      assertThat(service.run(2_100, t -> 300_000 + 20 * Math.max(0, t - 1_350)).isFinding())
+          .as("seed %d", seed)
+          .isTrue();
+    }
   }
 
   @Test

@@ -15,12 +15,16 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,8 +32,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Walks of this JVM, whose tables are too small for what the tests put in it. */
 class LiveHeapTest {
-  private static final int ROOM = 200_000;
-  private static final int ENTRIES = 400_000;
+  private static final int ROOM = 130_000;
+  private static final int ENTRIES = 150_000;
   private static final String KEY = Store.class.getName() + ".kept";
 
   private static final class Store {
@@ -44,6 +48,47 @@ class LiveHeapTest {
   private static final class Fork {
     Fork left;
     Fork right;
+  }
+
+  /** Each entry is in a bucket, and in two lists of different orders. */
+  private static final class Cache extends java.util.AbstractMap<Object, Object> {
+    static final class Entry {
+      Entry next;
+      Entry newer;
+      Entry older;
+      Entry hotter;
+      Entry colder;
+      final Object key = new Object();
+      final Object value = new Object();
+    }
+
+    final Entry[] table = new Entry[1 << 18];
+    Entry newest;
+    Entry hottest;
+
+    Cache() {
+      Random random = new Random(1);
+      List<Entry> all = Stream.generate(Entry::new).limit(ENTRIES).collect(Collectors.toList());
+      for (Entry entry : all) {
+        int slot = random.nextInt(table.length);
+        entry.next = table[slot];
+        table[slot] = entry;
+        entry.older = newest;
+        Optional.ofNullable(newest).ifPresent(last -> last.newer = entry);
+        newest = entry;
+      }
+      Collections.shuffle(all, random);
+      for (Entry entry : all) {
+        entry.colder = hottest;
+        Optional.ofNullable(hottest).ifPresent(last -> last.hotter = entry);
+        hottest = entry;
+      }
+    }
+
+    @Override
+    public Set<Map.Entry<Object, Object>> entrySet() {
+      throw new UnsupportedOperationException();
+    }
   }
 
   private final LiveHeap heap = new LiveHeap(() -> new Class<?>[] {Store.class}, null, null);
@@ -65,7 +110,9 @@ class LiveHeapTest {
         "two-ended queue",
         "linked list",
         "chain",
-        "tree"
+        "tree",
+        "skip list",
+        "cache"
       })
   void whatDoesNotFitIsCountedWithinATenth(String shape) {
     Store.kept =
@@ -78,11 +125,18 @@ class LiveHeapTest {
           case "queue" -> fill(new ConcurrentLinkedQueue<>());
           case "two-ended queue" -> fill(new java.util.concurrent.ConcurrentLinkedDeque<>());
           case "linked list" -> fill(new java.util.LinkedList<>());
+          case "skip list" -> fill(new java.util.concurrent.ConcurrentSkipListSet<>());
+          case "cache" -> new Cache();
           case "chain" -> chain();
           default -> tree(ENTRIES);
         };
 
-    assertThat(count(() -> false).entries()).isCloseTo(ENTRIES, withinPercentage(10));
+    Reading part = count(ROOM, () -> false);
+    Reading whole = count(10 * ROOM, () -> false);
+
+    assertThat(whole.entries()).isCloseTo(ENTRIES, withinPercentage(0.1));
+    assertThat(part.entries()).isCloseTo(whole.entries(), withinPercentage(10));
+    assertThat(part.bytes()).isCloseTo(whole.bytes(), withinPercentage(10));
   }
 
   @Test
@@ -92,7 +146,9 @@ class LiveHeapTest {
     IntStream.range(0, 40_000).forEach(set::add);
 
     long counted =
-        count(() -> !set.addAll(IntStream.range(set.size(), set.size() + 500).boxed().toList()))
+        count(
+                ROOM,
+                () -> !set.addAll(IntStream.range(set.size(), set.size() + 500).boxed().toList()))
             .entries();
 
     assertThat(counted).isBetween(40_000L, (long) set.size());
@@ -106,8 +162,9 @@ class LiveHeapTest {
     boolean[] died = {false};
 
     count(
+        10 * ROOM,
         () -> {
-          if (++looks[0] == 80) {
+          if (++looks[0] == 100) {
             Store.kept = null;
             System.gc();
             died[0] = first.refersTo(null);
@@ -125,10 +182,10 @@ class LiveHeapTest {
   }
 
   /** The walk asks now and then whether it is cancelled, which is when the heap can be changed. */
-  private Reading count(BooleanSupplier meanwhile) {
-    LiveHeap.Limits limits = new LiveHeap.Limits(ROOM, 1 << 24, 0, meanwhile);
+  private Reading count(int room, BooleanSupplier meanwhile) {
+    LiveHeap.Limits limits = new LiveHeap.Limits(room, room, 1 << 24, 0, meanwhile);
     try (LiveGraph graph = heap.walk(limits, new Clock()).graph()) {
-      assertThat(graph.size()).isLessThanOrEqualTo(ROOM + ROOM / 100);
+      assertThat(graph.size()).isLessThanOrEqualTo(room + room / 100);
       return new Census(SearchedHeap.ofWalk(graph, graph.collections(), graph.layout()), Map.of())
           .readings()
           .get(KEY);
