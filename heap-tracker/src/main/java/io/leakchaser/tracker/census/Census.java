@@ -186,10 +186,7 @@ public final class Census {
   private int stateBelow(int above, int parent, int edge, int object, float weight) {
     Row row = rows.all.get(above >>> FLAG_BITS);
     HeapClass type = graph.classOf(object);
-    boolean isThreadLocal =
-        edge == HeapGraph.ELEMENT
-            && roles.isReference(type)
-            && type.name().equals("java.lang.ThreadLocal$ThreadLocalMap$Entry");
+    boolean isThreadLocal = edge == HeapGraph.ELEMENT && roles.isThreadLocalEntry(type);
     Row opened =
         isThreadLocal
             ? rows.ofThreadLocal(object)

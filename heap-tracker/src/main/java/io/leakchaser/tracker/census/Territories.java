@@ -104,7 +104,11 @@ public final class Territories {
 
   private void survey(int field, int target) {
     int at = tree.rank(target) - 1;
-    if (at < 0 || heap.roles().isWeak(field) || tree.parentRankAt(at) == position + 1) {
+    // A thread's entry for a thread-local comes and goes with the object that has its key.
+    if (at < 0
+        || (heap.roles().isWeak(field)
+            && !heap.roles().isThreadLocalEntry(heap.graph().classOf(tree.at(position))))
+        || tree.parentRankAt(at) == position + 1) {
       return;
     }
     int from = labels.at(position);

@@ -188,6 +188,10 @@ public final class Roles {
         && !has(graph.classOf(parent), COLLECTION | PLUMBING | REFERENCE | ATOMIC);
   }
 
+  public boolean isThreadLocalEntry(HeapClass type) {
+    return isReference(type) && type.name().equals("java.lang.ThreadLocal$ThreadLocalMap$Entry");
+  }
+
   public boolean isLoader(HeapClass type) {
     return has(type, LOADER);
   }

@@ -69,7 +69,7 @@ public record Bug(Verdict head, Verdict decisive, List<Verdict> others) {
             .thenComparing(one -> one.rule() == Rule.REPORTED)
             .thenComparing(one -> one.pile().nature() == Pile.Nature.THREADS)
             .thenComparing(one -> one.pile().bound() == null)
-            .thenComparing(one -> !isWeak(one));
+            .thenComparing(one -> !isWeak(one) && one.pile().nature() != Pile.Nature.THREAD_LOCAL);
     Verdict best = Collections.max(all, standing.thenComparingLong(Bug::sizeOf));
     Verdict head =
         all.stream()

@@ -280,7 +280,7 @@ final class Facts {
   /** A program had nothing when it started, which makes a third count. */
   private boolean keptThePaceFromTheStart() {
     Rise two = Objects.requireNonNull(rise);
-    Moment from = two.from().at();
+    Moment from = two.from().until();
     Moment to = two.to().at();
     if (from.transactions() == 0 && to.transactions() >= FEWEST_BY_THE_CLOCK) {
       return Math.abs(two.gain() - to.transactions())
@@ -292,8 +292,8 @@ final class Facts {
     double grown =
         two.series().of(two.to().reading()) / Math.max(1.0, two.series().of(two.from().reading()));
     return two.series().of(two.from().reading()) > 0
-        && grown >= (byTransactions ? 1 - LARGE_SHARE : PACE_BY_FEW_SAMPLES) * progress
-        && progress >= 2;
+        && grown - 1 >= (byTransactions ? 1 - LARGE_SHARE : PACE_BY_FEW_SAMPLES) * (progress - 1)
+        && progress >= 1 + (byTransactions ? TELLING_PART : 1);
   }
 
   @Nullable String whyNotMarked() {

@@ -75,11 +75,12 @@ final class ArraySampler {
     }
     length = array.length;
     long span = span(length);
-    long step = ((GOLDEN * span) >>> Integer.SIZE) | 1;
+    long step = ((GOLDEN * (span / 2)) >>> Integer.SIZE) | 1;
     long end = Math.min(span, (long) pending.cursor + MOST_SLOTS_AT_ONCE);
     int count = 0;
     for (; pending.cursor < end; pending.cursor++) {
-      int index = (int) ((pending.cursor * step) & (span - 1));
+      // In pairs, which shows at once if each element leads to its neighbour.
+      int index = (int) ((pending.cursor / 2 * 2 * step + pending.cursor % 2) & (span - 1));
       Object element = index < length ? array[index] : null;
       if (element != null && count == most) {
         break;

@@ -248,6 +248,7 @@ final class Walk {
    */
   private boolean copyFields(Pending pending, Object object, LiveClass type) {
     boolean resumed = pending.cursor > 0;
+    boolean isFromATable = (pending.flags & Pending.INDEXED) != 0;
     boolean siblings = false;
     int waiting = 0;
     for (int i = 0; i < type.offsets.length; i++) {
@@ -261,7 +262,7 @@ final class Walk {
               target.getClass() == object.getClass()
                   && target != object
                   && Siblings.fieldTo(object, target, type) < 0
-                  && Siblings.isFollowed(object, type, i, (pending.flags & Pending.INDEXED) != 0);
+                  && Siblings.isFollowed(object, type, i, isFromATable);
           int inherited = type.hasValue ? pending.flags & Pending.PROBED : 0;
           boolean isValue = type.hasValue && (pending.flags & Pending.ELEMENT) != 0;
           link(pending, type.references[i], target, 0, inherited | (isValue ? Pending.INDEXED : 0));
@@ -273,6 +274,8 @@ final class Walk {
         siblings = true;
       }
     }
+    // Members that lead to one another would each seem to hold many more.
+    siblings &= !(type.formsANet && isFromATable && pending.width > 2 && !type.hasValue);
     // The branch that stands for the others must not always be the same, which may be the larger.
     boolean backwards = (IdentityHashes.peek(object) & 1) != 0;
     for (int turn = 0; siblings && turn < type.offsets.length; turn++) {
@@ -280,7 +283,7 @@ final class Walk {
       Object target = RawAccess.reference(object, type.offsets[i]);
       if (target != null
           && isNewSibling(object, type, target)
-          && Siblings.isFollowed(object, type, i, (pending.flags & Pending.INDEXED) != 0)) {
+          && Siblings.isFollowed(object, type, i, isFromATable)) {
         if (pending.taken > 0 && pending.width >= level) {
           waiting++;
         } else {

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -112,7 +113,8 @@ class LiveHeapTest {
         "chain",
         "tree",
         "skip list",
-        "cache"
+        "cache",
+        "linked members"
       })
   void whatDoesNotFitIsCountedWithinATenth(String shape) {
     Store.kept =
@@ -127,6 +129,8 @@ class LiveHeapTest {
           case "linked list" -> fill(new java.util.LinkedList<>());
           case "skip list" -> fill(new java.util.concurrent.ConcurrentSkipListSet<>());
           case "cache" -> new Cache();
+          case "linked members" ->
+              Stream.iterate(chain(), Objects::nonNull, link -> link.next).toList();
           case "chain" -> chain();
           default -> tree(ENTRIES);
         };
