@@ -122,7 +122,7 @@ final class RunningAgent implements TrackingListener.Requests, Runnable, Supplie
       }
 
       LeakChaserHook.listener = listener;
-      lasting.add(checking.start(monitoring, offHeap));
+      lasting.add(checking.start(monitoring, offHeap, attached));
       Housekeeper housekeeper =
           new Housekeeper(tracker, room, sampling, checking.level(), log, this);
       lasting.add(tracker.threads().start("LeakChaser housekeeper", housekeeper));

@@ -122,8 +122,10 @@ final class CheckRunner {
   }
 
   /** Starts the thread that counts and reports unasked, until it is interrupted. */
-  Thread startWatching() {
-    return start("LeakChaser watcher", new Watcher());
+  Thread startWatching(boolean warm) {
+    Watcher watcher = new Watcher();
+    if (warm) { watcher.checks().warmUp(); }
+    return start("LeakChaser watcher", watcher);
   }
 
   /** The first counts wait for this code, so it has no lambda. */
@@ -141,14 +143,15 @@ final class CheckRunner {
       }
     }
 
-    /** Returns the nanoseconds until the next step. */
+    AutomaticChecks checks() { checks = checks == null ? new AutomaticChecks(parts.checker(), this) : checks; return checks; }
+
+/** Returns the nanoseconds until the next step. */
     private long step() throws InterruptedException {
       oneAtATime.lockInterruptibly();
       try {
         long started = System.nanoTime();
         if (HeapLevel.hasRoom()) {
-          checks = checks == null ? new AutomaticChecks(parts.checker(), this) : checks;
-          Report report = checks.step();
+          Report report = checks().step();
           if (report != null && !Thread.currentThread().isInterrupted()) {
             publish(report, Trigger.AUTOMATIC, Duration.ofNanos(System.nanoTime() - started));
           }

@@ -23,6 +23,7 @@ import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.track.Tracker;
 import io.leakchaser.tracker.walk.WalkSelfTest;
 import io.leakchaser.tracker.watch.HeapLevel;
+import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.function.Supplier;
@@ -34,12 +35,16 @@ public final class Checking implements CheckRunner.Parts {
   /** The newest JDK on which the agent has been tested. */
   private static final int NEWEST_KNOWN_JDK = 25;
 
-  private final Options options;
+  private static final long SMALL_CLASS_PATH_BYTES = 1 << 20;
+
+ 
+
+ private final Options options;
   private final Instrumentation instrumentation;
   private final JdkAccess jdk;
   private final Tracker tracker;
   private final Rewriting rewriting;
-  private final Heap heap;
+  private final Heap heap; private final boolean hasLibrary;
   private final HeapLevel level = new HeapLevel();
   private final UseWatch useWatch;
   private final EarlyCounts early;
@@ -65,7 +70,7 @@ public final class Checking implements CheckRunner.Parts {
     this.rewriting = rewriting;
     this.beforeEachCheck = beforeEachCheck;
     this.instrumentation = instrumentation;
-    heap = new JvmHeap(options, instrumentation, jdk, library, log);
+    hasLibrary = library != null; heap = new JvmHeap(options, instrumentation, jdk, library, log);
     if (Runtime.version().feature() > NEWEST_KNOWN_JDK) {
       WalkSelfTest.run(heap.live());
     }
@@ -165,12 +170,24 @@ public final class Checking implements CheckRunner.Parts {
   }
 
   /** Starts the thread that counts, which lasts until the agent stops. */
-  public Thread start(Monitoring monitoring, @Nullable Inspection beyondHeap) {
+  public Thread start(Monitoring monitoring, @Nullable Inspection beyondHeap, boolean attached) {
     inspection = beyondHeap;
     checks.observe(monitoring);
-    Thread watcher = checks.startWatching();
+    Thread watcher = checks.startWatching(!attached && options.autoCheck() && HeapLevel.hasRoom() && hasNoLibraries());
     early.start(watcher);
     return watcher;
+  }
+
+  /**
+   * Such a program may be over in a moment, and may not be kept waiting for as long as the code of a
+   * first count takes to load.
+   */
+  private static boolean hasNoLibraries() {
+    long bytes = 0;
+    for (String entry : System.getProperty("java.class.path", "").split(File.pathSeparator, 0)) {
+      bytes += new File(entry).length();
+    }
+    return bytes < SMALL_CLASS_PATH_BYTES && System.getProperty("jdk.module.path") == null;
   }
 
   public void announceWarnings() {
@@ -189,13 +206,13 @@ public final class Checking implements CheckRunner.Parts {
 
   /** With a leak test's token as the scope, it judges only what that test answers for. */
   public Report check(Trigger trigger, @Nullable Object scope) {
-    early.readOwnLocals();
+    readOwnLocals();
     return publisher.review(checks.run(trigger, scope));
   }
 
   public void checkAtExit() throws ReflectiveOperationException {
     long began = System.nanoTime();
-    early.readOwnLocals();
+    readOwnLocals();
     early.stop();
     Thread exiting = Thread.currentThread();
     boolean signalled = isSignalHandler(exiting);
@@ -213,6 +230,10 @@ public final class Checking implements CheckRunner.Parts {
         jdk.runLastAtExit(() -> Runtime.getRuntime().halt(options.exitCode()));
       }
     }
+  }
+
+  private void readOwnLocals() {
+    if (hasLibrary) { early.readOwnLocals(); } else if (HeapLevel.hasRoom()) { heap.live().useOwnLocals().readThisThread(); }
   }
 
   /** The JDK runs the shutdown for each signal on a new thread, which it names after the signal. */

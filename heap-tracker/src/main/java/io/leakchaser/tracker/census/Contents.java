@@ -141,7 +141,9 @@ final class Contents {
     return sampled || now.error() > 0;
   }
 
-  boolean isOfOwnClass() {
+  int membersCopied() { return membersSeen; }
+
+boolean isOfOwnClass() {
     return members != null && !heap.roles().isJdk(members.type);
   }
 

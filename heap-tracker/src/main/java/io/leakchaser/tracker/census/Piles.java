@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.census;
 
+import io.leakchaser.tracker.bounds.Bound;
 import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.Root;
 import io.leakchaser.tracker.paths.Holding;
@@ -127,7 +128,7 @@ public final class Piles {
             && to.entries > 1;
     if (byBytes || byNumber || endsOfAChain) {
       territories.join(overlap.from, overlap.to);
-      described.add(from);
+      if (isHolder(from)) { described.add(from); }
     }
   }
 
@@ -178,7 +179,7 @@ public final class Piles {
         Contents first = Objects.requireNonNull(contents.get(one));
         Contents second = Objects.requireNonNull(contents.get(other));
         if (first.isOfOwnClass()
-            && first.className().equals(second.className())
+            && first.className().equals(second.className()) && (double) first.membersCopied() * second.membersCopied() < FEWEST_IN_COMMON * FEWEST_IN_COMMON * one.entries
             && Math.abs(gain(one) - gain(other)) <= EQUAL_COUNTS * gain(one)) {
           territories.join(RowLabels.of(one), RowLabels.of(other));
         }
@@ -221,7 +222,7 @@ public final class Piles {
         .map(
             pile ->
                 piles.stream()
-                    .filter(other -> pile.bound() == null && other.bound() != null)
+                    .filter(other -> pile.bound() == null && other.bound() != null && other.bound().kind() != Bound.Kind.LOADED_CLASSES)
                     .filter(other -> other.size().group().equals(pile.size().group()))
                     .filter(other -> pile.count() <= (1 + EQUAL_COUNTS) * other.count())
                     .findFirst()

@@ -52,10 +52,9 @@ final class RowLabels implements Territories.Labels {
       return false;
     }
     Row outer = row(above);
-    // Each of a pool's threads may have the same local variable, or the same thread-local.
+    // Each of a pool's threads may have the same local variable, field or thread-local.
     boolean ofFewThreads = outer.form == Holding.Form.THREAD && !isLargeCrowd(outer);
-    boolean ofAThread = row.form == Holding.Form.ROOT || row.form == Holding.Form.THREAD_LOCAL;
-    return !row.isPartOfMembers() || (ofFewThreads && ofAThread && !row.isInside());
+    return !row.isPartOfMembers() || (ofFewThreads && !row.isInside());
   }
 
   @Override

@@ -72,7 +72,9 @@ public final class AutomaticChecks implements LiveCensus.Manner {
     violations = new AutomaticLooks(checker);
   }
 
-  /** To be called a few times a second, and when woken. It gives a report if one is due. */
+  public void warmUp() { checker.census.warmUp(this); }
+
+/** To be called a few times a second, and when woken. It gives a report if one is due. */
   public @Nullable Report step() {
     if (options.auto() && violations.look()) {
       return report();

@@ -107,7 +107,7 @@ final class Judge {
             demand.amount(),
             anchorage(pile.place().localOf(), exitingThread),
             isUnproven ? Evidence.Makers.OTHERS : seen.makers(),
-            shared.useWatch().usage(seen.members()).kind()),
+            shared.useWatch().usage(pile.key()).kind()),
         growth,
         demand.pool(),
         circumstances);

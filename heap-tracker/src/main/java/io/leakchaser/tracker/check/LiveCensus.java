@@ -1,5 +1,7 @@
 package io.leakchaser.tracker.check;
 
+import io.leakchaser.tracker.run.Clock;
+import io.leakchaser.tracker.walk.LiveFields;
 import io.leakchaser.tracker.census.Census;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Piles;
@@ -86,7 +88,7 @@ final class LiveCensus {
   private final PoolWatch pools;
   private final @Nullable Inspection inspection;
 
-  private int walksByOwnLocals;
+  private LiveHeap.Locals locals = LiveHeap.Locals.ALL;
   private boolean describedLast;
 
   LiveCensus(Checker.Shared shared, PoolWatch pools) {
@@ -100,7 +102,7 @@ final class LiveCensus {
 
   /** Whether the last walk went by the variables that the threads had read themselves. */
   boolean needsOwnLocals() {
-    return walksByOwnLocals > 0;
+    return locals != LiveHeap.Locals.ALL;
   }
 
   boolean hasJustDescribed() {
@@ -132,18 +134,18 @@ final class LiveCensus {
       Map<String, Reading> readings = census.readings();
       blocks.addReadings(readings, graph.isSampled());
       takers.addReadings(readings);
-      walksByOwnLocals = walked.hasAllRoots() ? 0 : walksByOwnLocals + 1;
+      locals = walked.locals();
       survey.watches.record(
           graph.timeline(),
           readings,
-          walked.coverage() == LiveHeap.Coverage.NARROW_PART && walksByOwnLocals != 1);
+          walked.coverage() == LiveHeap.Coverage.NARROW_PART && locals != LiveHeap.Locals.NONE_YET);
 
       if (survey.scope == null) {
         level.counted(at, census.liveBytes());
         pools.levels.counted();
       }
       // The next walk has the variables that this one has asked the threads for.
-      if ((walksByOwnLocals != 1 || manner.isAskedFor() || level.isNearlyFull())
+      if ((locals != LiveHeap.Locals.NONE_YET || manner.isAskedFor() || level.isNearlyFull())
           && manner.wantsDescription()) {
         survey.setGapsOfCensus(gaps(walked));
         describe(survey, census, graph, blocks, takers, handles.owned());
@@ -169,6 +171,13 @@ final class LiveCensus {
               + (walked.coverage() == LiveHeap.Coverage.NARROW_PART
                   ? ""
                   : ", without all of the narrow part"));
+    }
+  }
+
+  /** Runs the code of a count once, and keeps no result. */
+  void warmUp(Manner manner) {
+    try (LiveGraph graph = heap.live().walk(limits(manner), new Clock()).graph()) {
+      new Census(SearchedHeap.ofWalk(graph, graph.collections(), graph.layout()), Map.of()).readings();
     }
   }
 
@@ -207,7 +216,7 @@ final class LiveCensus {
     if (walked.coverage() == LiveHeap.Coverage.LITTLE) {
       gaps.add(NARROW_PART_UNSEEN);
     }
-    if (walksByOwnLocals == 1) {
+    if (locals == LiveHeap.Locals.NONE_YET) {
       gaps.add(LOCALS_UNSEEN);
     }
     return gaps;
@@ -247,7 +256,8 @@ final class LiveCensus {
             wanted.growing().keySet(), handles.stream().mapToInt(Addresses.Owned::owner).toArray());
     owners.replaceAll(
         (key, marks) -> marks.stream().map(mark -> handles.get(mark).index()).toList());
-    survey.saw(takers.join(survey.explain(piles, records), owners, survey.watches));
+    List<Sighting> seen = survey.explain(piles, records).stream().map(one -> wanted.growing().containsKey(one.pile().key()) ? withAMember(one, census) : one).toList();
+    survey.saw(takers.join(seen, owners, survey.watches));
     tracker.regions().types().stream()
         .filter(
             type ->
@@ -255,6 +265,13 @@ final class LiveCensus {
         .forEach(survey::sawAlive);
     wantStacks(survey, graph);
     describedLast = true;
+  }
+
+  /** So that its use can be watched although no member was sampled. */
+  private static Sighting withAMember(Sighting seen, Census census) {
+    int example = seen.pile().place().example();
+    boolean isWanted = seen.members().isEmpty() && example != HeapGraph.NONE && census.heap.graph().classOf(example).stableName().equals(seen.pile().className());
+    return isWanted ? seen.withMembers(List.of(LiveFields.weakly(census.heap.fieldsOf(example)))) : seen;
   }
 
   /** Has the JVM sample densely the classes that pile up where no sample has been seen. */

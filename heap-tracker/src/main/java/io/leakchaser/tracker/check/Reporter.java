@@ -45,7 +45,8 @@ final class Reporter {
    */
   private static final int WATCHED_PARTS = 20;
 
-  private static final long TRIVIAL_BYTES = 256 << 10;
+  private static final long TRIVIAL_BYTES_OF_THE_APPLICATION = 8 << 10;
+ private static final long TRIVIAL_BYTES = 256 << 10;
 
   private final Tracker tracker;
   private final Checker.Shared shared;
@@ -242,7 +243,7 @@ final class Reporter {
 
   private Finding write(Judge.Judged judged) {
     Sighting head = judged.head();
-    UseWatch.Usage usage = shared.useWatch().usage(head.members());
+    UseWatch.Usage usage = shared.useWatch().usage(head.pile().key());
     FindingBuilder finding = new FindingWriter(judged.bug(), head).write(usage);
     if (judged.bug().isFinding()) {
       Cause cause = shared.inquiries().causeOf(head.pile().key());
@@ -295,7 +296,7 @@ final class Reporter {
             || head.rule() == Rule.WITHDRAWN
             || (head.rule() != Rule.MADE_BY_OTHERS
                 && (holder == null || !FrameStrings.isJdk(holder))
-                && !judged.head().stack().isEmpty()));
+                && (!judged.head().stack().isEmpty() || pile.size().bytes() >= TRIVIAL_BYTES_OF_THE_APPLICATION)));
   }
 
   Report withNoVerdict() {
@@ -334,7 +335,7 @@ final class Reporter {
         && shared
             .useWatch()
             .watch(
-                sightings.stream().flatMap(seen -> seen.members().stream()).toList(),
+                sightings,
                 asked || options.strict())) {
       probed = keys;
     }

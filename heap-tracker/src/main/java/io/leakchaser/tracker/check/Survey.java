@@ -156,7 +156,7 @@ final class Survey {
             seen ->
                 snapshotIsFresh
                     || seen.members().isEmpty()
-                    || !seen.members().stream().allMatch(Tracked::isCleared))
+                    || !seen.members().stream().allMatch(member -> member.refersTo(null)))
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.explain;
 
+import java.lang.ref.Reference;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.graph.StableNames;
 import io.leakchaser.tracker.offheap.Block;
@@ -55,7 +56,7 @@ public final class Samples {
             .or(() -> best(examples))
             .or(() -> best(telling.stream().filter(isJudged).toList()))
             .or(() -> best(telling))
-            .or(() -> best(ofItsClass(pile)))
+            .or(() -> ofItsClass(pile))
             .or(() -> best(newerHalf(resolve(pile.marked().containers()))))
             .orElse(null);
     return new Sighting(
@@ -66,8 +67,7 @@ public final class Samples {
         makersOf(telling),
         examples.stream()
             .filter(one -> !NativeAllocations.isBlock(one))
-            .limit(MOST_MEMBERS)
-            .toList(),
+            .limit(MOST_MEMBERS).<Reference<?>>map(one -> one).toList(),
         example instanceof Asserted assertion ? assertion : null,
         blocks,
         null);
@@ -97,8 +97,7 @@ public final class Samples {
    * A walk that copies a part of a pile may meet none of its samples. The JDK's classes say too
    * little.
    */
-  private List<Tracked> ofItsClass(Pile pile) {
-    return FrameStrings.isJdk(pile.className()) || pile.className().endsWith("[]")
+  private Optional<Tracked> ofItsClass(Pile pile) { List<Tracked> alike = !pile.size().estimated() || FrameStrings.isJdk(pile.className()) || pile.className().endsWith("[]")
         ? List.of()
         : records.stream()
             .filter(isJudged)
@@ -107,9 +106,8 @@ public final class Samples {
                     Optional.ofNullable(one.get())
                         .map(object -> StableNames.stable(object.getClass().getName()))
                         .filter(pile.className()::equals)
-                        .isPresent())
-            .toList();
-  }
+                        .isPresent()).toList();
+ return alike.stream().map(Tracked::site).distinct().count() == 1 ? best(alike) : Optional.empty(); }
 
   /** One with the commonest stack. Its site alone will do if that is the application's line. */
   private static Optional<Tracked> best(List<Tracked> some) {

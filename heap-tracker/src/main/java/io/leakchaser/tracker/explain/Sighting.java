@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.explain;
 
+import java.lang.ref.Reference;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.regions.TransactionType;
 import io.leakchaser.tracker.track.Asserted;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A pile, with what only this JVM knows about it.
  *
  * @param stack where one of its objects was made
- * @param members the records of its oldest tracked members, which can be watched for use
+ * @param members some of its objects, which can be watched for use
  * @param assertion one of the assertions that have failed, if it is made of those
  * @param blocks the off-heap blocks and handles that its objects own, or that it is made of
  */
@@ -22,7 +23,7 @@ public record Sighting(
     List<String> stack,
     @Nullable TransactionType transaction,
     Evidence.Makers makers,
-    List<Tracked> members,
+    List<Reference<?>> members,
     @Nullable Asserted assertion,
     Blocks blocks,
     @Nullable Taken taken) {
@@ -50,7 +51,9 @@ public record Sighting(
         claim, other, stack, transaction, makers, members, assertion, blocks, taken);
   }
 
-  /** The stack is that of the call that took it, if that is known. */
+  public Sighting withMembers(List<Reference<?>> some) { return new Sighting(claim, pile, stack, transaction, makers, some, assertion, blocks, taken); }
+
+/** The stack is that of the call that took it, if that is known. */
   public Sighting with(Taken more, List<String> taking) {
     return new Sighting(
         claim,
@@ -74,8 +77,7 @@ public record Sighting(
             earlier.stack,
             earlier.transaction,
             earlier.makers,
-            earlier.members,
-            assertion,
+            members.isEmpty() ? earlier.members : members, assertion,
             blocks,
             taken);
   }

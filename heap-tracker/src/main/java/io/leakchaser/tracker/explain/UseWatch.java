@@ -1,5 +1,7 @@
 package io.leakchaser.tracker.explain;
 
+import java.util.Optional;
+import java.lang.ref.Reference;
 import io.leakchaser.tracker.run.Clock;
 import io.leakchaser.tracker.run.Moment;
 import io.leakchaser.tracker.run.Rewrites;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Watches some suspects for use, to tell the stale from those that are still in use. */
 public final class UseWatch {
-  private static final int MOST_WATCHES = 4_096;
+  
   private static final float LEAST_SECONDS_WATCHED = 60;
 
   /** Puts use probes on classes, and takes them off all others. */
@@ -31,7 +33,7 @@ public final class UseWatch {
   }
 
   private static final class Watch {
-    final Tracked record;
+    final Reference<?> member;
     final int hash;
     final boolean seesEveryUse;
     boolean used;
@@ -39,8 +41,8 @@ public final class UseWatch {
     /** The transaction count at the last use, or when watching began. */
     long lastUse;
 
-    Watch(Tracked record, int hash, boolean seesEveryUse, long now) {
-      this.record = record;
+    Watch(Reference<?> member, int hash, boolean seesEveryUse, long now) {
+      this.member = member;
       this.hash = hash;
       this.seesEveryUse = seesEveryUse;
       lastUse = now;
@@ -54,7 +56,7 @@ public final class UseWatch {
   /** Open addressing by identity hash, replaced as a whole, so that probes need no lock. */
   private volatile @Nullable Watch[] table = new Watch[1];
 
-  private Map<Tracked, Watch> watches = new HashMap<>();
+  private Map<String, List<Watch>> watches = new HashMap<>();
   private Moment began = Moment.START;
 
   /** Whether probes that watch nothing any more are still in the code. */
@@ -70,22 +72,23 @@ public final class UseWatch {
   }
 
   /** Called by the probes. */
-  public void used(Object object) {
+  @SuppressWarnings("unchecked") // It only compares.
+ public void used(Object object) {
     @Nullable Watch[] slots = table;
     int mask = slots.length - 1;
     int hash = System.identityHashCode(object);
     for (Watch watch; (watch = slots[hash & mask]) != null; hash++) {
-      if (watch.record.refersTo(object)) {
+      if (((Reference<Object>) watch.member).refersTo(object)) {
         watch.used = true;
         watch.lastUse = clock.transactions();
       }
     }
   }
 
-  /** The usage of most of those among the records that have been watched. */
-  public synchronized Usage usage(List<Tracked> records) {
+  /** The usage of most of a pile's members that have been watched. */
+  public synchronized Usage usage(String pile) {
     long now = stopped == null ? clock.transactions() : stopped;
-    List<Watch> watched = records.stream().map(watches::get).filter(Objects::nonNull).toList();
+    List<Watch> watched = watches.getOrDefault(pile, List.of());
     long[] stale =
         watched.stream()
             .filter(watch -> watch.seesEveryUse)
@@ -104,48 +107,37 @@ public final class UseWatch {
   }
 
   /**
-   * Watches these and no others, and returns false if that would stop the application for too long.
-   * One that was watched without a break keeps its record.
+   * Watches the members of these piles and no others, and returns false if that would stop the
+   * application for too long. A pile that was watched without a break keeps its members.
    */
-  public synchronized boolean watch(List<Tracked> records, boolean asked) {
-    Map<Tracked, Object> objects = new HashMap<>();
-    for (Tracked record : records) {
-      Object object = record.get();
-      if (object != null && objects.size() < MOST_WATCHES) {
-        objects.put(record, object);
-      }
-    }
-    if (objects.isEmpty() && stopped != null && !probesLinger) {
+  public synchronized boolean watch(List<Sighting> piles, boolean asked) {
+    Set<Class<?>> classes = piles.stream().flatMap(pile -> pile.members().stream()).map(Reference::get).filter(Objects::nonNull).map(Object::getClass).collect(Collectors.toSet());
+    if (classes.isEmpty() && stopped != null && !probesLinger) {
       return true;
     }
     if (!asked && !probes.mayChange()) {
       return false;
     }
     probesLinger = false;
-    Map<Class<?>, Boolean> coverage =
-        probes.putOn(objects.values().stream().map(Object::getClass).collect(Collectors.toSet()));
+    Map<Class<?>, Boolean> coverage = probes.putOn(classes);
     began = clock.now();
-    Map<Tracked, Watch> next = new HashMap<>();
-    objects.forEach(
-        (record, object) -> {
-          Watch old = stopped == null ? watches.get(record) : null;
-          Boolean seesEveryUse = coverage.get(object.getClass());
-          if (seesEveryUse != null) {
-            next.put(
-                record,
-                old != null
-                    ? old
-                    : new Watch(
-                        record,
-                        System.identityHashCode(object),
-                        seesEveryUse,
-                        began.transactions()));
-          }
-        });
+    Map<String, List<Watch>> next = new HashMap<>();
+    for (Sighting pile : piles) {
+      List<Watch> old = stopped == null ? watches.getOrDefault(pile.pile().key(), List.of()) : List.of();
+      boolean goesOn = old.stream().anyMatch(watch -> !watch.member.refersTo(null));
+      next.put(pile.pile().key(), goesOn ? old : pile.members().stream().flatMap(member -> newWatch(member, coverage).stream()).toList());
+    }
     watches = next;
-    stopped = next.isEmpty() ? began.transactions() : null;
-    publish(next.values());
+    List<Watch> all = next.values().stream().flatMap(List::stream).toList();
+    stopped = all.isEmpty() ? began.transactions() : null;
+    publish(all);
     return true;
+  }
+
+  private Optional<Watch> newWatch(Reference<?> member, Map<Class<?>, Boolean> coverage) {
+    Object object = member.get();
+    return Optional.ofNullable(object == null ? null : coverage.get(object.getClass()))
+        .map(seesEveryUse -> new Watch(member, System.identityHashCode(object), seesEveryUse, began.transactions()));
   }
 
   /** Takes the probes off once they have had ample time. The next check reads what they saw. */

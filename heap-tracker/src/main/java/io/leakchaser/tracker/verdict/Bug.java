@@ -56,8 +56,7 @@ public record Bug(Verdict head, Verdict decisive, List<Verdict> others) {
             && place.owner() != HeapGraph.NONE
             && place.owner() == itsPlace.owner();
     return one.pile().size().group().equals(other.pile().size().group())
-        || sameHolder
-        || (sameOwner && one.isSuspect() && other.isSuspect());
+        || (sameHolder && (one.pile().nature() == Pile.Nature.CLASSES) == (other.pile().nature() == Pile.Nature.CLASSES)) || (sameOwner && one.isSuspect() && other.isSuspect());
   }
 
   /**
@@ -65,7 +64,7 @@ public record Bug(Verdict head, Verdict decisive, List<Verdict> others) {
    */
   private static Bug named(List<Verdict> all) {
     Comparator<Verdict> standing =
-        Comparator.comparing(Verdict::isSuspect)
+        Comparator.comparing((Verdict one) -> one.isSuspect() && one.rule() != Rule.SMALL)
             .thenComparing(one -> one.rule() == Rule.REPORTED)
             .thenComparing(one -> one.pile().nature() == Pile.Nature.THREADS)
             .thenComparing(one -> one.pile().bound() == null)

@@ -43,11 +43,10 @@ public final class LiveHeap {
   /**
    * What a walk gave. The caller must close the graph.
    *
-   * @param hasAllRoots whether it had JNI's references and the local variables of every thread, and
-   *     not only of those that have read their own
+   
    * @param pausedNanos how long it stopped the application
    */
-  public record Walked(LiveGraph graph, Coverage coverage, boolean hasAllRoots, long pausedNanos) {}
+  public record Walked(LiveGraph graph, Coverage coverage, Locals locals, long pausedNanos) {}
 
   /** How much of the heap's variety a walk had room for. */
   public enum Coverage {
@@ -56,6 +55,16 @@ public final class LiveHeap {
     /** Only a part of each structure with some hundred entries. */
     MOST,
     LITTLE
+  }
+
+  /** Whose local variables a walk had. */
+  public enum Locals {
+    /** Every thread's, and JNI's references. */
+    ALL,
+    /** Those that the threads have read themselves. */
+    OWN,
+    /** The threads have only now been asked for those. */
+    NONE_YET
   }
 
   private final LoadedClasses loaded;
@@ -153,7 +162,7 @@ public final class LiveHeap {
         all.clear();
       }
     }
-    if (!hasAllRoots) {
+    Locals locals = hasAllRoots ? Locals.ALL : ownLocals == null ? Locals.NONE_YET : Locals.OWN; if (!hasAllRoots) {
       useOwnLocals().addTo(roots);
     }
     walk.run();
@@ -163,6 +172,6 @@ public final class LiveHeap {
       paused += System.nanoTime() - began;
       walk.run();
     }
-    return new Walked(walk.graph, walk.finish(), hasAllRoots, paused);
+    return new Walked(walk.graph, walk.finish(), locals, paused);
   }
 }

@@ -40,7 +40,7 @@ final class Walk {
   private static final int STEPS_BETWEEN_LOOKS = 1 << 10;
 
   final LiveGraph graph;
-  final Referents referents;
+  final Referents referents; final Siblings siblings;
   private final Addresses[] addresses;
   final List<Pending> virtualThreads = new ArrayList<>();
   private final LiveClasses classes;
@@ -64,7 +64,7 @@ final class Walk {
     this.limits = limits;
     this.addresses = addresses;
     classes = graph.classes;
-    referents = new Referents(this);
+    referents = new Referents(this); siblings = new Siblings(graph);
     // Each walk may use half of what is left, so that hashes never add up to more than the limit.
     mostHashes = hashes.living() + Math.max(0, limits.hashes() - hashes.living()) / 2;
   }
@@ -249,7 +249,7 @@ final class Walk {
   private boolean copyFields(Pending pending, Object object, LiveClass type) {
     boolean resumed = pending.cursor > 0;
     boolean isFromATable = (pending.flags & Pending.INDEXED) != 0;
-    boolean siblings = false;
+    boolean hasSiblings = false;
     int waiting = 0;
     for (int i = 0; i < type.offsets.length; i++) {
       Object target = RawAccess.reference(object, type.offsets[i]);
@@ -258,27 +258,24 @@ final class Walk {
       }
       if (!isNewSibling(object, type, target)) {
         if (!resumed) {
-          type.formsANet |=
-              target.getClass() == object.getClass()
-                  && target != object
-                  && Siblings.fieldTo(object, target, type) < 0
-                  && Siblings.isFollowed(object, type, i, isFromATable);
+          if (target.getClass() == object.getClass()) { siblings.metAgain(object, type, i, target, isFromATable); }
           int inherited = type.hasValue ? pending.flags & Pending.PROBED : 0;
           boolean isValue = type.hasValue && (pending.flags & Pending.ELEMENT) != 0;
-          link(pending, type.references[i], target, 0, inherited | (isValue ? Pending.INDEXED : 0));
+          int number = link(pending, type.references[i], target, 0, inherited | (isValue ? Pending.INDEXED : 0));
+          if (isValue && target.getClass() != object.getClass()) { siblings.isInATable(number); }
           if (inherited != 0 && target instanceof Reference<?> key) {
             referents.searchEntry(key, object);
           }
         }
       } else {
-        siblings = true;
+        hasSiblings = true;
       }
     }
     // Members that lead to one another would each seem to hold many more.
-    siblings &= !(type.formsANet && isFromATable && pending.width > 2 && !type.hasValue);
+    hasSiblings &= !(type.linksItsMembers && isFromATable && pending.width > 2);
     // The branch that stands for the others must not always be the same, which may be the larger.
     boolean backwards = (IdentityHashes.peek(object) & 1) != 0;
-    for (int turn = 0; siblings && turn < type.offsets.length; turn++) {
+    for (int turn = 0; hasSiblings && turn < type.offsets.length; turn++) {
       int i = backwards ? type.offsets.length - 1 - turn : turn;
       Object target = RawAccess.reference(object, type.offsets[i]);
       if (target != null
@@ -301,10 +298,9 @@ final class Walk {
         Siblings.fieldTo(object, next, type) < 0
             ? pending.flags & (Pending.INDEXED | Pending.ELEMENT)
             : 0;
-    if (link(pending, type.references[field], next, pending.taken > 0 ? 1 : 0, inBucket)
-        != HeapGraph.NONE) {
-      pending.taken++;
-    }
+    int number = link(pending, type.references[field], next, pending.taken > 0 ? 1 : 0, inBucket);
+    pending.taken += number == HeapGraph.NONE ? 0 : 1;
+    if (inBucket != 0) { siblings.isBehindAMember(number); }
   }
 
   /** Copies one reference, and returns its target's number. */
