@@ -40,7 +40,7 @@ public class SpringShop {
 
   @Scheduled(fixedDelay = 2)
   public void refreshPrices() {
-    prices.add(new Price(Instant.now(), new long[256]));
+    prices.add(new Price(Instant.now(), new long[16]));
     if (!Boolean.getBoolean("leak") && prices.size() > 10) {
       prices.remove();
     }

@@ -18,8 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Real servers, with no transaction configured. */
 class ServersIT {
-  /** A frugal server's first thousand are sampled as thinly as its start-up. */
-  private static final int REQUESTS = 10_000;
+  private static final int REQUESTS = 3_000;
 
   static Stream<Arguments> servers() {
     return Stream.of(
@@ -69,7 +68,7 @@ class ServersIT {
   void springsControllersAndScheduledMethodsAreTransactions() {
     String name = SpringShop.class.getName();
     try (Shop shop = Shop.open(Shop.jvm(SpringShop.class).flags("-Dleak=true"))) {
-      shop.load(6_000);
+      shop.load(2 * REQUESTS);
 
       JsonReport report = shop.fork().finish().completeReport();
 

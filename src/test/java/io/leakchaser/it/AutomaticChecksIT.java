@@ -25,6 +25,9 @@ class AutomaticChecksIT {
       server.send("leak");
       server.awaitOutput("piles up in " + HOLDER);
       server.awaitOutput("At this pace the heap is full in");
+      // Thirty rounds span ten intervals.
+      server.awaitOutput("round " + (server.stdout().lines().count() + 30) + " done");
+      assertThat(server.stderr()).containsOnlyOnce("piles up in " + HOLDER);
       server.send("stop");
       server.awaitOutput("is withdrawn, as " + HOLDER + " has stopped growing");
       Run run = server.finish();
@@ -52,22 +55,22 @@ class AutomaticChecksIT {
             .flags("-Xmx256m", "-XX:+UseZGC")
             .flags("-XX:+ZCollectionIntervalOnly", "-XX:ZCollectionIntervalMinor=0.2")
             .start()) {
-      fork.awaitOutput("Walked");
+      fork.awaitOutput("Counted");
       assertThat(fork.finish().stdout()).contains("OwnManager");
     }
   }
 
   @Test
   @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no SIGTERM")
-  void aSignalIsNotAnsweredWithASnapshotOrAVerdictFromBirths() {
+  void aSignalIsNotAnsweredWithASnapshotOrAnEarlyVerdict() {
     try (Fork server = Jvm.running(Server.class, "leak").options("debug=true").start()) {
       server.awaitOutput("round 10 done");
       ProcessHandle.of(server.pid()).orElseThrow().destroy();
       ProcessHandle.of(server.pid()).ifPresent(process -> process.onExit().join());
       Run run = server.finish();
       assertThat(run.exitCode()).isEqualTo(143);
-      // On a busy machine the hooks do not wait for the report.
       assertThat(run.stderr()).doesNotContain(DUMP, "LEAK ");
+      assertThat(run.report().findings()).isEmpty();
     }
   }
 

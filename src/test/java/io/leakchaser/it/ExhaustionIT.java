@@ -19,14 +19,10 @@ class ExhaustionIT {
     assertThat(run.report().warningCodes()).containsOnly("hook-skipped");
   }
 
-  /** With auto=off, since a first check that finds no memory can leave later ones failing. */
   @Test
   void theHeapRunsOutInsideHooksAndTransactions() {
-    Run run =
-        Jvm.running(Exhaustion.class, "heap", "3")
-            .options("auto=off")
-            .flags("-Xmx48m", "-XX:+UseSerialGC")
-            .run();
+    Run run = Jvm.running(Exhaustion.class, "heap", "3").flags("-Xmx48m", "-XX:+UseSerialGC").run();
+
     assertRecovered(run, "3");
   }
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.DynamicTest;
 /** Turns what a program's scenarios say of themselves into one test for each. */
 final class Expectations {
   /** How far an estimated count may be from the truth, in percent. */
-  static final int COUNT_TOLERANCE = 25;
+  static final int COUNT_TOLERANCE = 10;
 
   private final JsonReport report;
   private final String kind;

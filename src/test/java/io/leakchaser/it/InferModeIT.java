@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import io.leakchaser.it.JsonReport.Finding;
 import io.leakchaser.it.programs.Growth;
 import io.leakchaser.it.programs.LivingIdentifiers;
+import io.leakchaser.it.programs.TenLines;
 import io.leakchaser.it.programs.ThreadsAndClasses;
 import io.leakchaser.it.programs.Unmarked;
 import java.util.stream.Stream;
@@ -55,6 +56,14 @@ class InferModeIT {
     assertThat(Jvm.running(Unmarked.class).run().completeReport().findings())
         .extracting(Finding::kind, Finding::holder, Finding::transaction)
         .containsExactly(tuple("leak", Unmarked.Handler.class.getName() + ".recent", null));
+  }
+
+  @Test
+  void tenLinesThatLeakAndExitAreNamedWithNoOptionAndNoFlag() {
+    Run run = Launch.bare().with("-javaagent:" + Project.AGENT_JAR).program(TenLines.class).run();
+
+    assertThat(run.stderr())
+        .contains("byte[] piles up in " + TenLines.class.getName() + ".kept", "100,000 objects");
   }
 
   @Test

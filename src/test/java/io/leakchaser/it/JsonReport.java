@@ -39,6 +39,8 @@ record JsonReport(
 
   record Warning(String code, String message) {}
 
+  record Cause(String pattern, String at, List<String> add, List<String> remove, String why) {}
+
   record Finding(
       String id,
       String kind,
@@ -53,7 +55,11 @@ record JsonReport(
       List<Object> path,
       String reason,
       Double secondsUntilFull,
-      List<String> ownCode) {
+      List<String> ownCode,
+      String pool,
+      String library,
+      String explanation,
+      Cause cause) {
     boolean concerns(Class<?> type) {
       return isIn(type, holder) || wasMadeIn(type);
     }

@@ -23,6 +23,11 @@ final class Launch {
     return of(Project.JDK.resolve("bin/java"));
   }
 
+  /** With no flag at all, which leaves the JVM's list of them null. */
+  static Launch bare() {
+    return new Launch().with(Project.JDK.resolve("bin/java"));
+  }
+
   static Launch of(Path launcher) {
     return new Launch().with(launcher, "-Xmx512m", "-Djava.io.tmpdir=.");
   }

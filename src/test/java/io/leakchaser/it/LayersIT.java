@@ -11,9 +11,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,7 +38,7 @@ class LayersIT {
   private static final String GSON = "com.google.gson..";
   private static final String MUSTACHE = "com.samskivert.mustache..";
   private static final String ASM = "org.objectweb.asm..";
-  private static final String BYTE_BUDDY = "net.bytebuddy..";
+
   private static final List<String> EVERYWHERE =
       List.of("java..", "javax..", "jdk..", "sun..", "com.sun..", "org.jspecify..");
 
@@ -41,7 +48,10 @@ class LayersIT {
     return Stream.of(
         new Layer("api", List.of(API, MODEL), List.of()),
         new Layer("heap-tracker", List.of(TRACKER), List.of(API)),
-        new Layer("instrumentation", List.of(HOOK, INSTRUMENTATION), List.of(ASM, BYTE_BUDDY)),
+        new Layer(
+            "instrumentation",
+            List.of(HOOK, INSTRUMENTATION),
+            List.of(ASM, "io.leakchaser.tracker.code", "io.leakchaser.tracker.explain")),
         new Layer(
             "off-heap",
             List.of(OFF_HEAP + ".."),
@@ -54,6 +64,7 @@ class LayersIT {
                 HOOK,
                 INSTRUMENTATION,
                 OFF_HEAP,
+                OFF_HEAP + ".takers",
                 GSON,
                 MUSTACHE,
                 "picocli..",
@@ -117,22 +128,35 @@ class LayersIT {
         "heap-tracker",
         "io.leakchaser.tracker.",
         Map.ofEntries(
-            entry("report", "explain pools"),
-            entry("explain", ""),
-            entry("pools", ""),
+            // What all rooms use
+            entry("run", ""),
             entry("graph", ""),
+            entry("pools", ""),
             entry("hprof", "graph"),
-            entry("walk", "graph"),
+            entry("walk", "run graph"),
             entry("dominators", "graph"),
-            entry("paths", "graph report"),
+            entry("paths", "graph"),
             entry("bounds", "graph paths"),
-            entry("verdict", "bounds report"),
-            entry("live", "verdict report"),
-            entry("offheap", "live paths"),
-            entry("analysis", "graph paths bounds verdict offheap report"),
-            entry("watch", "live walk graph analysis bounds verdict report"),
-            entry("check", "live watch walk graph paths analysis bounds verdict offheap report"),
-            entry("dumps", "hprof graph dominators paths bounds report")));
+            // The exact side
+            entry("regions", "run"),
+            entry("track", "run graph regions"),
+            entry("offheap", "run graph regions track"),
+            entry("suspect", "graph hprof paths regions track offheap"),
+            entry("confirm", "run graph hprof walk paths regions track offheap suspect census"),
+            // Growth
+            entry("census", "graph paths bounds"),
+            entry("watch", "run pools census"),
+            entry("verdict", "run graph bounds census watch"),
+            entry("explain", "run graph paths regions track offheap census verdict"),
+            entry("code", "run graph walk paths bounds census watch explain"),
+            entry("report", "run pools paths regions track offheap census watch verdict explain"),
+            // What leads through the rooms
+            entry(
+                "check",
+                "run graph pools walk paths bounds regions track offheap suspect confirm census watch verdict explain code report"),
+            entry(
+                "dumps",
+                "run graph hprof dominators paths bounds census watch verdict explain code report")));
   }
 
   @Test
@@ -141,15 +165,48 @@ class LayersIT {
         "agent",
         "io.leakchaser.agent.",
         Map.of(
-            "options", "",
-            "remote", "",
-            "report", "",
-            "jvmti", "",
-            "jvm", "options report",
-            "monitoring", "report",
-            "tracking", "options jvm jvmti report",
-            "checking", "options jvm tracking monitoring report",
-            "cli", "remote report"));
+            "options",
+            "",
+            "remote",
+            "",
+            "report",
+            "",
+            "jvmti",
+            "",
+            "jvm",
+            "options jvmti report",
+            "monitoring",
+            "report",
+            "pools",
+            "jvm",
+            "tracking",
+            "options jvm jvmti report",
+            "checking",
+            "options jvm pools tracking monitoring report",
+            "cli",
+            "remote report"));
+  }
+
+  @Test
+  void theNativeLibrarysFilesFormNoCycle() throws IOException {
+    Map<String, Set<String>> uses = new HashMap<>();
+    try (Stream<Path> files = Files.list(Project.ROOT.resolve("agent/src/main/c"))) {
+      for (Path file : files.toList()) {
+        String name = file.getFileName().toString().replaceAll("\\.[ch]$", "");
+        Pattern.compile("#include \"(\\w+)\\.h\"")
+            .matcher(Files.readString(file))
+            .results()
+            .map(include -> include.group(1))
+            .filter(used -> !used.equals(name))
+            .forEach(uses.computeIfAbsent(name, key -> new HashSet<>())::add);
+      }
+    }
+    assertThat(uses.get("sampler")).contains("pace");
+
+    // What uses nothing that is left cannot be on a cycle.
+    while (uses.values().removeIf(used -> Collections.disjoint(used, uses.keySet()))) {}
+
+    assertThat(uses).isEmpty();
   }
 
   @Test

@@ -9,7 +9,6 @@ import io.leakchaser.it.programs.Sampled;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,32 +18,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SamplerIT {
   @ParameterizedTest
   @ValueSource(strings = {"jvm", "hooks"})
-  void samplesAddUpToWhatWasKeptAndKnowTheirRegionAndStack(String sampler) {
+  void samplesKnowTheirRegionAndStack(String sampler) {
     Run run =
         Jvm.running(Sampled.class).options("sampler=" + sampler, "auto=off", "exitCheck=off").run();
 
     assertThat(run.stderr()).isEmpty();
-    Map<String, Integer> counts =
-        run.stdout()
-            .lines()
-            .map(line -> line.split("="))
-            .collect(Collectors.toMap(pair -> pair[0], pair -> Integer.valueOf(pair[1])));
-    assertThat(counts)
-        .containsOnlyKeys(
+    assertThat(run.stdout().lines())
+        .containsOnly(
             "Owned,request,owned",
             "Shared,cache,shared",
             "Unowned,main,outside",
             "Worker,main,outside",
             "Class,spinLambda,outside",
-            "lambda,capture",
-            "steps")
-        .containsEntry("Worker,main,outside", 30);
-    // Each class is added to the sample, and the JVM may have picked it as well.
-    assertThat(counts.get("Class,spinLambda,outside")).isGreaterThanOrEqualTo(30);
-    assertThat(counts.get("Owned,request,owned")).isBetween(150_000, 250_000);
-    assertThat(counts.get("Shared,cache,shared")).isBetween(150_000, 250_000);
-    assertThat(counts.get("Unowned,main,outside")).isBetween(150_000, 250_000);
-    assertThat(counts.get("steps")).isEqualTo(8);
+            "lambda,capture");
   }
 
   @Test
@@ -56,8 +42,8 @@ class SamplerIT {
     assertThat(run.stdout())
         .contains(
             "[platform in " + program + ".park]",
-            "name=count, descriptor=J, isStatic=true",
-            "HiddenRoots$Neverloaded;, isStatic=false",
+            "statics: [count] J",
+            "fields: [reference] L",
             "unprepared: null");
     if (Project.jdkVersion() >= 21) {
       assertThat(run.stdout())

@@ -36,6 +36,8 @@ class ShapesIT {
     assumeTrue(Project.jdkVersion() >= 23, "ZGC is generational from JDK 23 on");
     Run run =
         Jvm.running(DeadKeys.class, queue)
+            // So that they are counted several times with no clearing between.
+            .options("interval=3s")
             .flags(
                 "-XX:+UseZGC", "-XX:+ZCollectionIntervalOnly", "-XX:ZCollectionIntervalMinor=0.3")
             .run();
@@ -58,10 +60,10 @@ class ShapesIT {
   }
 
   @Test
-  void aLeakIntoAListThatCopiesItselfIsFound() {
+  void aListThatCopiesItselfDoesNotSeemToSlowDown() {
     assertThat(Jvm.running(CopyingList.class).run().completeReport().findings())
         .extracting(JsonReport.Finding::holder)
-        .containsExactly(CopyingList.class.getName() + ".buffers");
+        .containsExactly(CopyingList.class.getName() + ".listeners");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.leakchaser.it.programs.FutureClass;
+import io.leakchaser.it.programs.KnownLeak;
 import io.leakchaser.it.programs.Obedient;
 import io.leakchaser.it.programs.Obstructor;
 import java.io.IOException;
@@ -51,12 +52,7 @@ class StartIT {
 
   @Test
   void whenTheSelfTestFailsItSaysWhyAndStandsAside(@TempDir Path folder) throws IOException {
-    Manifest manifest = new Manifest();
-    manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
-    manifest.getMainAttributes().putValue("Premain-Class", Obstructor.class.getName());
-    manifest.getMainAttributes().putValue("Can-Retransform-Classes", "true");
-    Path other = folder.resolve("other.jar");
-    new JarOutputStream(Files.newOutputStream(other), manifest).close();
+    Path other = obstructor(folder);
 
     Run run =
         Launch.java()
@@ -72,6 +68,29 @@ class StartIT {
         .singleElement()
         .asString()
         .contains("self-test");
+  }
+
+  @Test
+  void anotherAgentsObstructionOfHooksDoesNotMatterUntilTheyAreNeeded(@TempDir Path folder)
+      throws IOException {
+    Run run =
+        Launch.java()
+            .with("-javaagent:" + obstructor(folder), Launch.agent(""))
+            .program(KnownLeak.class)
+            .with("faster")
+            .run();
+
+    assertThat(run.completeReport().heldBy(KnownLeak.HOLDER).count()).isEqualTo(6_300);
+  }
+
+  private static Path obstructor(Path folder) throws IOException {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
+    manifest.getMainAttributes().putValue("Premain-Class", Obstructor.class.getName());
+    manifest.getMainAttributes().putValue("Can-Retransform-Classes", "true");
+    Path other = folder.resolve("other.jar");
+    new JarOutputStream(Files.newOutputStream(other), manifest).close();
+    return other;
   }
 
   @Test

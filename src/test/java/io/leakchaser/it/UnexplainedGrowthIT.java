@@ -11,11 +11,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The warning goes by the heap after the first minute, so this takes longer than that. */
-@EnabledIfSystemProperty(named = "slow", matches = ".*")
 class UnexplainedGrowthIT {
   @Test
   void growthInTooManyHoldersToWatchIsNoAllClear(@TempDir Path classes) throws IOException {

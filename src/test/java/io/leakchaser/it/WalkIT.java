@@ -40,10 +40,7 @@ class WalkIT {
         Launch.java().with((Object[]) flags.split(" ")).with("-version").run().exitCode() == 0,
         "This JDK was built without that collector");
     try (Fork fork =
-        Jvm.running(Shapes.class, "wait")
-            .flags(flags.split(" "))
-            .options("auto=off", "debug=true")
-            .start()) {
+        Jvm.running(Shapes.class, "wait").flags(flags.split(" ")).options("debug=true").start()) {
       fork.awaitOutput("walked");
       assertThat(fork.stderr()).doesNotContain("Dumping the heap");
       Launch.java().with("-jar", Project.AGENT_JAR, "check", fork.pid(), "--snapshot").run();

@@ -1,6 +1,5 @@
 package io.leakchaser.it.programs;
 
-import io.leakchaser.LeakChaser;
 import io.leakchaser.Transaction;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
@@ -8,9 +7,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * A map that keeps the values of dead keys, and goes on long after its last full collection, so
- * that several checks count the same cleared keys. With "queue", the keys have a queue that nobody
- * reads.
+ * A map that keeps the values of dead keys, and goes on long after its last full collection. With
+ * "queue", the keys have a queue that nobody reads.
  */
 public final class DeadKeys {
   static final Map<WeakReference<Object>, byte[]> states = new HashMap<>();
@@ -35,15 +33,12 @@ public final class DeadKeys {
       if (i % 1_000 == 0) {
         Thread.sleep(400);
       }
-      if (i % 4_000 == 0) {
-        LeakChaser.check();
-      }
     }
   }
 
   @Transaction
   static void request() {
-    // Large enough among the garbage to leave hundreds of samples in each part of the run.
+
     states.put(new WeakReference<>(new Object(), queue), new byte[1_000]);
   }
 }

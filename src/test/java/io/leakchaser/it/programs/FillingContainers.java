@@ -4,7 +4,9 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.cache.CacheBuilder;
 import io.leakchaser.Transaction;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +60,54 @@ public final class FillingContainers {
     @Transaction
     public void request(int i) {
       cache.put(i, new Item());
+    }
+  }
+
+  static final class CaffeineWithTheLargestWeightIsALeak implements Scenarios.Repeated {
+    @Reported(count = REQUESTS)
+    final Map<Integer, Item> cache =
+        Caffeine.newBuilder()
+            .maximumWeight(Long.MAX_VALUE)
+            .weigher((Integer key, Item item) -> 1)
+            .executor(Runnable::run)
+            .build()
+            .asMap();
+
+    @Override
+    @Transaction
+    public void request(int i) {
+      cache.put(i, new Item());
+    }
+  }
+
+  static final class CaffeineWithAnExpiryAndTheLargestSize implements Scenarios.Repeated {
+    @Noted("expire")
+    final Map<Integer, Item> cache =
+        Caffeine.newBuilder()
+            .maximumSize(Long.MAX_VALUE)
+            .expireAfterWrite(Duration.ofHours(1))
+            .executor(Runnable::run)
+            .<Integer, Item>build()
+            .asMap();
+
+    @Override
+    @Transaction
+    public void request(int i) {
+      cache.put(i, new Item());
+    }
+  }
+
+  static final class HomeMadeCache implements Scenarios.Repeated {
+    @Noted(STATED)
+    final Deque<Item> recent = new ArrayDeque<>();
+
+    @Override
+    @Transaction
+    public void request(int i) {
+      recent.add(new Item());
+      if (recent.size() > BOUND) {
+        recent.removeFirst();
+      }
     }
   }
 
@@ -120,7 +170,7 @@ public final class FillingContainers {
   }
 
   static final class LinkedHashMapThatEvicts implements Scenarios.Repeated {
-    @Noted("eldest")
+    @Noted(STATED)
     final Map<Integer, Item> cache =
         new LinkedHashMap<>() {
           @Override

@@ -116,13 +116,12 @@ public final class Growth {
   }
 
   static final class LeakOnOnePathIn200IsFound implements Scenarios.Repeated {
-    @Reported(type = Bulky.class)
-    final Set<Item> open = new HashSet<>();
+    @Reported final Set<Item> open = new HashSet<>();
 
     @Override
     @Transaction
     public void request(int i) {
-      Item item = new Bulky();
+      Item item = new Item();
       open.add(item);
       if (i % 200 != 199) {
         open.remove(item);
@@ -138,7 +137,7 @@ public final class Growth {
     @Transaction
     public void request(int i) {
       cache.put(i, new Item());
-      if (i % 4 != 0) {
+      if (i % 10 != 0) {
         cache.remove(i - 2_000);
       }
     }

@@ -27,15 +27,17 @@ public final class HiddenRoots {
   private HiddenRoots() {}
 
   public static void main(String[] arguments) throws Exception {
-    Object view = call(AgentParts.at("sampling"), "view");
+    Object view = AgentParts.at("checking", "heap", "live", "hidden");
+    Object reader = AgentParts.at("checking", "heap", "live", "reader");
     Thread platform = new Thread(() -> park("platform"));
     platform.start();
     awaitParked(platform);
-    System.out.println(describe(list(view, "roots"), List.of(platform)));
+    System.out.println(describe(list(view, "all"), List.of(platform)));
 
     Object prepared = new Declaring();
-    System.out.println(call(view, "declaredFields", prepared.getClass()));
-    System.out.println("unprepared: " + call(view, "declaredFields", Neverloaded.class));
+    System.out.println("statics: " + describe(call(reader, "of", prepared.getClass(), true)));
+    System.out.println("fields: " + describe(call(reader, "of", prepared.getClass(), false)));
+    System.out.println("unprepared: " + call(reader, "of", Neverloaded.class, true));
     if (Runtime.version().feature() >= 21) {
       listVirtualThreads(view);
     }
@@ -52,9 +54,15 @@ public final class HiddenRoots {
     CountDownLatch spinning = new CountDownLatch(1);
     Thread mounted = startVirtual(() -> spin(spinning));
     spinning.await();
-    System.out.println(describe(list(view, "roots"), List.of(mounted)));
+    System.out.println(describe(list(view, "all"), List.of(mounted)));
     List<String> found = describe(list(view, "localsOf", unmounted), unmounted);
     System.out.println(found.size() + " of " + found.stream().distinct().toList());
+  }
+
+  private static String describe(Object fields) throws ReflectiveOperationException {
+    return List.of((String[]) call(fields, "names"))
+        + " "
+        + new String((char[]) call(fields, "sorts"));
   }
 
   private static Thread startVirtual(Runnable work) throws ReflectiveOperationException {

@@ -5,7 +5,7 @@ import io.leakchaser.Transaction;
 import java.util.HashSet;
 import java.util.Set;
 
-/** One site makes sixty million objects that all die, and then begins to leak. */
+/** One site makes two hundred million objects that all die, and then begins to leak. */
 public final class LateLeak {
   static final Item[] recent = new Item[16];
   static final Set<Item> kept = new HashSet<>();
@@ -26,7 +26,7 @@ public final class LateLeak {
 
   @Transaction
   static void request(boolean leak) {
-    for (int i = 0; i < 30; i++) {
+    for (int i = 0; i < 100; i++) {
       recent[i % recent.length] = new Item();
     }
     if (leak) {

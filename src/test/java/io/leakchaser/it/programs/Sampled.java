@@ -10,16 +10,14 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Keeps known numbers of objects among garbage, and prints what the ledger makes of them. */
 public final class Sampled {
   private static final List<Object> kept = new ArrayList<>();
   static volatile Object garbage;
-  private static long[] growing = {};
 
   private record Owned(long a, long b) {}
 
@@ -51,25 +49,17 @@ public final class Sampled {
       kept.add(new Worker());
       spinLambda();
     }
-    for (int length = 1 << 10; length <= 1 << 22; length *= 2) {
-      growing = Arrays.copyOf(growing, length);
-    }
-    Map<String, Double> estimates = new TreeMap<>();
-    int steps = 0;
+    Set<String> kinds = new TreeSet<>();
     for (Object record : list(AgentParts.at("tracker", "ledger"), "all")) {
       Object object = ((Reference<?>) record).get();
-      if (record.getClass().getSimpleName().equals("GrowingArray")) {
-        steps = object == growing ? list(record, "steps").size() : steps;
-      } else if (object instanceof Captured && !list(record, "stack").isEmpty()) {
-        String top = list(record, "stack").get(0).toString();
-        estimates.put("lambda," + top.replaceAll(".*\\.(.*)\\(.*", "$1"), 1.0);
+      if (object instanceof Captured && !list(record, "stack").isEmpty()) {
+        kinds.add(
+            "lambda," + list(record, "stack").get(0).toString().replaceAll(".*\\.(.*)\\(.*", "$1"));
       } else if (isOurs(object)) {
-        estimates.merge(
-            describe(record, object), (double) (float) call(record, "weight"), Double::sum);
+        kinds.add(describe(record, object));
       }
     }
-    estimates.forEach((what, count) -> System.out.println(what + "=" + Math.round(count)));
-    System.out.println("steps=" + steps);
+    kinds.forEach(System.out::println);
   }
 
   private static boolean isOurs(Object object) {

@@ -45,7 +45,7 @@ public final class Staleness {
     @Override
     @Transaction
     public void request(int i) {
-      if (i % 2 == 1) {
+      if (i % 5 == 4) {
         kept.add(new Item());
         kept.forEach(Item::use);
       }
@@ -59,7 +59,7 @@ public final class Staleness {
     @Override
     @Transaction
     public void request(int i) {
-      if (i % 2 == 1) {
+      if (i % 5 == 4) {
         kept.add(() -> total += i);
         kept.forEach(Runnable::run);
       }
@@ -73,7 +73,7 @@ public final class Staleness {
     @Override
     @Transaction
     public void request(int i) {
-      if (i % 2 == 1) {
+      if (i % 5 == 4) {
         kept.add(new Item());
         for (Item item : kept) {
           total += item.uses;
@@ -89,7 +89,7 @@ public final class Staleness {
     @Override
     @Transaction
     public void request(int i) {
-      if (i % 2 == 1) {
+      if (i % 5 == 4) {
         kept.add(new int[4]);
         for (int[] array : kept) {
           total += array[0];

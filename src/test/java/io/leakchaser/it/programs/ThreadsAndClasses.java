@@ -72,13 +72,12 @@ public final class ThreadsAndClasses {
   }
 
   static final class ListInAThreadLocalIsNamedByItsKey implements Scenarios.Repeated {
-    @Reported(type = Bulky.class)
-    static final ThreadLocal<List<Item>> seen = ThreadLocal.withInitial(ArrayList::new);
+    @Reported static final ThreadLocal<List<Item>> seen = ThreadLocal.withInitial(ArrayList::new);
 
     @Override
     @Transaction
     public void request(int i) {
-      seen.get().add(new Bulky());
+      seen.get().add(new Item());
     }
   }
 }

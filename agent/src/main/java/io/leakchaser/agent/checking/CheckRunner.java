@@ -124,7 +124,9 @@ final class CheckRunner {
   /** Starts the thread that counts and reports unasked, until it is interrupted. */
   Thread startWatching(boolean warm) {
     Watcher watcher = new Watcher();
-    if (warm) { watcher.checks().warmUp(); }
+    if (warm) {
+      watcher.checks().warmUp();
+    }
     return start("LeakChaser watcher", watcher);
   }
 
@@ -143,9 +145,12 @@ final class CheckRunner {
       }
     }
 
-    AutomaticChecks checks() { checks = checks == null ? new AutomaticChecks(parts.checker(), this) : checks; return checks; }
+    AutomaticChecks checks() {
+      checks = checks == null ? new AutomaticChecks(parts.checker(), this) : checks;
+      return checks;
+    }
 
-/** Returns the nanoseconds until the next step. */
+    /** Returns the nanoseconds until the next step. */
     private long step() throws InterruptedException {
       oneAtATime.lockInterruptibly();
       try {

@@ -37,14 +37,13 @@ public final class Checking implements CheckRunner.Parts {
 
   private static final long SMALL_CLASS_PATH_BYTES = 1 << 20;
 
- 
-
- private final Options options;
+  private final Options options;
   private final Instrumentation instrumentation;
   private final JdkAccess jdk;
   private final Tracker tracker;
   private final Rewriting rewriting;
-  private final Heap heap; private final boolean hasLibrary;
+  private final Heap heap;
+  private final boolean hasLibrary;
   private final HeapLevel level = new HeapLevel();
   private final UseWatch useWatch;
   private final EarlyCounts early;
@@ -70,7 +69,8 @@ public final class Checking implements CheckRunner.Parts {
     this.rewriting = rewriting;
     this.beforeEachCheck = beforeEachCheck;
     this.instrumentation = instrumentation;
-    hasLibrary = library != null; heap = new JvmHeap(options, instrumentation, jdk, library, log);
+    hasLibrary = library != null;
+    heap = new JvmHeap(options, instrumentation, jdk, library, log);
     if (Runtime.version().feature() > NEWEST_KNOWN_JDK) {
       WalkSelfTest.run(heap.live());
     }
@@ -173,14 +173,16 @@ public final class Checking implements CheckRunner.Parts {
   public Thread start(Monitoring monitoring, @Nullable Inspection beyondHeap, boolean attached) {
     inspection = beyondHeap;
     checks.observe(monitoring);
-    Thread watcher = checks.startWatching(!attached && options.autoCheck() && HeapLevel.hasRoom() && hasNoLibraries());
+    Thread watcher =
+        checks.startWatching(
+            !attached && options.autoCheck() && HeapLevel.hasRoom() && hasNoLibraries());
     early.start(watcher);
     return watcher;
   }
 
   /**
-   * Such a program may be over in a moment, and may not be kept waiting for as long as the code of a
-   * first count takes to load.
+   * Such a program may be over in a moment, and may not be kept waiting for as long as the code of
+   * a first count takes to load.
    */
   private static boolean hasNoLibraries() {
     long bytes = 0;
@@ -233,7 +235,11 @@ public final class Checking implements CheckRunner.Parts {
   }
 
   private void readOwnLocals() {
-    if (hasLibrary) { early.readOwnLocals(); } else if (HeapLevel.hasRoom()) { heap.live().useOwnLocals().readThisThread(); }
+    if (hasLibrary) {
+      early.readOwnLocals();
+    } else if (HeapLevel.hasRoom()) {
+      heap.live().useOwnLocals().readThisThread();
+    }
   }
 
   /** The JDK runs the shutdown for each signal on a new thread, which it names after the signal. */

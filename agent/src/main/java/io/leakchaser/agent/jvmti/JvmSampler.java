@@ -20,11 +20,26 @@ public final class JvmSampler implements SampleSource {
   private static final int MOST_MILLIS_TO_STOP = 2_000;
   private static final int MOST_NAPS_FOR_A_TURN = 50;
 
+  /** Looking out for a class costs about a hundredth of a core, and may be in vain. */
+  private static final long LONGEST_WANTING_NANOS = 10_000_000_000L;
+
+  /**
+   * The JVM keeps each virtual thread that it has sampled until that ends. Only under this setting
+   * could one that is abandoned be collected, so the JVM then samples only while classes are
+   * wanted.
+   */
+  private static final boolean KEEPS_THREADS =
+      Runtime.version().feature() >= 19
+          && "false".equalsIgnoreCase(System.getProperty("jdk.trackAllThreads"));
+
   private final LeakChaserLibrary library;
   private final @Nullable Object[] objects = new Object[2];
   private final long[] numbers = new long[LeakChaserLibrary.FRAMES + LeakChaserLibrary.STACK_DEPTH];
   private @Nullable SharedStacks stacks;
-  private boolean enabled = true;
+  private boolean isWanting;
+  private long wantingSince;
+  private long restNanos;
+  private List<String> lastWanted = List.of();
   private boolean stopped;
 
   private JvmSampler(LeakChaserLibrary library) {
@@ -57,6 +72,7 @@ public final class JvmSampler implements SampleSource {
       throw new LibraryUnavailableException(
           "this JVM refused to sample allocations, with JVMTI error " + error);
     }
+    library.enableSampling(!KEEPS_THREADS);
     return new JvmSampler(library);
   }
 
@@ -67,27 +83,24 @@ public final class JvmSampler implements SampleSource {
    */
   public void reachThisThread() {
     @Nullable Object[] sink = new Object[1];
-    for (int made = 0; made < MOST_GARBAGE_BYTES && !library.hasSampledThisThread(); ) {
+    for (int made = 0;
+        made < MOST_GARBAGE_BYTES && !KEEPS_THREADS && !library.hasSampledThisThread(); ) {
       sink[0] = new byte[GARBAGE_BYTES];
       made += GARBAGE_BYTES;
     }
   }
 
   /** Corrects the sampling interval. To be called a few times a second. */
-  public void steer() {
+  public synchronized void steer() {
     library.steer();
+    if (isWanting && System.nanoTime() - wantingSince > LONGEST_WANTING_NANOS) {
+      want(List.of());
+    }
   }
 
   /** Has the frames looked up anew, as their classes may have been rewritten. */
   public synchronized void forgetFrames() {
     library.forgetFrames();
-  }
-
-  public synchronized void enable(boolean on) {
-    if (on != enabled && !stopped) {
-      enabled = on;
-      library.enableSampling(on);
-    }
   }
 
   /** Drops the samples that were not taken, and leaves the JVM's sampling to other agents. */
@@ -98,11 +111,23 @@ public final class JvmSampler implements SampleSource {
     stopped = true;
   }
 
+  /** The longer the same classes have been wanted in vain, the rarer it looks out for them. */
   @Override
   public synchronized void want(List<Class<?>> classes) {
-    if (!stopped) {
-      library.want(classes.toArray(new Class<?>[0]));
+    List<String> names = classes.stream().map(Class::getName).toList();
+    boolean areKnown = lastWanted.containsAll(names);
+    if (stopped
+        || (!classes.isEmpty() && areKnown && System.nanoTime() - wantingSince < restNanos)) {
+      return;
     }
+    isWanting = !classes.isEmpty();
+    if (isWanting) {
+      wantingSince = System.nanoTime();
+      restNanos = 2 * (areKnown ? restNanos : LONGEST_WANTING_NANOS);
+      lastWanted = names;
+    }
+    library.want(classes.toArray(new Class<?>[0]));
+    library.enableSampling(isWanting || !KEEPS_THREADS);
   }
 
   @Override

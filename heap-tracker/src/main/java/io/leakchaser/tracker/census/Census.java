@@ -228,7 +228,13 @@ public final class Census {
     row.dataVariance += weight * (weight - 1.0) * data * data;
     int parent = tree.parentRankAt(position) - 1;
     // A weak entry comes and goes with its key, whatever becomes of its value.
-    boolean isPart = (state & TOP) == 0 && parent >= 0 && (isInMember(parent) || (roles.isReference(type) && roles.isKeyOrValue(tree.edgeAt(position)) && roles.isReference(tree.at(parent))));
+    boolean isPart =
+        (state & TOP) == 0
+            && parent >= 0
+            && (isInMember(parent)
+                || (roles.isReference(type)
+                    && roles.isKeyOrValue(tree.edgeAt(position))
+                    && roles.isReference(tree.at(parent))));
     if (roles.isReference(type) && !isPart && row.form != Holding.Form.THREAD_LOCAL) {
       countReference(row, object, weight);
     }

@@ -141,9 +141,11 @@ final class Contents {
     return sampled || now.error() > 0;
   }
 
-  int membersCopied() { return membersSeen; }
+  int membersCopied() {
+    return membersSeen;
+  }
 
-boolean isOfOwnClass() {
+  boolean isOfOwnClass() {
     return members != null && !heap.roles().isJdk(members.type);
   }
 

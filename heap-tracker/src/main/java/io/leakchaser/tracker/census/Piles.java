@@ -128,7 +128,9 @@ public final class Piles {
             && to.entries > 1;
     if (byBytes || byNumber || endsOfAChain) {
       territories.join(overlap.from, overlap.to);
-      if (isHolder(from)) { described.add(from); }
+      if (isHolder(from)) {
+        described.add(from);
+      }
     }
   }
 
@@ -179,7 +181,9 @@ public final class Piles {
         Contents first = Objects.requireNonNull(contents.get(one));
         Contents second = Objects.requireNonNull(contents.get(other));
         if (first.isOfOwnClass()
-            && first.className().equals(second.className()) && (double) first.membersCopied() * second.membersCopied() < FEWEST_IN_COMMON * FEWEST_IN_COMMON * one.entries
+            && first.className().equals(second.className())
+            && (double) first.membersCopied() * second.membersCopied()
+                < FEWEST_IN_COMMON * FEWEST_IN_COMMON * one.entries
             && Math.abs(gain(one) - gain(other)) <= EQUAL_COUNTS * gain(one)) {
           territories.join(RowLabels.of(one), RowLabels.of(other));
         }
@@ -222,7 +226,11 @@ public final class Piles {
         .map(
             pile ->
                 piles.stream()
-                    .filter(other -> pile.bound() == null && other.bound() != null && other.bound().kind() != Bound.Kind.LOADED_CLASSES)
+                    .filter(
+                        other ->
+                            pile.bound() == null
+                                && other.bound() != null
+                                && other.bound().kind() != Bound.Kind.LOADED_CLASSES)
                     .filter(other -> other.size().group().equals(pile.size().group()))
                     .filter(other -> pile.count() <= (1 + EQUAL_COUNTS) * other.count())
                     .findFirst()

@@ -72,9 +72,11 @@ public final class AutomaticChecks implements LiveCensus.Manner {
     violations = new AutomaticLooks(checker);
   }
 
-  public void warmUp() { checker.census.warmUp(this); }
+  public void warmUp() {
+    checker.census.warmUp(this);
+  }
 
-/** To be called a few times a second, and when woken. It gives a report if one is due. */
+  /** To be called a few times a second, and when woken. It gives a report if one is due. */
   public @Nullable Report step() {
     if (options.auto() && violations.look()) {
       return report();
@@ -154,7 +156,7 @@ public final class AutomaticChecks implements LiveCensus.Manner {
       early.update(
           schedule.isYoung(seconds()),
           checker.census.needsOwnLocals() ? jvm.live().ownLocals() : null);
-      tracker.gate().setSamplesNeeded(checker.census.needsOwnLocals() || (rises && !rehearsed));
+
       tracker.clock().setDensity(rises && !rehearsed ? Clock.Density.WANTING : Clock.Density.USUAL);
     }
   }

@@ -29,7 +29,7 @@ public final class EarlyCounts implements Runnable {
 
   private static final long WORK_OF_FIRST_TRANSACTIONS = 1 << 20;
 
- /** The program waits if its run so far is shorter than so many walks. */
+  /** The program waits if its run so far is shorter than so many walks. */
   private static final int WALKS_OF_A_SHORT_RUN = 6;
 
   /** Before its code has ever run. */
@@ -112,7 +112,8 @@ public final class EarlyCounts implements Runnable {
     if (workAtStart < 0
         && transactions < FEWEST_TRANSACTIONS
         && transactions > 0
-        && (startUp.ownClasses() > CLASSES_OF_A_SMALL_PROGRAM || clock.work() - startUp.workAtLastLoad() < WORK_OF_FIRST_TRANSACTIONS)) {
+        && (startUp.ownClasses() > CLASSES_OF_A_SMALL_PROGRAM
+            || clock.work() - startUp.workAtLastLoad() < WORK_OF_FIRST_TRANSACTIONS)) {
       return false;
     }
     return transactions >= nextTransactions

@@ -1,7 +1,5 @@
 package io.leakchaser.tracker.check;
 
-import io.leakchaser.tracker.run.Clock;
-import io.leakchaser.tracker.walk.LiveFields;
 import io.leakchaser.tracker.census.Census;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Piles;
@@ -12,6 +10,7 @@ import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.offheap.NativeAllocations;
 import io.leakchaser.tracker.paths.FrameStrings;
 import io.leakchaser.tracker.paths.SearchedHeap;
+import io.leakchaser.tracker.run.Clock;
 import io.leakchaser.tracker.run.Moment;
 import io.leakchaser.tracker.run.Stalls;
 import io.leakchaser.tracker.run.Warning;
@@ -20,6 +19,7 @@ import io.leakchaser.tracker.track.Tracked;
 import io.leakchaser.tracker.track.Tracker;
 import io.leakchaser.tracker.verdict.Evidence;
 import io.leakchaser.tracker.walk.Addresses;
+import io.leakchaser.tracker.walk.LiveFields;
 import io.leakchaser.tracker.walk.LiveGraph;
 import io.leakchaser.tracker.walk.LiveHeap;
 import io.leakchaser.tracker.watch.HeapLevel;
@@ -177,7 +177,8 @@ final class LiveCensus {
   /** Runs the code of a count once, and keeps no result. */
   void warmUp(Manner manner) {
     try (LiveGraph graph = heap.live().walk(limits(manner), new Clock()).graph()) {
-      new Census(SearchedHeap.ofWalk(graph, graph.collections(), graph.layout()), Map.of()).readings();
+      new Census(SearchedHeap.ofWalk(graph, graph.collections(), graph.layout()), Map.of())
+          .readings();
     }
   }
 
@@ -256,7 +257,12 @@ final class LiveCensus {
             wanted.growing().keySet(), handles.stream().mapToInt(Addresses.Owned::owner).toArray());
     owners.replaceAll(
         (key, marks) -> marks.stream().map(mark -> handles.get(mark).index()).toList());
-    List<Sighting> seen = survey.explain(piles, records).stream().map(one -> wanted.growing().containsKey(one.pile().key()) ? withAMember(one, census) : one).toList();
+    List<Sighting> seen =
+        survey.explain(piles, records).stream()
+            .map(
+                one ->
+                    wanted.growing().containsKey(one.pile().key()) ? withAMember(one, census) : one)
+            .toList();
     survey.saw(takers.join(seen, owners, survey.watches));
     tracker.regions().types().stream()
         .filter(
@@ -270,8 +276,13 @@ final class LiveCensus {
   /** So that its use can be watched although no member was sampled. */
   private static Sighting withAMember(Sighting seen, Census census) {
     int example = seen.pile().place().example();
-    boolean isWanted = seen.members().isEmpty() && example != HeapGraph.NONE && census.heap.graph().classOf(example).stableName().equals(seen.pile().className());
-    return isWanted ? seen.withMembers(List.of(LiveFields.weakly(census.heap.fieldsOf(example)))) : seen;
+    boolean isWanted =
+        seen.members().isEmpty()
+            && example != HeapGraph.NONE
+            && census.heap.graph().classOf(example).stableName().equals(seen.pile().className());
+    return isWanted
+        ? seen.withMembers(List.of(LiveFields.weakly(census.heap.fieldsOf(example))))
+        : seen;
   }
 
   /** Has the JVM sample densely the classes that pile up where no sample has been seen. */

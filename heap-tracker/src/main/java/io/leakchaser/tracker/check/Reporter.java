@@ -46,7 +46,7 @@ final class Reporter {
   private static final int WATCHED_PARTS = 20;
 
   private static final long TRIVIAL_BYTES_OF_THE_APPLICATION = 8 << 10;
- private static final long TRIVIAL_BYTES = 256 << 10;
+  private static final long TRIVIAL_BYTES = 256 << 10;
 
   private final Tracker tracker;
   private final Checker.Shared shared;
@@ -296,7 +296,8 @@ final class Reporter {
             || head.rule() == Rule.WITHDRAWN
             || (head.rule() != Rule.MADE_BY_OTHERS
                 && (holder == null || !FrameStrings.isJdk(holder))
-                && (!judged.head().stack().isEmpty() || pile.size().bytes() >= TRIVIAL_BYTES_OF_THE_APPLICATION)));
+                && (!judged.head().stack().isEmpty()
+                    || pile.size().bytes() >= TRIVIAL_BYTES_OF_THE_APPLICATION)));
   }
 
   Report withNoVerdict() {
@@ -332,11 +333,7 @@ final class Reporter {
         && (asked
             || options.strict()
             || (!probed.containsAll(keys) && !shared.level().isNearlyFull()))
-        && shared
-            .useWatch()
-            .watch(
-                sightings,
-                asked || options.strict())) {
+        && shared.useWatch().watch(sightings, asked || options.strict())) {
       probed = keys;
     }
   }

@@ -1,6 +1,5 @@
 package io.leakchaser.tracker.explain;
 
-import java.lang.ref.Reference;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.graph.StableNames;
 import io.leakchaser.tracker.offheap.Block;
@@ -11,6 +10,7 @@ import io.leakchaser.tracker.regions.TransactionType;
 import io.leakchaser.tracker.track.Asserted;
 import io.leakchaser.tracker.track.Tracked;
 import io.leakchaser.tracker.verdict.Evidence;
+import java.lang.ref.Reference;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,7 +67,9 @@ public final class Samples {
         makersOf(telling),
         examples.stream()
             .filter(one -> !NativeAllocations.isBlock(one))
-            .limit(MOST_MEMBERS).<Reference<?>>map(one -> one).toList(),
+            .limit(MOST_MEMBERS)
+            .<Reference<?>>map(one -> one)
+            .toList(),
         example instanceof Asserted assertion ? assertion : null,
         blocks,
         null);
@@ -97,17 +99,25 @@ public final class Samples {
    * A walk that copies a part of a pile may meet none of its samples. The JDK's classes say too
    * little.
    */
-  private Optional<Tracked> ofItsClass(Pile pile) { List<Tracked> alike = !pile.size().estimated() || FrameStrings.isJdk(pile.className()) || pile.className().endsWith("[]")
-        ? List.of()
-        : records.stream()
-            .filter(isJudged)
-            .filter(
-                one ->
-                    Optional.ofNullable(one.get())
-                        .map(object -> StableNames.stable(object.getClass().getName()))
-                        .filter(pile.className()::equals)
-                        .isPresent()).toList();
- return alike.stream().map(Tracked::site).distinct().count() == 1 ? best(alike) : Optional.empty(); }
+  private Optional<Tracked> ofItsClass(Pile pile) {
+    List<Tracked> alike =
+        !pile.size().estimated()
+                || FrameStrings.isJdk(pile.className())
+                || pile.className().endsWith("[]")
+            ? List.of()
+            : records.stream()
+                .filter(isJudged)
+                .filter(
+                    one ->
+                        Optional.ofNullable(one.get())
+                            .map(object -> StableNames.stable(object.getClass().getName()))
+                            .filter(pile.className()::equals)
+                            .isPresent())
+                .toList();
+    return alike.stream().map(Tracked::site).distinct().count() == 1
+        ? best(alike)
+        : Optional.empty();
+  }
 
   /** One with the commonest stack. Its site alone will do if that is the application's line. */
   private static Optional<Tracked> best(List<Tracked> some) {

@@ -1,11 +1,10 @@
 package io.leakchaser.tracker.explain;
 
-import java.lang.ref.Reference;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.regions.TransactionType;
 import io.leakchaser.tracker.track.Asserted;
-import io.leakchaser.tracker.track.Tracked;
 import io.leakchaser.tracker.verdict.Evidence;
+import java.lang.ref.Reference;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -51,9 +50,11 @@ public record Sighting(
         claim, other, stack, transaction, makers, members, assertion, blocks, taken);
   }
 
-  public Sighting withMembers(List<Reference<?>> some) { return new Sighting(claim, pile, stack, transaction, makers, some, assertion, blocks, taken); }
+  public Sighting withMembers(List<Reference<?>> some) {
+    return new Sighting(claim, pile, stack, transaction, makers, some, assertion, blocks, taken);
+  }
 
-/** The stack is that of the call that took it, if that is known. */
+  /** The stack is that of the call that took it, if that is known. */
   public Sighting with(Taken more, List<String> taking) {
     return new Sighting(
         claim,
@@ -77,7 +78,8 @@ public record Sighting(
             earlier.stack,
             earlier.transaction,
             earlier.makers,
-            members.isEmpty() ? earlier.members : members, assertion,
+            members.isEmpty() ? earlier.members : members,
+            assertion,
             blocks,
             taken);
   }

@@ -1,24 +1,23 @@
 package io.leakchaser.tracker.explain;
 
-import java.util.Optional;
-import java.lang.ref.Reference;
 import io.leakchaser.tracker.run.Clock;
 import io.leakchaser.tracker.run.Moment;
 import io.leakchaser.tracker.run.Rewrites;
-import io.leakchaser.tracker.track.Tracked;
 import io.leakchaser.tracker.verdict.Evidence;
+import java.lang.ref.Reference;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Watches some suspects for use, to tell the stale from those that are still in use. */
 public final class UseWatch {
-  
+
   private static final float LEAST_SECONDS_WATCHED = 60;
 
   /** Puts use probes on classes, and takes them off all others. */
@@ -73,7 +72,7 @@ public final class UseWatch {
 
   /** Called by the probes. */
   @SuppressWarnings("unchecked") // It only compares.
- public void used(Object object) {
+  public void used(Object object) {
     @Nullable Watch[] slots = table;
     int mask = slots.length - 1;
     int hash = System.identityHashCode(object);
@@ -111,7 +110,13 @@ public final class UseWatch {
    * application for too long. A pile that was watched without a break keeps its members.
    */
   public synchronized boolean watch(List<Sighting> piles, boolean asked) {
-    Set<Class<?>> classes = piles.stream().flatMap(pile -> pile.members().stream()).map(Reference::get).filter(Objects::nonNull).map(Object::getClass).collect(Collectors.toSet());
+    Set<Class<?>> classes =
+        piles.stream()
+            .flatMap(pile -> pile.members().stream())
+            .map(Reference::get)
+            .filter(Objects::nonNull)
+            .map(Object::getClass)
+            .collect(Collectors.toSet());
     if (classes.isEmpty() && stopped != null && !probesLinger) {
       return true;
     }
@@ -123,9 +128,16 @@ public final class UseWatch {
     began = clock.now();
     Map<String, List<Watch>> next = new HashMap<>();
     for (Sighting pile : piles) {
-      List<Watch> old = stopped == null ? watches.getOrDefault(pile.pile().key(), List.of()) : List.of();
+      List<Watch> old =
+          stopped == null ? watches.getOrDefault(pile.pile().key(), List.of()) : List.of();
       boolean goesOn = old.stream().anyMatch(watch -> !watch.member.refersTo(null));
-      next.put(pile.pile().key(), goesOn ? old : pile.members().stream().flatMap(member -> newWatch(member, coverage).stream()).toList());
+      next.put(
+          pile.pile().key(),
+          goesOn
+              ? old
+              : pile.members().stream()
+                  .flatMap(member -> newWatch(member, coverage).stream())
+                  .toList());
     }
     watches = next;
     List<Watch> all = next.values().stream().flatMap(List::stream).toList();
@@ -137,7 +149,10 @@ public final class UseWatch {
   private Optional<Watch> newWatch(Reference<?> member, Map<Class<?>, Boolean> coverage) {
     Object object = member.get();
     return Optional.ofNullable(object == null ? null : coverage.get(object.getClass()))
-        .map(seesEveryUse -> new Watch(member, System.identityHashCode(object), seesEveryUse, began.transactions()));
+        .map(
+            seesEveryUse ->
+                new Watch(
+                    member, System.identityHashCode(object), seesEveryUse, began.transactions()));
   }
 
   /** Takes the probes off once they have had ample time. The next check reads what they saw. */

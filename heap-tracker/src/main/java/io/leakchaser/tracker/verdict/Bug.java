@@ -56,7 +56,10 @@ public record Bug(Verdict head, Verdict decisive, List<Verdict> others) {
             && place.owner() != HeapGraph.NONE
             && place.owner() == itsPlace.owner();
     return one.pile().size().group().equals(other.pile().size().group())
-        || (sameHolder && (one.pile().nature() == Pile.Nature.CLASSES) == (other.pile().nature() == Pile.Nature.CLASSES)) || (sameOwner && one.isSuspect() && other.isSuspect());
+        || (sameHolder
+            && (one.pile().nature() == Pile.Nature.CLASSES)
+                == (other.pile().nature() == Pile.Nature.CLASSES))
+        || (sameOwner && one.isSuspect() && other.isSuspect());
   }
 
   /**

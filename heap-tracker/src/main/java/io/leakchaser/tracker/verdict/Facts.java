@@ -282,14 +282,17 @@ final class Facts {
     Rise two = Objects.requireNonNull(rise);
     Moment from = two.from().until();
     Moment to = two.to().at();
-    if (from.transactions() < FEWEST_GAINED && to.transactions() >= FEWEST_BY_THE_CLOCK && Math.abs(two.gain() - to.transactions()) <= FEWEST_GAINED) {
+    if (from.transactions() < FEWEST_GAINED
+        && to.transactions() >= FEWEST_BY_THE_CLOCK
+        && Math.abs(two.gain() - to.transactions()) <= FEWEST_GAINED) {
       return true;
     }
     boolean byTransactions = from.transactions() >= FEWEST_GAINED;
     double progress =
         byTransactions ? (double) to.transactions() / from.transactions() : to.work() / from.work();
     double grown =
-        two.series().of(two.to().reading()) / Math.max(1.0, two.series().of(two.from().reading()) - 1);
+        two.series().of(two.to().reading())
+            / Math.max(1.0, two.series().of(two.from().reading()) - 1);
     return two.series().of(two.from().reading()) > 0
         && grown - 1 >= (byTransactions ? 1 - LARGE_SHARE : PACE_BY_FEW_SAMPLES) * (progress - 1)
         && progress >= 1 + (byTransactions ? TELLING_PART : 1);
@@ -357,7 +360,9 @@ final class Facts {
   private double gainedBytes() {
     return rise == null
         ? 0
-        : rise.series() == Series.DATA ? rise.gain() : rise.share() * Math.min(pile.size().bytes(), growth.latest().bytes());
+        : rise.series() == Series.DATA
+            ? rise.gain()
+            : rise.share() * Math.min(pile.size().bytes(), growth.latest().bytes());
   }
 
   boolean hasHistory() {

@@ -54,7 +54,8 @@ final class ArraySampler {
       int wider = Integer.SIZE - Integer.numberOfLeadingZeros(array.taken) - credit;
       int probed = array.taken++ < PROBED_ELEMENTS ? Pending.PROBED : 0;
       int flags = Pending.ELEMENT | Pending.INDEXED | probed;
-      walk.siblings.isInATable(walk.link(array, HeapGraph.ELEMENT, batch[i], Math.max(0, wider), flags));
+      walk.siblings.isInATable(
+          walk.link(array, HeapGraph.ELEMENT, batch[i], Math.max(0, wider), flags));
       batch[i] = null;
     }
     walk.graph.endRun(array.number);

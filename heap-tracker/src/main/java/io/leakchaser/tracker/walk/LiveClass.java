@@ -65,8 +65,8 @@ final class LiveClass extends HeapClass {
   /** Whether it has met one of them from two others, so that no branch can stand for another. */
   boolean formsANet;
 
- /** Whether it has met one both in a table and behind another of the table. */
- boolean linksItsMembers;
+  /** Whether it has met one both in a table and behind another of the table. */
+  boolean linksItsMembers;
 
   LiveClass(int index, Class<?> type, @Nullable LiveClass superclass, boolean isOurs) {
     super(

@@ -220,7 +220,8 @@ final class LiveClasses {
       LiveClass type = get(number);
       type.link(HeapGraph.NONE, HeapGraph.NONE);
       type.copied = 0;
-      type.formsANet = false; type.linksItsMembers = false;
+      type.formsANet = false;
+      type.linksItsMembers = false;
       unloaded += type.type.refersTo(null) ? 1 : 0;
     }
     return unloaded;

@@ -43,7 +43,6 @@ public final class LiveHeap {
   /**
    * What a walk gave. The caller must close the graph.
    *
-   
    * @param pausedNanos how long it stopped the application
    */
   public record Walked(LiveGraph graph, Coverage coverage, Locals locals, long pausedNanos) {}
@@ -162,7 +161,8 @@ public final class LiveHeap {
         all.clear();
       }
     }
-    Locals locals = hasAllRoots ? Locals.ALL : ownLocals == null ? Locals.NONE_YET : Locals.OWN; if (!hasAllRoots) {
+    Locals locals = hasAllRoots ? Locals.ALL : ownLocals == null ? Locals.NONE_YET : Locals.OWN;
+    if (!hasAllRoots) {
       useOwnLocals().addTo(roots);
     }
     walk.run();

@@ -1,7 +1,8 @@
 package io.leakchaser.tracker.walk;
 
-import java.util.BitSet;
 import io.leakchaser.tracker.graph.HeapGraph;
+import java.util.BitSet;
+
 /**
  * Chooses among an object's references to others of its class. A cache's entries are in a table and
  * in one list or two, and a sample that went along all of these would take them for a vast tree.
@@ -11,21 +12,36 @@ final class Siblings {
   private final BitSet inTables = new BitSet();
   private final BitSet behindMembers = new BitSet();
 
-  Siblings(LiveGraph graph) { this.graph = graph; }
+  Siblings(LiveGraph graph) {
+    this.graph = graph;
+  }
 
-  void isInATable(int object) { mark(object, inTables, behindMembers); }
+  void isInATable(int object) {
+    mark(object, inTables, behindMembers);
+  }
 
   /** A member of a table, or another behind one, refers to it. */
-  void isBehindAMember(int object) { mark(object, behindMembers, inTables); }
+  void isBehindAMember(int object) {
+    mark(object, behindMembers, inTables);
+  }
 
   private void mark(int object, BitSet these, BitSet others) {
-    if (object != HeapGraph.NONE) { these.set(object); if (others.get(object)) { graph.liveClassOf(object).linksItsMembers = true; } }
+    if (object != HeapGraph.NONE) {
+      these.set(object);
+      if (others.get(object)) {
+        graph.liveClassOf(object).linksItsMembers = true;
+      }
+    }
   }
 
   /** The sibling in this field has been copied already. */
   void metAgain(Object object, LiveClass type, int field, Object sibling, boolean isFromATable) {
     if (sibling != object && fieldTo(object, sibling, type) < 0) {
-      if (isFromATable) { isBehindAMember(graph.find(sibling, type)); } else { type.formsANet |= isFollowed(object, type, field, false); }
+      if (isFromATable) {
+        isBehindAMember(graph.find(sibling, type));
+      } else {
+        type.formsANet |= isFollowed(object, type, field, false);
+      }
     }
   }
 

@@ -40,7 +40,8 @@ final class Walk {
   private static final int STEPS_BETWEEN_LOOKS = 1 << 10;
 
   final LiveGraph graph;
-  final Referents referents; final Siblings siblings;
+  final Referents referents;
+  final Siblings siblings;
   private final Addresses[] addresses;
   final List<Pending> virtualThreads = new ArrayList<>();
   private final LiveClasses classes;
@@ -64,7 +65,8 @@ final class Walk {
     this.limits = limits;
     this.addresses = addresses;
     classes = graph.classes;
-    referents = new Referents(this); siblings = new Siblings(graph);
+    referents = new Referents(this);
+    siblings = new Siblings(graph);
     // Each walk may use half of what is left, so that hashes never add up to more than the limit.
     mostHashes = hashes.living() + Math.max(0, limits.hashes() - hashes.living()) / 2;
   }
@@ -258,11 +260,21 @@ final class Walk {
       }
       if (!isNewSibling(object, type, target)) {
         if (!resumed) {
-          if (target.getClass() == object.getClass()) { siblings.metAgain(object, type, i, target, isFromATable); }
+          if (target.getClass() == object.getClass()) {
+            siblings.metAgain(object, type, i, target, isFromATable);
+          }
           int inherited = type.hasValue ? pending.flags & Pending.PROBED : 0;
           boolean isValue = type.hasValue && (pending.flags & Pending.ELEMENT) != 0;
-          int number = link(pending, type.references[i], target, 0, inherited | (isValue ? Pending.INDEXED : 0));
-          if (isValue && target.getClass() != object.getClass()) { siblings.isInATable(number); }
+          int number =
+              link(
+                  pending,
+                  type.references[i],
+                  target,
+                  0,
+                  inherited | (isValue ? Pending.INDEXED : 0));
+          if (isValue && target.getClass() != object.getClass()) {
+            siblings.isInATable(number);
+          }
           if (inherited != 0 && target instanceof Reference<?> key) {
             referents.searchEntry(key, object);
           }
@@ -300,7 +312,9 @@ final class Walk {
             : 0;
     int number = link(pending, type.references[field], next, pending.taken > 0 ? 1 : 0, inBucket);
     pending.taken += number == HeapGraph.NONE ? 0 : 1;
-    if (inBucket != 0) { siblings.isBehindAMember(number); }
+    if (inBucket != 0) {
+      siblings.isBehindAMember(number);
+    }
   }
 
   /** Copies one reference, and returns its target's number. */

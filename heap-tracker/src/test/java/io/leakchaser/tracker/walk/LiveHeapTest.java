@@ -1,6 +1,8 @@
 package io.leakchaser.tracker.walk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.leakchaser.tracker.census.Census;
@@ -8,11 +10,13 @@ import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.paths.SearchedHeap;
 import io.leakchaser.tracker.run.Clock;
 import java.lang.ref.WeakReference;
+import java.util.AbstractMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,7 +25,9 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -52,7 +58,7 @@ class LiveHeapTest {
   }
 
   /** Each entry is in a bucket, and in two lists of different orders. */
-  private static final class Cache extends java.util.AbstractMap<Object, Object> {
+  private static final class Cache extends AbstractMap<Object, Object> {
     static final class Entry {
       Entry next;
       Entry newer;
@@ -125,9 +131,9 @@ class LiveHeapTest {
           case "linked map" -> fill(new LinkedHashSet<>());
           case "tree map" -> fill(new TreeSet<>());
           case "queue" -> fill(new ConcurrentLinkedQueue<>());
-          case "two-ended queue" -> fill(new java.util.concurrent.ConcurrentLinkedDeque<>());
-          case "linked list" -> fill(new java.util.LinkedList<>());
-          case "skip list" -> fill(new java.util.concurrent.ConcurrentSkipListSet<>());
+          case "two-ended queue" -> fill(new ConcurrentLinkedDeque<>());
+          case "linked list" -> fill(new LinkedList<>());
+          case "skip list" -> fill(new ConcurrentSkipListSet<>());
           case "cache" -> new Cache();
           case "linked members" ->
               Stream.iterate(chain(), Objects::nonNull, link -> link.next).toList();
@@ -181,8 +187,31 @@ class LiveHeapTest {
 
   @Test
   void theSelfTestPassesOnAJdkThatIsKnown() {
-    org.assertj.core.api.Assertions.assertThatCode(() -> WalkSelfTest.run(heap))
-        .doesNotThrowAnyException();
+    assertThatCode(() -> WalkSelfTest.run(heap)).doesNotThrowAnyException();
+  }
+
+  @Test
+  void theSelfTestNamesAnInternalThatHasChanged() {
+    ClassFields blind =
+        new ClassFields() {
+          @Override
+          public Declared of(Class<?> type, boolean statics) {
+            return statics ? null : new ReflectedFields().of(type, false);
+          }
+
+          @Override
+          public Object staticReference(Class<?> type, long key) {
+            return null;
+          }
+
+          @Override
+          public long staticNumber(Class<?> type, long key, char sort) {
+            return 0;
+          }
+        };
+
+    assertThatThrownBy(() -> WalkSelfTest.run(new LiveHeap(() -> new Class<?>[0], blind, null)))
+        .hasMessageContaining("a static field");
   }
 
   /** The walk asks now and then whether it is cancelled, which is when the heap can be changed. */
