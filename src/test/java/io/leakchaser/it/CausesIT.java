@@ -17,6 +17,7 @@ class CausesIT {
       fork.awaitFile("report/report.json", "removal-skipped");
       fork.awaitFile("report/report.json", "removal-misses");
       fork.awaitFile("report/report.json", "no-removal");
+      fork.awaitOutput("  why ");
       Run run = fork.finish();
 
       JsonReport report = run.completeReport();
@@ -27,15 +28,21 @@ class CausesIT {
               finding -> finding.cause().at())
           .containsExactlyInAnyOrder(
               tuple(IN + "Audit.entries", "no-removal", IN + "Audit.note(Forgetful.java:17)"),
-              tuple(IN + "Checkout.pending", "removal-skipped", IN + "Checkout.pay(Forgetful.java:26)"),
-              tuple(IN + "Prices.watchers", "removal-misses", IN + "Prices.quote(Forgetful.java:42)"));
+              tuple(
+                  IN + "Checkout.pending",
+                  "removal-skipped",
+                  IN + "Checkout.pay(Forgetful.java:26)"),
+              tuple(
+                  IN + "Prices.watchers",
+                  "removal-misses",
+                  IN + "Prices.quote(Forgetful.java:42)"));
       assertThat(report.heldBy(IN + "Checkout.pending").cause().why())
           .contains("IllegalStateException");
       assertThat(report.notes())
           .filteredOn(note -> note.holder().equals(IN + "Pages.rendered"))
           .singleElement()
           .matches(note -> note.reason().contains("of at most 100,000"));
-      assertThat(run.stderr()).contains("  why ").doesNotContain("piles up in " + IN + "Pages");
+      assertThat(run.stderr()).doesNotContain("piles up in " + IN + "Pages");
     }
   }
 }

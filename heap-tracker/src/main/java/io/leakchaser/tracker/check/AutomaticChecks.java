@@ -23,7 +23,7 @@ public final class AutomaticChecks implements LiveCensus.Manner {
   /** With so many times the classes, what seemed a running program was still starting. */
   private static final double MORE_CLASSES = 1.5;
 
-  private static final int COUNTS_OF_A_HISTORY = 3;
+  static final int COUNTS_OF_A_HISTORY = 3;
   private static final double SECONDS_UNTIL_POOLS = 3;
 
   /** A kill gives no notice, so there is a new report at this share of any limit. */

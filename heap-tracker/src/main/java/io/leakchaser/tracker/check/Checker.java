@@ -36,9 +36,7 @@ public final class Checker {
   /** Who asks for a check accepts this long a pause for the threads' variables. */
   private static final long ASKED_PAUSE_NANOS = 2_000_000_000;
 
-  /**
-   * With fewer counts than this, as just after an attach, a check first counts for some seconds.
-   */
+  /** With no history, as just after an attach, a check first counts until it has so many. */
   private static final int FEWEST_COUNTS = 7;
 
   private static final long NANOS_BETWEEN_THOSE = 500_000_000;
@@ -129,7 +127,10 @@ public final class Checker {
   }
 
   private void countForSomeSeconds() {
-    while (survey.watches.censuses() < FEWEST_COUNTS && !Thread.currentThread().isInterrupted()) {
+    boolean hasHistory = survey.watches.censuses() >= AutomaticChecks.COUNTS_OF_A_HISTORY;
+    while (!hasHistory
+        && survey.watches.censuses() < FEWEST_COUNTS
+        && !Thread.currentThread().isInterrupted()) {
       Moment before = tracker.clock().now();
       LockSupport.parkNanos(NANOS_BETWEEN_THOSE / 10);
       Moment soon = tracker.clock().now();

@@ -82,7 +82,11 @@ public final class Roles {
     boolean plumbing =
         type.isObjectArray()
             || (entry && (keyed || jdk))
-            || ((nested || foreign) && !name.contains("$$Lambda") && !collection);
+            || ((nested || foreign)
+                && !name.contains("$$Lambda")
+                && !name.endsWith("Itr")
+                && !name.endsWith("terator")
+                && !collection);
     boolean reference = type.isOrExtends("java.lang.ref.Reference");
     return KNOWN
         | (jdk ? JDK : 0)

@@ -22,6 +22,11 @@ final class Facts {
   /** Outside a leak test, less than this is a note. */
   private static final long FEW_KILOBYTES = 16 << 10;
 
+  /** A check that was asked for takes less, if transactions have left so many objects. */
+  private static final long FEW_KILOBYTES_OF_MANY = 4 << 10;
+
+  private static final int MANY = 64;
+
   /** With no transaction to count by, anything smaller may be a program that is starting up. */
   private static final int FEWEST_BY_THE_CLOCK = 256;
 
@@ -308,7 +313,9 @@ final class Facts {
     }
     double gained = two.share() * pile.size().bytes();
     boolean markedOfTheHeap = gained >= MARKED_OF_THE_HEAP * pool.used();
-    if (gained < Math.max(LEAST_BYTES_OF_TWO_COUNTS, NOTICEABLE * pool.used())) {
+    if (is(Occasion.DUMPS)
+        ? gained < Math.max(LEAST_BYTES_OF_TWO_COUNTS, NOTICEABLE * pool.used())
+        : isSmall()) {
       return "it grew by too little memory to tell from ordinary change";
     } else if (two.gain() < MARKED * before && !markedOfTheHeap) {
       return "it grew by only " + percent(two.gain(), before);
@@ -337,8 +344,14 @@ final class Facts {
 
   private boolean isSlight() {
     Rise known = Objects.requireNonNull(rise);
+    boolean isMany =
+        !is(Occasion.UNASKED)
+            && circumstances.now().transactions() > 0
+            && known.series() != Series.DATA
+            && known.gain() >= MANY;
     return (known.gain() < FEWEST_GAINED && gainedBytes() < LARGE_GAIN_BYTES)
-        || (gainedBytes() < FEW_KILOBYTES && !costsMoreThanItsBytes());
+        || (gainedBytes() < (isMany ? FEW_KILOBYTES_OF_MANY : FEW_KILOBYTES)
+            && !costsMoreThanItsBytes());
   }
 
   private boolean isCrowd() {

@@ -24,7 +24,7 @@ final class ArraySampler {
   private static final long MOST_SLOTS_COUNTED = 1 << 24;
 
   private final Walk walk;
-  private final @Nullable Object[] batch = new Object[BATCH];
+
   private long slotsCounted;
 
   /** Of the array that was read last; negative if it has died. */
@@ -44,20 +44,15 @@ final class ArraySampler {
     if (array.cursor == 0 && array.taken == 0) {
       countFilled(array);
     }
-    int count = read(array, (int) Math.min(BATCH, allowed - array.taken));
-    boolean isDone = length < 0 || array.cursor >= span(length);
-    if (!isDone) {
-      walk.open(array);
-    }
-    int credit = length >= LONG ? CREDIT_OF_A_MEMBER : 0;
-    for (int i = 0; i < count; i++) {
-      int wider = Integer.SIZE - Integer.numberOfLeadingZeros(array.taken) - credit;
-      int probed = array.taken++ < PROBED_ELEMENTS ? Pending.PROBED : 0;
-      int flags = Pending.ELEMENT | Pending.INDEXED | probed;
-      walk.siblings.isInATable(
-          walk.link(array, HeapGraph.ELEMENT, batch[i], Math.max(0, wider), flags));
-      batch[i] = null;
-    }
+    // What the elements open lies above this, and is copied first.
+    walk.open(array);
+    long most = Math.min(array.taken + BATCH, allowed);
+    long end = (long) array.cursor + MOST_SLOTS_AT_ONCE;
+    while (array.taken < most && takeOne(array, end)) {}
+    boolean isDone =
+        length < 0
+            || array.cursor >= span(length)
+            || (array.taken == array.filled && array.filled <= LONG);
     walk.graph.endRun(array.number);
     if (isDone) {
       if (length < 0
@@ -65,32 +60,46 @@ final class ArraySampler {
         scale(array);
       }
       array.clear();
+      array.isDone = true;
     }
   }
 
+  /** Returns false if there is none before the cursor gets to the end. */
+  private boolean takeOne(Pending array, long end) {
+    Object element = next(array, end);
+    if (element != null) {
+      int wider =
+          Integer.SIZE
+              - Integer.numberOfLeadingZeros(array.taken)
+              - (length >= LONG ? CREDIT_OF_A_MEMBER : 0);
+      int flags =
+          Pending.ELEMENT
+              | Pending.INDEXED
+              | (array.taken++ < PROBED_ELEMENTS ? Pending.PROBED : 0);
+      walk.siblings.isInATable(
+          walk.link(array, HeapGraph.ELEMENT, element, Math.max(0, wider), flags));
+    }
+    return element != null;
+  }
+
   /** Only this method holds the array, which may be most of the heap, and only for a moment. */
-  private int read(Pending pending, int most) {
+  private @Nullable Object next(Pending pending, long most) {
     if (!(pending.get() instanceof Object[] array)) {
       length = -1;
-      return 0;
+      return null;
     }
     length = array.length;
     long span = span(length);
     long step = ((GOLDEN * (span / 2)) >>> Integer.SIZE) | 1;
-    long end = Math.min(span, (long) pending.cursor + MOST_SLOTS_AT_ONCE);
-    int count = 0;
-    for (; pending.cursor < end; pending.cursor++) {
+    Object element = null;
+    for (long end = Math.min(span, most);
+        element == null && pending.cursor < end;
+        pending.cursor++) {
       // In pairs, which shows at once if each element leads to its neighbour.
       int index = (int) ((pending.cursor / 2 * 2 * step + pending.cursor % 2) & (span - 1));
-      Object element = index < length ? array[index] : null;
-      if (element != null && count == most) {
-        break;
-      }
-      if (element != null) {
-        batch[count++] = element;
-      }
+      element = index < length ? array[index] : null;
     }
-    return count;
+    return element;
   }
 
   /** The least power of two that is not below the length, as far as a cursor can count. */

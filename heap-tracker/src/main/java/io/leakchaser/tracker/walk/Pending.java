@@ -39,6 +39,8 @@ final class Pending extends WeakReference<Object> {
   /** How many elements an array had when it was first read; negative if that is not known. */
   int filled;
 
+  boolean isDone;
+
   Pending(Object object, int number, int width) {
     super(object);
     this.number = number;

@@ -159,7 +159,9 @@ final class Walk {
     for (Pending next;
         (next = open.size() > MOST_OPEN ? open.pollFirst() : open.pollLast()) != null; ) {
       step();
-      if (room(1) <= 0) {
+      if (next.isDone) {
+        continue;
+      } else if (room(1) <= 0) {
         levelWhenFull = Math.min(levelWhenFull, level);
         leaveOut(next);
       } else if (graph.classOf(next.number).isObjectArray()) {

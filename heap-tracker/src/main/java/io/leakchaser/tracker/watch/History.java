@@ -1,6 +1,5 @@
 package io.leakchaser.tracker.watch;
 
-import io.leakchaser.tracker.run.Moment;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -8,9 +7,6 @@ import java.util.List;
 final class History {
   /** Peaks and troughs tell a saw-tooth from a rise, so they are the last to go. */
   private static final int WORTH_OF_A_TURN = 4;
-
-  private static final double SAME_SECONDS = 2;
-  private static final double SAME_WORK = 1.01;
 
   private final List<Measurement> points = new ArrayList<>(2);
 
@@ -32,16 +28,6 @@ final class History {
       points.remove(least);
     }
     return !same;
-  }
-
-  void dropLatestIfAsFarAs(Moment now) {
-    Moment latest = points.get(points.size() - 1).at();
-    if (points.size() > 1
-        && now.seconds() - latest.seconds() < SAME_SECONDS
-        && now.transactions() == latest.transactions()
-        && now.work() < SAME_WORK * latest.work()) {
-      points.remove(points.size() - 1);
-    }
   }
 
   /** The gap that the point's removal would leave, for its age. */

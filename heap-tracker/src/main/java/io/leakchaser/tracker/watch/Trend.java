@@ -2,6 +2,7 @@ package io.leakchaser.tracker.watch;
 
 import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.run.Moment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,7 @@ public final class Trend {
   /** Level is less than this part of the earlier pace. */
   private static final double LEVEL_PACE = 0.1;
 
+  private static final double IDLE = 0.99;
   private static final double NEARLY_ALL = 0.95;
   private static final double SECONDS_OF_A_REST = 2;
 
@@ -107,7 +109,11 @@ public final class Trend {
         if (isWorthALook
             && (scale != Scale.TRANSACTIONS || hasTransactions(history, history.get(0).at()))
             && (scale != Scale.SECONDS || seconds >= FEWEST_SECONDS || latest.at().work() == 0)) {
-          Rise rise = new Trend(history, series, scale).longestRise();
+          Rise rise = new Trend(withoutIdleness(history, scale), series, scale).longestRise();
+          rise =
+              rise != null && scale == Scale.WORK && hasRestedSinceItFilled(history, rise)
+                  ? null
+                  : rise;
           longest =
               rise != null && (longest == null || rise.seconds() > longest.seconds())
                   ? rise
@@ -119,6 +125,46 @@ public final class Trend {
       }
     }
     return null;
+  }
+
+  /** All that a history shows if it has just two measurements between which the program went on. */
+  static @Nullable Rise ofTwo(List<Measurement> history) {
+    Moment now = history.get(history.size() - 1).at();
+    List<Measurement> two =
+        withoutIdleness(history, now.transactions() > 0 ? Scale.TRANSACTIONS : Scale.WORK);
+    return two.size() == 2 ? Rise.between(two.get(0), two.get(1)) : null;
+  }
+
+  /** A row has not levelled off if the program has done nothing since it was last counted. */
+  private static List<Measurement> withoutIdleness(List<Measurement> history, Scale scale) {
+    int last = history.size() - 1;
+    boolean wasIdle =
+        last > 1
+            && scale != Scale.SECONDS
+            && history.get(last - 1).reading().countsTheSameAs(history.get(last).reading())
+            && scale.of(history.get(last - 1).until()) >= IDLE * scale.of(history.get(last).at());
+    List<Measurement> busy = new ArrayList<>(history);
+    if (wasIdle) {
+      busy.remove(last - 1);
+    }
+    return busy;
+  }
+
+  /** What a program fills as it starts may be nearly all that it ever allocates. */
+  private static boolean hasRestedSinceItFilled(List<Measurement> history, Rise rise) {
+    Moment now = rise.to().at();
+    Moment filled = now;
+    for (int i = history.size() - 1;
+        i >= 0
+            && rise.series().of(history.get(i).reading()) - rise.series().of(rise.from().reading())
+                >= NEARLY_ALL * rise.gain();
+        i--) {
+      filled = history.get(i).at();
+    }
+    return now.work() > filled.work()
+        && now.seconds() - filled.seconds()
+            > Math.max(
+                SECONDS_OF_A_REST, LEVEL_PART * (filled.seconds() - rise.from().at().seconds()));
   }
 
   private static boolean hasTransactions(List<Measurement> history, Moment since) {
@@ -174,26 +220,10 @@ public final class Trend {
           && ((isSteadyFrom(first) && isSteadyWhereMeasured(first) && standsOut(first))
               || isEnlargedFrom(first))) {
         Reading halfway = history.get(middleOf(first)).reading();
-        return isOfItsOwners(series, halfway, history.get(last).reading())
-                || (scale == Scale.WORK && hasRestedSinceItFilled(first))
-            ? null
-            : riseFrom(first);
+        return isOfItsOwners(series, halfway, history.get(last).reading()) ? null : riseFrom(first);
       }
     }
     return null;
-  }
-
-  /** What a program fills as it starts may be nearly all that it ever allocates. */
-  private boolean hasRestedSinceItFilled(int first) {
-    int filled = first;
-    while (floor[filled] - floor[first] < NEARLY_ALL * (floor[last] - floor[first])) {
-      filled++;
-    }
-    double then = history.get(filled).at().seconds();
-    double rested = history.get(last).at().seconds() - then;
-    return at[last] > at[filled]
-        && rested
-            > Math.max(SECONDS_OF_A_REST, LEVEL_PART * (then - history.get(first).at().seconds()));
   }
 
   private Rise riseFrom(int first) {

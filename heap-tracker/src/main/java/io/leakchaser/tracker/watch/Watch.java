@@ -26,10 +26,7 @@ public final class Watch {
         measurement.reading().shape() == Reading.Shape.CUT
             && !history.points().isEmpty()
             && measurement.reading().entries() <= latest().entries();
-    // A program that has done nothing since the last count has not levelled off.
-    if (!lostSome && !history.points().isEmpty()) {
-      history.dropLatestIfAsFarAs(measurement.at());
-    }
+
     boolean changed = !lostSome && history.add(measurement, mostKept);
     isRiseKnown &= !changed && rise == null;
     return changed;

@@ -27,6 +27,7 @@ public final class Watches {
   private static final int NOTABLE_BYTES = 2 << 10;
 
   private static final int NOTABLE_ENTRIES = 8;
+  private static final int FEW_CENSUSES = 4;
   private static final int MOST_DESCRIBED = 64;
 
   private final Map<String, Watch> byKey = new HashMap<>();
@@ -99,9 +100,7 @@ public final class Watches {
   /** A history of two counts can show no trend, only that there is more. */
   public @Nullable Rise riseOf(Watch watch) {
     List<Measurement> history = watch.history();
-    return history.size() == 2 && (censuses == 2 || history.get(0).reading() != Reading.NOTHING)
-        ? Rise.between(history.get(0), history.get(1))
-        : watch.rise();
+    return watch.rise() == null && censuses <= FEW_CENSUSES ? Trend.ofTwo(history) : watch.rise();
   }
 
   /** Whether any row rises by enough to be worth a description. */
