@@ -5,12 +5,17 @@ import io.leakchaser.tracker.confirm.Snapshot;
 import io.leakchaser.tracker.suspect.Suspect;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
+import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,16 +23,20 @@ import java.util.stream.Stream;
 /** The files that pass between the agent and its child. The dump among them holds secrets. */
 record SnapshotFolder(Path path) implements AutoCloseable {
   private static final String PREFIX = "leakchaser-";
+
+  /** A JVM must not test its own locks, as closing the file again would release them. */
+  private static final String OWN_PREFIX = PREFIX + Long.toHexString(System.nanoTime()) + "-";
+
   private static final String LOCK = "lock";
 
   /** Only its owner can read a temporary folder. On Windows it has its parent's permissions. */
   static SnapshotFolder createIn(Path parent) throws IOException {
-    return new SnapshotFolder(Files.createTempDirectory(parent, PREFIX));
+    return new SnapshotFolder(Files.createTempDirectory(parent, OWN_PREFIX));
   }
 
   /** Shows that the folder is in use. The system lets go of the lock however the JVM ends. */
-  java.io.Closeable lock() throws IOException {
-    java.io.RandomAccessFile file = new java.io.RandomAccessFile(path.resolve(LOCK).toFile(), "rw");
+  Closeable lock() throws IOException {
+    RandomAccessFile file = new RandomAccessFile(path.resolve(LOCK).toFile(), "rw");
     try {
       file.getChannel().lock();
     } catch (IOException noLocksHere) {
@@ -40,7 +49,7 @@ record SnapshotFolder(Path path) implements AutoCloseable {
   static void deleteAbandoned(Path parent) {
     String[] names = parent.toFile().list();
     for (String name : names == null ? new String[0] : names) {
-      if (name.startsWith(PREFIX)) {
+      if (name.startsWith(PREFIX) && !name.startsWith(OWN_PREFIX)) {
         new SnapshotFolder(parent.resolve(name)).deleteIfAbandoned();
       }
     }
@@ -50,13 +59,11 @@ record SnapshotFolder(Path path) implements AutoCloseable {
     if (Files.isSymbolicLink(path) || !Files.isRegularFile(path.resolve("question.json"))) {
       return;
     }
-    try (java.nio.channels.FileChannel file =
-        java.nio.channels.FileChannel.open(
-            path.resolve(LOCK), java.nio.file.StandardOpenOption.WRITE)) {
+    try (FileChannel file = FileChannel.open(path.resolve(LOCK), StandardOpenOption.WRITE)) {
       if (file.tryLock() != null) {
         close();
       }
-    } catch (IOException | java.nio.channels.OverlappingFileLockException notOursOrInUse) {
+    } catch (IOException | OverlappingFileLockException notOursOrInUse) {
       // It stays.
     }
   }

@@ -3,7 +3,11 @@ package io.leakchaser.agent.jvm;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.tracker.confirm.Snapshot;
 import io.leakchaser.tracker.confirm.StoppedHeap;
+import io.leakchaser.tracker.pools.KernelFiles;
+import io.leakchaser.tracker.pools.ProcessStatus;
+import io.leakchaser.tracker.pools.SystemLimits;
 import io.leakchaser.tracker.suspect.Suspect;
+import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -11,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
@@ -35,6 +40,12 @@ public final class Snapshots {
   /** Below this, the child is done before its optimising compiler would have paid off. */
   private static final long SMALL_HEAP = 64 * MB;
 
+  // What the child takes beside its heap, and the least and the usual maximum of that heap.
+  private static final long CHILD_BYTES = 48 * MB;
+  private static final long LEAST_CHILD_HEAP = 32 * MB;
+  private static final long USUAL_CHILD_HEAP = 256 * MB;
+  private static final long HEAP_FOR_EACH_SUSPECT = 512;
+
   private static final int QUIET_SECONDS = 3;
 
   /** The exit code after SIGKILL, which leaves no message. */
@@ -58,10 +69,11 @@ public final class Snapshots {
     long deadline = System.nanoTime() + options.timeout().toNanos() / 10 * 8;
     long used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     refuseIfImpossible(used);
+    long childHeap = heapThatFits(used, suspects.size());
     try (SnapshotFolder folder = SnapshotFolder.createIn(options.dumpDir());
-        java.io.Closeable unused = folder.lock()) {
+        Closeable unused = folder.lock()) {
       folder.writeQuestion(question, suspects);
-      Process child = startChild(folder, used, suspects.size());
+      Process child = startChild(folder, used, childHeap);
       try {
         if (Thread.currentThread().isInterrupted()) {
           throw new StoppedHeap.NoSnapshot(
@@ -76,12 +88,7 @@ public final class Snapshots {
         end(child);
       }
     } catch (IOException | URISyntaxException e) {
-      throw new StoppedHeap.NoSnapshot(
-          NO_DUMP,
-          "No holder can be named, as the heap could not be dumped in "
-              + options.dumpDir()
-              + ": "
-              + e);
+      throw refusal("the heap could not be dumped in %s: %s", options.dumpDir(), e);
     }
   }
 
@@ -104,41 +111,58 @@ public final class Snapshots {
   }
 
   private void refuseIfImpossible(long used) throws StoppedHeap.NoSnapshot {
-    if (options.dump()) {
-      // A cleaning job may have removed the folder since the start.
-      options.dumpDir().toFile().mkdirs();
-    }
-    long free = options.dumpDir().toFile().getUsableSpace();
-    String cause = null;
     if (!options.dump()) {
-      cause = "dump=off forbids a heap dump.";
+      throw refusal("dump=off forbids a heap dump.");
     } else if (!HotSpot.isManageable()) {
-      cause = "this runtime lacks the module jdk.management, which dumps the heap.";
+      throw refusal("this runtime lacks the module jdk.management, which dumps the heap.");
     } else if (!Files.isExecutable(launcher())) {
-      cause = "there is no " + launcher() + " to read a heap dump with.";
+      throw refusal("there is no %s to read a heap dump with.", launcher());
     } else if (used > options.maxDump()) {
-      cause =
-          "the heap holds "
-              + used / MB
-              + " MB. The option maxDump raises the limit of "
-              + options.maxDump() / MB
-              + " MB.";
-    } else if (free < DumpSize.atWorst(used)) {
-      long needed = spaceNeeded(used);
-      if (free < needed) {
-        cause =
-            "a heap dump needs "
-                + needed / MB
-                + " MB and "
-                + options.dumpDir()
-                + " has "
-                + free / MB
-                + " MB free. The option dumpDir chooses another folder.";
-      }
+      throw refusal(
+          "the heap holds %d MB. The option maxDump raises the limit of %d MB.",
+          used / MB, options.maxDump() / MB);
     }
-    if (cause != null) {
-      throw new StoppedHeap.NoSnapshot(NO_DUMP, "No holder can be named, as " + cause);
+  }
+
+  /**
+   * The child's maximum heap. The child, the dump and the tables that it maps are all charged to
+   * the container, whose largest process is killed if they do not fit.
+   */
+  private long heapThatFits(long used, int suspects) throws StoppedHeap.NoSnapshot {
+    // A cleaning job may have removed the folder since the start.
+    options.dumpDir().toFile().mkdirs();
+    long disk = options.dumpDir().toFile().getUsableSpace();
+    long room = roomUnderTheLimit();
+    long least = LEAST_CHILD_HEAP + HEAP_FOR_EACH_SUSPECT * suspects;
+    long files = DumpSize.atWorst(used);
+    if (files > Math.min(disk, room - CHILD_BYTES - least)) {
+      files = spaceNeeded(used);
     }
+    if (files > disk) {
+      throw refusal(
+          "a heap dump needs %d MB and %s has %d MB free. The option dumpDir chooses another folder.",
+          files / MB, options.dumpDir(), disk / MB);
+    } else if (CHILD_BYTES + least + files > room) {
+      throw refusal(
+          "a heap dump and the JVM that reads it need %d MB, and %d MB are left under the process's"
+              + " memory limit. That is the container's, or the option processLimit.",
+          (CHILD_BYTES + least + files) / MB, Math.max(0, room) / MB);
+    }
+    return Math.min(Math.max(USUAL_CHILD_HEAP, 2 * least), room - CHILD_BYTES - files);
+  }
+
+  private long roomUnderTheLimit() {
+    KernelFiles kernel = new KernelFiles(new File("/"));
+    ProcessStatus status = ProcessStatus.read(kernel);
+    long heap = Runtime.getRuntime().totalMemory();
+    // Before JDK 21, ZGC's heap is shared memory that is mapped three times.
+    long resident = status == null ? heap : status.anonymous() + Math.min(status.shared(), heap);
+    return SystemLimits.read(kernel, options.processLimit()).memory() - resident;
+  }
+
+  private static StoppedHeap.NoSnapshot refusal(String cause, Object... values) {
+    return new StoppedHeap.NoSnapshot(
+        NO_DUMP, "No holder can be named, as " + String.format(Locale.ROOT, cause, values));
   }
 
   /** Counting the objects is another pause, so it is done only when space is short. */
@@ -160,16 +184,14 @@ public final class Snapshots {
         System.getProperty("java.home"), "bin", File.separatorChar == '\\' ? "java.exe" : "java");
   }
 
-  private static Process startChild(SnapshotFolder folder, long used, int suspects)
+  private static Process startChild(SnapshotFolder folder, long used, long heap)
       throws IOException, URISyntaxException {
     Path jar = Path.of(Snapshots.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     ProcessBuilder builder =
         new ProcessBuilder(
             launcher().toString(),
             "-Xms32m",
-            // Its tables are mapped files, so only the suspects count, and only if memory was
-            // raised.
-            "-Xmx" + Math.max(256, suspects / 1024) + "m",
+            "-Xmx" + heap / MB + "m",
             "-XX:-UsePerfData",
             "-XX:TieredStopAtLevel=" + (used < SMALL_HEAP ? 1 : 4),
             "-cp",

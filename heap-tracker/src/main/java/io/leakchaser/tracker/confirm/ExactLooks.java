@@ -8,6 +8,7 @@ import io.leakchaser.tracker.track.Tracker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** Settles what is alive by a whole-heap collection and a snapshot. Both stop the application. */
@@ -50,6 +51,10 @@ public final class ExactLooks {
         answer = heap.read(census, suspects.described(), suspects.marker());
       }
     } catch (StoppedHeap.NoSnapshot e) {
+      // Whoever cut the check short, such as a signal, cannot wait for another collection.
+      if (Thread.currentThread().isInterrupted()) {
+        throw new CancellationException();
+      }
       gaps.add(e.asWarning());
       // What a cleaner's action holds goes only in a second collection.
       collected = collected && collect(suspects);
