@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.leakchaser.it.JsonReport.Finding;
 import io.leakchaser.it.programs.AllocationForms;
+import io.leakchaser.it.programs.Contention;
 import io.leakchaser.it.programs.FirstUse;
+import io.leakchaser.it.programs.OpenRegions;
 import io.leakchaser.it.programs.Ownership;
 import io.leakchaser.it.programs.RareEscape;
 import io.leakchaser.it.programs.Scenarios;
@@ -65,6 +67,43 @@ class CheckModeIT {
 
     assertThat(report.transactions()).containsExactly(count(FirstUse.class, "work", 1));
     assertThat(report.findings()).isEmpty();
+  }
+
+  @TestFactory
+  Stream<DynamicTest> theWorkingsOfLocksCountersAndQueuesAreNoEscapes() {
+    Run run =
+        Jvm.running(Contention.class)
+            .flags("--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED")
+            .run();
+    return Expectations.of(Contention.class, run.completeReport(), "escape");
+  }
+
+  @Test
+  void aRegionThatIsNeverClosedHidesNoLaterTransaction() {
+    JsonReport report = Jvm.running(OpenRegions.class, "forgotten").run().completeReport();
+
+    assertThat(report.findings())
+        .extracting(Finding::kind, Finding::holder, Finding::count)
+        .containsExactly(tuple("escape", OpenRegions.class.getName() + ".leaked", 999L));
+    assertThat(report.transactions())
+        .containsExactlyInAnyOrder(
+            count(OpenRegions.Server.class, "accept", 999),
+            count(OpenRegions.class, "recurse", 201));
+    assertThat(report.warnings("region-misuse"))
+        .singleElement()
+        .asString()
+        .contains("#recurse keeps running inside one share");
+  }
+
+  @Test
+  void beyondAThousandOpenRegionsTheReportIsPartialAndHasNoFalseEscape() {
+    JsonReport report = Jvm.running(OpenRegions.class, "deep").run().report();
+
+    assertThat(report.status()).isEqualTo("partial");
+    assertThat(report.warningCodes()).contains("regions-too-deep");
+    assertThat(report.findings())
+        .extracting(Finding::holder)
+        .containsExactly(OpenRegions.class.getName() + ".leaked");
   }
 
   @TestFactory

@@ -115,12 +115,17 @@ class GuardsIT {
   void aJniLibraryThatWritesOneByteTooManyIsCaught(@TempDir Path folder) throws Exception {
     String library = NativeCode.compile("filler", folder).toString();
 
-    NativeFindings overrun = NativeFindings.of(guarded("faulty", library).run());
+    Run run = guarded("faulty", library).run();
+    NativeFindings overrun = NativeFindings.of(run);
 
     assertThat(overrun.findings()).hasSize(1);
     assertThat(overrun.madeIn("allocateDirect").corruption())
         .extracting(Corruption::fault, Corruption::size, Corruption::offset, c -> c.found().event())
         .containsExactly("overrun", 1_024L, 1_024L, "check");
+    assertThat(run.folder().resolve("report/report.html"))
+        .content()
+        .contains("call LeakChaser.checkGuards()")
+        .doesNotContain("lower guardEvery");
     assertThat(guarded("fixed", library).run().completeReport().findings()).isEmpty();
   }
 

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.leakchaser.it.NativeFindings.Finding;
 import io.leakchaser.it.NativeFindings.OffHeap;
+import io.leakchaser.it.programs.ForgottenBlocks;
 import io.leakchaser.it.programs.NativeLeaks;
 import io.leakchaser.it.programs.OffHeapLibraries;
 import io.netty.buffer.ByteBuf;
@@ -59,6 +60,20 @@ class NativeLeaksIT {
     assertThat(found.madeIn("keepInflater").offHeap().handles()).isEqualTo(2_000);
     assertThat(found.madeIn("keepDeflater").holder()).isEqualTo(PROGRAM + "$Packers.last");
     assertThat(found.madeIn("keepDeflater").offHeap().handles()).isEqualTo(1);
+  }
+
+  @Test
+  void aShortRunWithNoTransactionIsToldOfItsBlocksAsBlocks() {
+    Run run = Jvm.running(ForgottenBlocks.class).options("native=leaks").run();
+    Run fixed = Jvm.running(ForgottenBlocks.class, "fixed").options("native=leaks").run();
+
+    assertThat(NativeFindings.of(run).madeIn("main").offHeap().blocks())
+        .isBetween(18_000L, 22_000L);
+    assertThat(run.stderr()).contains(" blocks").doesNotContain("object", "No leak");
+    assertThat(run.folder().resolve("report/report.html"))
+        .content()
+        .doesNotContainPattern("[0-9] objects?|no object");
+    assertThat(fixed.completeReport().findings()).isEmpty();
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.leakchaser.offheap;
 import io.leakchaser.hook.LeakChaserNativeHook;
 import io.leakchaser.offheap.memory.Blocks;
 import io.leakchaser.offheap.memory.Guards;
+import io.leakchaser.tracker.run.AgentThread;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +49,8 @@ final class NativeListener extends LeakChaserNativeHook {
 
   @Override
   public long allocate(long bytes) {
-    if (stopped || bytes <= 0 || bytes > LARGEST) {
+    // A walk keeps its tables off the heap, and those are not the application's.
+    if (stopped || bytes <= 0 || bytes > LARGEST || Thread.currentThread() instanceof AgentThread) {
       return 0;
     }
     long address;

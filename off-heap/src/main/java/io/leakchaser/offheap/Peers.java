@@ -82,7 +82,8 @@ final class Peers {
     WeakReference<ClassLoader> known = loaders.get(parent);
     ClassLoader loader = known == null ? null : known.get();
     if (loader == null) {
-      loader = new URLClassLoader("peers", path, parent);
+      // A walk leaves out the classes of a loader whose own class is ours.
+      loader = new URLClassLoader("peers", path, parent) {};
       loaders.put(parent, new WeakReference<>(loader));
     }
     return loader;

@@ -76,10 +76,11 @@ public final class Turmoil {
     while (!loader.refersTo(null)) {
       System.gc();
     }
-    Object view = AgentParts.call(AgentParts.at("sampling"), "view");
+    AgentParts.call(AgentParts.at("checking", "heap"), "live");
+    Object view = AgentParts.at("checking", "heap", "live", "hidden");
     Object ledger = AgentParts.at("tracker", "ledger");
     sink = AgentParts.list(view, "localsOf", List.copyOf(virtualThreads));
-    if (AgentParts.list(view, "roots").isEmpty()) {
+    if (AgentParts.list(view, "all").isEmpty()) {
       throw new AssertionError("no roots");
     }
     sink = null;

@@ -5,30 +5,26 @@ import io.leakchaser.tracker.track.Tracked;
 import io.leakchaser.tracker.track.Tracker;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Takes an exact look, unasked, when the suspects of assertions and CHECK transactions pile up. */
 final class AutomaticLooks {
   private final Checker checker;
   private final Tracker tracker;
-  private @Nullable PauseBudget budget;
+  private final PauseBudget pauses;
   private long knownViolations;
   private double lastLook;
 
   AutomaticLooks(Checker checker) {
     this.checker = checker;
     tracker = checker.tracker;
+    pauses = new PauseBudget(checker.options.interval());
   }
 
   /** Returns whether there is something to report: not if a collection shows them to be garbage. */
   boolean look() {
     double started = tracker.clock().seconds();
-    if (started - lastLook < Math.max(1, checker.options.intervalSeconds())) {
-      return false;
-    }
-    PauseBudget pauses = budget == null ? new PauseBudget(checker.options.interval()) : budget;
-    budget = pauses;
-    if (!pauses.allows(started)) {
+    if (started - lastLook < Math.max(1, checker.options.intervalSeconds())
+        || !pauses.allows(started)) {
       return false;
     }
     lastLook = started;

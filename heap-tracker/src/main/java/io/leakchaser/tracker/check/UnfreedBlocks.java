@@ -3,7 +3,6 @@ package io.leakchaser.tracker.check;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.offheap.Block;
-import io.leakchaser.tracker.offheap.NativeAllocations;
 import io.leakchaser.tracker.offheap.Origins;
 import io.leakchaser.tracker.track.Tracked;
 import io.leakchaser.tracker.track.Tracker;
@@ -11,10 +10,8 @@ import io.leakchaser.tracker.walk.Addresses;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,17 +23,25 @@ import org.jspecify.annotations.Nullable;
 final class UnfreedBlocks {
   private static final String KEY = "\tunfreed by ";
 
+  /**
+   * With less than this part of a method's blocks ownerless, the row may have grown by unseen
+   * owners.
+   */
+  private static final double LEAST_OWNERLESS = 0.25;
+
   private final List<Tracked> records = new ArrayList<>();
   private final List<Block> blocks = new ArrayList<>();
   private final Addresses addresses;
+  private final @Nullable Inspection inspection;
   private final Map<String, List<Integer>> ownerless = new HashMap<>();
 
   UnfreedBlocks(Tracker tracker, @Nullable Inspection inspection) {
+    this.inspection = inspection;
     Map<Long, Tracked> byAddress = new TreeMap<>();
     if (inspection != null) {
-      inspection.prepare();
-      for (Tracked record : tracker.ledger().all()) {
-        if (NativeAllocations.isBlock(record) && record.get() instanceof Block block) {
+      // The count takes its time from the start of the walk, so nothing slow may come in between.
+      for (Tracked record : tracker.ledger().of(Tracked.Sort.BLOCK)) {
+        if (record.get() instanceof Block block) {
           byAddress.put(block.address(), record);
         }
       }
@@ -58,23 +63,30 @@ final class UnfreedBlocks {
     return addresses;
   }
 
-  /** In a sampled graph, a block that seems to have no owner has one if its like do. */
+  /** A sampled graph lacks some owners. Its rows may then be too high, and give no pile. */
   void addReadings(Map<String, Reading> readings, boolean sampled) {
+    if (inspection != null) {
+      inspection.prepare();
+    }
     BitSet owned = new BitSet();
-    Set<String> ownedOrigins = new HashSet<>();
     for (Addresses.Owned one : addresses.owned()) {
       owned.set(one.index());
-      ownedOrigins.add(sampled ? Origins.of(records.get(one.index()).stack()) : "");
     }
-    for (int i = owned.nextClearBit(0); i < records.size(); i = owned.nextClearBit(i + 1)) {
-      String origin = Origins.of(records.get(i).stack());
+    Map<String, List<Integer>> rows = new HashMap<>();
+    for (int i = 0; i < records.size(); i++) {
       // One that was freed during the walk may have lost its owner first.
-      if (!records.get(i).isCleared() && !(sampled && ownedOrigins.contains(origin))) {
-        ownerless.computeIfAbsent(KEY + origin, k -> new ArrayList<>()).add(i);
+      if (!records.get(i).isCleared()) {
+        rows.computeIfAbsent(KEY + Origins.of(records.get(i).stack()), k -> new ArrayList<>())
+            .add(i);
       }
     }
-    for (Map.Entry<String, List<Integer>> row : ownerless.entrySet()) {
-      readings.put(row.getKey(), read(row.getValue()));
+    for (Map.Entry<String, List<Integer>> row : rows.entrySet()) {
+
+      List<Integer> some = row.getValue().stream().filter(i -> !owned.get(i)).toList();
+      readings.put(row.getKey(), read(some));
+      if (some.size() >= (sampled ? 1 : LEAST_OWNERLESS) * row.getValue().size()) {
+        ownerless.put(row.getKey(), some);
+      }
     }
   }
 
@@ -88,7 +100,8 @@ final class UnfreedBlocks {
       bytes += weight * blocks.get(i).size();
       variance += weight * (weight - 1);
     }
-    return Reading.of(Math.round(count), Math.round(bytes), (float) (Math.sqrt(variance) / count));
+    return Reading.of(
+        Math.round(count), Math.round(bytes), (float) (Math.sqrt(variance) / Math.max(1, count)));
   }
 
   /** The objects that own blocks, as numbers in the graph. */

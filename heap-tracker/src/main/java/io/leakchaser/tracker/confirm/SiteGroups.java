@@ -3,7 +3,6 @@ package io.leakchaser.tracker.confirm;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.graph.StableNames;
 import io.leakchaser.tracker.offheap.Block;
-import io.leakchaser.tracker.offheap.NativeAllocations;
 import io.leakchaser.tracker.offheap.Origins;
 import io.leakchaser.tracker.paths.FrameStrings;
 import io.leakchaser.tracker.suspect.Suspects;
@@ -28,8 +27,7 @@ final class SiteGroups {
     for (int number = 0; number < suspects.records().size(); number++) {
       Tracked record = suspects.records().get(number);
       if (suspects.looksViolated(record)) {
-        Object place =
-            NativeAllocations.isBlock(record) ? Origins.of(record.stack()) : record.site().key();
+        Object place = record.isBlock() ? Origins.of(record.stack()) : record.site().key();
         bySite
             .computeIfAbsent((record instanceof Asserted) + " " + place, k -> new ArrayList<>())
             .add(number);

@@ -15,6 +15,7 @@ import io.leakchaser.tracker.paths.Roles;
 import io.leakchaser.tracker.paths.SearchedHeap;
 import io.leakchaser.tracker.suspect.Marker;
 import io.leakchaser.tracker.suspect.Suspect;
+import io.leakchaser.tracker.verdict.TestRunners;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -26,7 +27,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.IntPredicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -158,11 +158,13 @@ final class Violations {
     TopLabels labels = new TopLabels(heap, all.stream().map(Held::tops).toList());
     Territories territories = new Territories(heap, labels, all.size() + 1);
     BitSet oneOffs = new BitSet();
+    BitSet noBugs = new BitSet();
     for (int i = 0; !asserted && i < all.size(); i++) {
       oneOffs.set(i + 1, !labels.keepsApplication(i + 1) && isOneOffOfTheJdk(all.get(i)));
+      noBugs.set(i + 1, oneOffs.get(i + 1) || TestRunners.declare(all.get(i).key()));
     }
     for (Territories.Overlap overlap : territories.overlaps()) {
-      if (!asserted && overlap.from > 0 && !oneOffs.get(overlap.from) && !oneOffs.get(overlap.to)) {
+      if (!asserted && overlap.from > 0 && !noBugs.get(overlap.from) && !noBugs.get(overlap.to)) {
         int fewer =
             Math.min(
                 all.get(overlap.from - 1).tops().size(), all.get(overlap.to - 1).tops().size());
@@ -190,14 +192,44 @@ final class Violations {
   }
 
   private boolean isOneOffOfTheJdk(Held held) {
-    // The table that a list keeps after its element has been removed, say.
-    IntPredicate isPartOfJdkContainer =
-        top -> roles.isOwnPart(tree.parent(top), tree.edge(top), top) && !roles.hasKeyAndValue(top);
-    return (held.holdings().get(0).inJdk()
-            || held.tops().stream().allMatch(isPartOfJdkContainer::test))
-        && held.alive().stream().allMatch(one -> one.suspect().madeByJdk())
-        && held.alive().stream().mapToInt(one -> one.suspect().occasion()).distinct().count()
+    boolean allParts = held.alive().stream().allMatch(this::isPartOfJdkObject);
+    return (allParts
+            || (held.holdings().get(0).inJdk()
+                && held.alive().stream().allMatch(one -> one.suspect().jdkMaker() != 0)))
+        && held.alive().stream()
+                .filter(one -> !allParts || canPileUp(one.object()))
+                .mapToInt(one -> one.suspect().occasion())
+                .distinct()
+                .count()
             <= Violation.MOST_OCCASIONS_OF_A_ONE_OFF;
+  }
+
+  /**
+   * Whether one of the JDK's objects made this for its own workings, and was not given it: a list's
+   * table, the head of a lock's queue, a counter's cells, a method's cache. The class that declares
+   * the field then declares or creates the part too.
+   */
+  private boolean isPartOfJdkObject(Alive one) {
+    int object = one.object();
+    int edge = tree.edge(tree.edge(object) == HeapGraph.ELEMENT ? tree.parent(object) : object);
+    if (edge < 0 || roles.canHold(edge) || roles.hasKeyAndValue(object)) {
+      return false;
+    }
+    HeapClass declarer = graph.field(edge).declarer();
+    int family = Suspect.familyOf(declarer.name());
+    return roles.isOwnPart(tree.parent(object), tree.edge(object), object)
+        || (roles.isJdk(declarer)
+            && (family == one.suspect().jdkMaker()
+                || family == Suspect.familyOf(graph.classOf(object).name())));
+  }
+
+  /**
+   * An owner has few tables and empty parts, whoever made them. Nodes link to more of their kind.
+   */
+  private boolean canPileUp(int part) {
+    boolean[] links = {false};
+    graph.forEachReference(part, (field, target) -> links[0] |= field >= 0);
+    return links[0];
   }
 
   private Pile.Nature natureOf(Held held, long loaders) {

@@ -4,8 +4,8 @@ import io.leakchaser.tracker.regions.Stacks;
 import io.leakchaser.tracker.regions.ThreadState;
 import io.leakchaser.tracker.regions.ThreadStates;
 import io.leakchaser.tracker.run.Clock;
-import io.leakchaser.tracker.track.BlockRecords;
 import io.leakchaser.tracker.track.HookGate;
+import io.leakchaser.tracker.track.RecordMaker;
 import io.leakchaser.tracker.track.Site;
 import io.leakchaser.tracker.track.Tracked;
 import io.leakchaser.tracker.track.Tracker;
@@ -26,58 +26,33 @@ public final class NativeAllocations {
    */
   private static final int QUOTA = 2_048;
 
-  private static final List<String> PLUMBING =
-      List.of(
-          "io.leakchaser.tracker.",
-          "io.leakchaser.agent.",
-          "io.leakchaser.offheap.",
-          "io.leakchaser.LeakChaser.",
-          "io.leakchaser.GuardBridge.",
-          "java.lang.LeakChaser",
-          "jdk.internal.misc.Unsafe.",
-          "sun.misc.Unsafe.");
+  // A block moves the clock of work as the objects in it would, but one arena must not make it
+  // leap.
+  private static final int BYTES_OF_AN_OBJECT = 32;
+  private static final int MOST_WORK = 1 << 10;
 
   private final ThreadStates threads;
   private final Clock clock;
   private final HookGate gate;
-  private final BlockRecords records;
+  private final RecordMaker records;
 
   public NativeAllocations(Tracker tracker) {
     threads = tracker.threads();
     clock = tracker.clock();
     gate = tracker.gate();
-    records = tracker.blockRecords();
+    records = tracker.records();
   }
 
   public static boolean isBlock(Tracked record) {
-    return record.sort() == Tracked.Sort.BLOCK;
+    return record.isBlock();
   }
 
-  /** The frames from the caller of Unsafe, or of the native method, outwards. */
   public static List<String> trim(List<String> stack) {
-    return stack.stream()
-        .dropWhile(frame -> PLUMBING.stream().anyMatch(frame::startsWith))
-        .toList();
+    return Origins.trim(stack);
   }
 
   public static List<String> read(Throwable taken) {
-    return trim(List.of(Stacks.read(taken)));
-  }
-
-  /**
-   * Turns a block's stack into text. That is put off, since most blocks are freed before their
-   * stack is needed.
-   */
-  public void readInto(Tracked record, Throwable taken) {
-    ThreadState thread = threads.get();
-    boolean entered = thread.enter();
-    try {
-      record.keepStack(Stacks.read(taken));
-    } finally {
-      if (entered) {
-        thread.exit();
-      }
-    }
+    return Origins.trim(List.of(Stacks.read(taken)));
   }
 
   public Site siteOf(long size, @Nullable String acquirer) {
@@ -86,31 +61,26 @@ public final class NativeAllocations {
   }
 
   /** How many the block at hand stands for; 0 if it is not to be tracked. */
-  public float sample(Site site) {
-    if (gate.hearsEverything() && threads.get().tracksEveryObject()) {
-      return counted(threads.get(), 1);
-    }
-    int weight = site.draw(threads, QUOTA);
-    return weight == 0 ? 0 : counted(threads.get(), weight);
-  }
-
-  private float counted(ThreadState thread, float weight) {
-    if (thread.isBusy() || thread.isInLinkage()) {
+  public float sample(Site site, long size) {
+    boolean isExact = gate.hearsEverything() && threads.get().tracksEveryObject();
+    int weight = isExact ? 1 : site.draw(threads, QUOTA);
+    if (weight == 0 || threads.get().isBusy() || threads.get().isInLinkage()) {
       return 0;
     }
-    clock.allocated(weight);
+    clock.allocated(weight * (1 + (double) Math.min(size, MOST_WORK) / BYTES_OF_AN_OBJECT));
     clock.progressed();
-    return thread.isInShare() ? 0 : weight;
+    return threads.get().isInShare() ? 0 : weight;
+  }
+
+  /** Marks the thread as being in our code, until the caller exits it. */
+  public ThreadState enter() {
+    ThreadState thread = threads.get();
+    thread.enter();
+    return thread;
   }
 
   /** Returns null if the memory limit leaves no room. */
-  public @Nullable Tracked track(Object block, Site site, float weight) {
-    ThreadState thread = threads.get();
-    thread.enter();
-    try {
-      return records.add(thread, block, site, weight);
-    } finally {
-      thread.exit();
-    }
+  public @Nullable Tracked track(ThreadState thread, Block block, Site site, float weight) {
+    return records.trackBlock(thread, block, site, weight);
   }
 }

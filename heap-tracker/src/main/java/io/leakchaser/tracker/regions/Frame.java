@@ -29,6 +29,9 @@ public final class Frame {
    */
   final boolean tracksEveryObject;
 
+  /** Of a share: how many transactions have begun right inside it. */
+  int transactions;
+
   // Not volatile, to keep regions cheap. Only misuse writes it from another thread.
   boolean closed;
 

@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 public final class Owner extends WeakReference<@Nullable Object> {
   private final TransactionType type;
 
-  private final boolean identified;
   private final int thread;
   volatile boolean ended;
 
@@ -15,8 +14,6 @@ public final class Owner extends WeakReference<@Nullable Object> {
     super(identifier);
     this.type = type;
     this.thread = thread;
-
-    identified = identifier != null;
   }
 
   public TransactionType type() {
@@ -25,10 +22,6 @@ public final class Owner extends WeakReference<@Nullable Object> {
 
   public boolean hasEnded() {
     return ended;
-  }
-
-  public boolean hasIdentifier() {
-    return identified;
   }
 
   boolean isOn(ThreadState state) {

@@ -7,11 +7,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Opens and closes transactions and shares. */
 public final class Regions {
   private static final int DEEPEST = 1_000;
+  private static final int MOST_IN_A_SHARE = 100;
   private static final String MISUSE = "region-misuse";
 
   private final Map<String, TransactionType> inferred = new ConcurrentHashMap<>();
@@ -20,7 +22,7 @@ public final class Regions {
   private final Tracking tracking;
   private final Warnings warnings;
   private final boolean sampling;
-  private final LeakTests tests = new LeakTests();
+  private final List<RunningTest> tests = new CopyOnWriteArrayList<>();
 
   /** What regions need of the tracking of objects. */
   public interface Tracking {
@@ -29,6 +31,9 @@ public final class Regions {
 
     /** Returns once the hooks are in, if each of the new transactions' objects must be tracked. */
     void typeMade(boolean isFirst, boolean tracksEveryObject);
+
+    /** Some objects go unjudged, so no check that answers for them is complete. */
+    void lostObjects();
   }
 
   public Regions(Clock clock, Tracking tracking, Warnings warnings, boolean sampling) {
@@ -40,7 +45,9 @@ public final class Regions {
 
   /** The losses are how often exact records had been lost before the test. */
   public RunningTest beginTest(ThreadState thread, boolean check, boolean alone, long losses) {
-    return tests.begin(new RunningTest(tests, thread, check, alone, losses));
+    RunningTest test = new RunningTest(tests, thread, check, alone, losses);
+    tests.add(test);
+    return test;
   }
 
   public void nameNext(ThreadState thread, String name) {
@@ -55,23 +62,64 @@ public final class Regions {
       name = thread.nextTransactionName == null ? Stacks.caller() : thread.nextTransactionName;
       thread.nextTransactionName = null;
     }
-    TransactionType type = type(thread, name, check || tests.checksOn(thread, name));
     Frame top = thread.top();
+    // What the deepest frame owns may belong to any region inside it, so that must not be CHECK.
+    boolean exact = !isTooDeep(top) && (check || isInCheckedTest(thread, name));
+    if (top != null && top.depth >= DEEPEST) {
+      return null;
+    }
+    TransactionType type = type(thread, name, exact);
     Frame same = top;
     while (same != null && same.type != type) {
       same = same.outer;
     }
-    // Regions that one method nests on purpose differ from a recursion by their identifiers.
-    boolean recursive = same != null && (wholeMethod || same.owning.identifier == identifier);
-    if (recursive && same == top) {
-      return null;
+    // An earlier call may have returned without closing its region.
+    if (same == null || (!wholeMethod && !Stacks.isCallerRecursive())) {
+      warnIfNeverClosed(top, name);
+      return push(new Frame(thread, type, identifier, null, true, sampling));
     }
-    Frame owning = same != null && recursive ? same.owning : null;
-    return push(thread, new Frame(thread, type, identifier, owning, same == null, sampling));
+    Frame owning = wholeMethod || same.owning.identifier == identifier ? same.owning : null;
+    return owning != null && same == top
+        ? null
+        : push(new Frame(thread, type, identifier, owning, false, sampling));
   }
 
   public @Nullable Object enterShare(ThreadState thread) {
-    return push(thread, new Frame(thread, null, null, null, false, sampling));
+    return isTooDeep(thread.top()) && thread.isInShare()
+        ? null
+        : push(new Frame(thread, null, null, null, false, sampling));
+  }
+
+  private boolean isInCheckedTest(ThreadState thread, String transaction) {
+    if (!tests.isEmpty()) {
+      for (RunningTest test : tests) {
+        if (test.isCheck() && test.causes(thread, transaction)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean isTooDeep(@Nullable Frame outer) {
+    if (outer == null || outer.depth + 1 < DEEPEST) {
+      return false;
+    }
+    warnings.add(
+        "regions-too-deep",
+        "More than 1,000 regions were open on one thread, and the transactions beyond those were"
+            + " judged only by growth. Is each region closed?");
+    tracking.lostObjects();
+    return true;
+  }
+
+  /** Only a warning, since a share may be meant to last as long as its thread. */
+  private void warnIfNeverClosed(@Nullable Frame outer, String transaction) {
+    if (outer != null && outer.type == null && ++outer.transactions == MOST_IN_A_SHARE) {
+      warnings.add(
+          MISUSE,
+          transaction + " keeps running inside one share, which exempts it. Is that share closed?");
+    }
   }
 
   /** Returns whether a CHECK transaction ended. */
@@ -112,26 +160,23 @@ public final class Regions {
     return types;
   }
 
-  private @Nullable Frame push(ThreadState thread, Frame frame) {
-    if (frame.depth > DEEPEST) {
-      warnings.add(MISUSE, describe(frame) + " is nested over 1,000 deep; is it ever closed?");
-      return null;
+  private Frame push(Frame frame) {
+    frame.thread.push(frame);
+    if (frame.type != null && !tests.isEmpty()) {
+      for (RunningTest test : tests) {
+        test.opened(frame, frame.type.name());
+      }
     }
-    thread.push(frame);
-    tests.opened(frame);
     return frame;
   }
 
   private void close(Frame frame) {
-    frame.closed = true;
-    if (frame.owner != null && frame.owning == frame) {
-      frame.owner.ended = true;
-    }
+    Object identifier = frame.identifier;
+    abandon(frame);
     if (frame.counted && frame.type != null) {
-      frame.type.ended(frame.identifier);
+      frame.type.ended(identifier);
       clock.transactionEnded(frame.thread.stripe);
     }
-    frame.identifier = null;
   }
 
   private TransactionType type(ThreadState thread, String name, boolean check) {

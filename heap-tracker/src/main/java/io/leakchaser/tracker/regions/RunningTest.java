@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.regions;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,15 +24,16 @@ public final class RunningTest implements Runnable {
           "org.quartz.core.JobRunShell",
           "org.springframework.scheduling.support.ScheduledMethodRunnable");
 
-  private final LeakTests tests;
+  private final List<RunningTest> tests;
   private final ThreadState thread;
   private final boolean alone;
   private final long started = System.nanoTime();
 
   /** Whether every object counts, as in a CHECK transaction, and not just growth. */
-  final boolean check;
+  private final boolean check;
 
   private volatile boolean ended;
+  private String testClass = "";
 
   private final long earlierLosses;
 
@@ -42,7 +44,11 @@ public final class RunningTest implements Runnable {
   private final Map<ThreadState, Frame> elsewhere = new ConcurrentHashMap<>();
 
   RunningTest(
-      LeakTests tests, ThreadState thread, boolean check, boolean alone, long earlierLosses) {
+      List<RunningTest> tests,
+      ThreadState thread,
+      boolean check,
+      boolean alone,
+      long earlierLosses) {
     this.tests = tests;
     this.thread = thread;
     this.check = check;
@@ -89,9 +95,19 @@ public final class RunningTest implements Runnable {
     return false;
   }
 
-  void opened(Frame frame) {
+  /** The class that runs, after which the test names its transactions. */
+  public String testClass() {
+    return testClass;
+  }
+
+  void opened(Frame frame, String transaction) {
+    if (frame.thread == thread && testClass.isEmpty()) {
+      testClass = transaction.substring(0, Math.max(0, transaction.indexOf('#')));
+    }
     Frame earlier = elsewhere.get(frame.thread);
-    if (frame.thread != thread && (earlier == null || earlier.closed)) {
+    if (frame.thread != thread
+        && causes(frame.thread, transaction)
+        && (earlier == null || earlier.closed)) {
       elsewhere.put(frame.thread, frame);
     }
   }
@@ -117,7 +133,7 @@ public final class RunningTest implements Runnable {
       }
     }
     ended = true;
-    tests.end(this);
+    tests.remove(this);
     elsewhere.clear();
   }
 }

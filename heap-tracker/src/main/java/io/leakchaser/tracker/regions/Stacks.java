@@ -1,5 +1,9 @@
 package io.leakchaser.tracker.regions;
 
+import java.lang.StackWalker.StackFrame;
+import java.util.Iterator;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns stacks into text, which keeps no class alive, and leaves our own frames out. */
@@ -64,6 +68,29 @@ public final class Stacks {
         .orElse("(unknown)");
   }
 
+  /** Whether the method that called the API is further up the stack too. */
+  static boolean isCallerRecursive() {
+    return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).walk(new Recursion());
+  }
+
+  private static final class Recursion implements Function<Stream<StackFrame>, Boolean> {
+    @Override
+    public Boolean apply(Stream<StackFrame> stack) {
+      StackFrame caller = null;
+      for (Iterator<StackFrame> frames = stack.iterator(); frames.hasNext(); ) {
+        StackFrame frame = frames.next();
+        if (caller == null) {
+          caller = isOurs(frame.getClassName()) ? null : frame;
+        } else if (frame.getDeclaringClass() == caller.getDeclaringClass()
+            && frame.getMethodName().equals(caller.getMethodName())
+            && frame.getDescriptor().equals(caller.getDescriptor())) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+
   /** Some of our objects are made before a thread can be marked as being in our code. */
   public static boolean isMadeByUs(String[] stack) {
     return isOurs(firstOutsideJdk(stack));
@@ -83,13 +110,15 @@ public final class Stacks {
     return "";
   }
 
-  private static boolean isOurs(String type) {
-    return type.startsWith("io.leakchaser.tracker.")
-        || type.startsWith("io.leakchaser.agent.")
-        || type.startsWith("io.leakchaser.offheap.")
-        || type.equals("java.lang.LeakChaserHook")
-        || type.equals("io.leakchaser.Bridge")
-        || type.equals("io.leakchaser.LeakChaser");
+  /** Of a class's name, or of a frame. */
+  public static boolean isOurs(String name) {
+    return name.startsWith("io.leakchaser.tracker.")
+        || name.startsWith("io.leakchaser.agent.")
+        || name.startsWith("io.leakchaser.offheap.")
+        || name.startsWith("java.lang.LeakChaser")
+        || name.startsWith("io.leakchaser.Bridge")
+        || name.startsWith("io.leakchaser.GuardBridge")
+        || name.startsWith("io.leakchaser.LeakChaser");
   }
 
   private static String text(StackTraceElement frame) {

@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.regions;
 
 import io.leakchaser.tracker.run.AgentThread;
+import io.leakchaser.tracker.run.Warnings;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
@@ -14,6 +15,13 @@ public final class ThreadStates {
           return new ThreadState();
         }
       };
+
+  private Warnings failures = new Warnings();
+
+  /** To be called before the first thread is started. */
+  public void reportFailuresTo(Warnings warnings) {
+    failures = warnings;
+  }
 
   public ThreadState get() {
     return states.get();
@@ -40,7 +48,7 @@ public final class ThreadStates {
             work.run();
           }
         };
-    Thread thread = new AgentThread(name, untracked);
+    Thread thread = new AgentThread(name, untracked, failures);
     thread.start();
     return thread;
   }

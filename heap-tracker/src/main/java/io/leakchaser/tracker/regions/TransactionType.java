@@ -50,7 +50,7 @@ public final class TransactionType {
 
   /** About how many of this type are among those numbers of all. It is taken to keep its share. */
   public double endedBetween(long from, long to) {
-    double share = count() / Math.max(1.0, clock.transactions() - earlierOfAll);
+    double share = count() / (double) Math.max(1, clock.transactions() - earlierOfAll);
     return Math.min(1, share) * Math.max(0, to - Math.max(from, earlierOfAll));
   }
 

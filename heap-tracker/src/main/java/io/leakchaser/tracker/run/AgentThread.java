@@ -5,9 +5,12 @@ package io.leakchaser.tracker.run;
  * tells the agent's threads from the application's.
  */
 public final class AgentThread extends Thread implements Thread.UncaughtExceptionHandler {
-  public AgentThread(String name, Runnable work) {
+  private final Warnings failures;
+
+  public AgentThread(String name, Runnable work, Warnings failures) {
     // It must keep neither the starter's inheritable thread-locals nor its class loader.
     super(rootGroup(), work, name, 0, false);
+    this.failures = failures;
     setContextClassLoader(AgentThread.class.getClassLoader());
     // The application's default handler may end the JVM.
     setUncaughtExceptionHandler(this);
@@ -16,9 +19,9 @@ public final class AgentThread extends Thread implements Thread.UncaughtExceptio
 
   @Override
   public void uncaughtException(Thread failed, Throwable cause) {
-    // Printing needs memory, and the application has an error of its own to show for that.
+    // A warning needs memory, and the application has an error of its own to show for that.
     if (!(cause instanceof OutOfMemoryError)) {
-      System.err.println("LeakChaser: its thread '" + failed.getName() + "' has failed: " + cause);
+      failures.add("internal-error", "The thread '" + failed.getName() + "' has failed: " + cause);
     }
   }
 

@@ -16,26 +16,32 @@ public final class Marker {
 
   private final Reference<?>[] objects;
   private final @Nullable Reference<?>[] deadlines;
+  private final String testClass;
 
   /** Both arrays are in the order of the suspects. A deadline is the death of its referent. */
-  public Marker(Reference<?>[] objects, @Nullable Reference<?>[] deadlines) {
+  public Marker(Reference<?>[] objects, @Nullable Reference<?>[] deadlines, String testClass) {
 
     this.objects = objects;
     this.deadlines = deadlines;
+    this.testClass = testClass;
   }
 
   /**
    * Where the suspects are in the graph, in their order.
    *
    * @param deadlines the objects whose deaths are the deadlines
+   * @param testClass empty outside a leak test
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  public record Located(int[] objects, int[] deadlines) {}
+  public record Located(int[] objects, int[] deadlines, String testClass) {}
 
   /** Finds the suspects of the latest marker in a snapshot. */
   public static Located locate(HeapDump graph) {
     int marker = find(graph);
-    return new Located(referents(graph, marker, "objects"), referents(graph, marker, "deadlines"));
+    return new Located(
+        referents(graph, marker, "objects"),
+        referents(graph, marker, "deadlines"),
+        String.valueOf(graph.string(graph.reference(marker, "testClass"))));
   }
 
   private static int find(HeapDump graph) {

@@ -11,8 +11,9 @@ import java.io.IOException;
  * @param weight how many objects it stands for
  * @param origin the same for threads or blocks that one method created, and for assertions of one
  *     line
+ * @param jdkMaker stands for the class of the JDK that created it; 0 for any other, or if unknown
  */
-public record Suspect(Claim claim, int occasion, float weight, int origin, boolean madeByJdk) {
+public record Suspect(Claim claim, int occasion, float weight, int origin, int jdkMaker) {
 
   /** Why the object should not be alive. */
   public enum Claim {
@@ -23,17 +24,23 @@ public record Suspect(Claim claim, int occasion, float weight, int origin, boole
     ASSERTED
   }
 
+  /** The same for a class and all that are nested in it. */
+  public static int familyOf(String className) {
+    int nested = className.indexOf('$');
+    return (nested < 0 ? className : className.substring(0, nested)).hashCode();
+  }
+
   /** There can be some hundred thousand, which is too many to send as JSON. */
   public void writeTo(DataOutput out) throws IOException {
     out.writeUTF(claim.name());
     out.writeInt(occasion);
     out.writeFloat(weight);
     out.writeInt(origin);
-    out.writeBoolean(madeByJdk);
+    out.writeInt(jdkMaker);
   }
 
   public static Suspect readFrom(DataInput in) throws IOException {
     return new Suspect(
-        Claim.valueOf(in.readUTF()), in.readInt(), in.readFloat(), in.readInt(), in.readBoolean());
+        Claim.valueOf(in.readUTF()), in.readInt(), in.readFloat(), in.readInt(), in.readInt());
   }
 }

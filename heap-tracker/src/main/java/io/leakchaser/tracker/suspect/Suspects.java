@@ -1,6 +1,5 @@
 package io.leakchaser.tracker.suspect;
 
-import io.leakchaser.tracker.offheap.NativeAllocations;
 import io.leakchaser.tracker.offheap.Origins;
 import io.leakchaser.tracker.paths.FrameStrings;
 import io.leakchaser.tracker.regions.Owner;
@@ -20,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Suspects {
   private final List<Tracked> records;
   private final boolean withSamples;
+  private final String testClass;
 
   /** The transactions that had not ended, whose objects are not yet due. */
   private final Set<Owner> open = new HashSet<>();
@@ -31,6 +31,7 @@ public final class Suspects {
    */
   public Suspects(Tracker tracker, @Nullable TestScope scope, boolean withSamples) {
     this.withSamples = withSamples;
+    testClass = scope == null ? "" : scope.testClass();
     records = tracker.ledger().all();
     for (Tracked record : records) {
       Owner owner = record.owner();
@@ -73,7 +74,8 @@ public final class Suspects {
   public Marker marker() {
     return new Marker(
         records.toArray(new Reference<?>[0]),
-        records.stream().map(Suspects::deadline).toArray(Reference<?>[]::new));
+        records.stream().map(Suspects::deadline).toArray(Reference<?>[]::new),
+        testClass);
   }
 
   /** The reference whose referent's death is the record's deadline. */
@@ -98,16 +100,19 @@ public final class Suspects {
 
   private Suspect describe(Tracked record) {
     Owner owner = record.owner();
-    List<String> site =
-        NativeAllocations.isBlock(record)
-            ? NativeAllocations.trim(record.stack())
-            : record.site().asStack();
+    List<String> site = record.isBlock() ? Origins.trim(record.stack()) : record.site().asStack();
     return new Suspect(
         claim(record),
         owner == null ? 0 : System.identityHashCode(owner),
         record.weight(),
         origin(record),
-        !site.isEmpty() && FrameStrings.isJdk(site.get(0)));
+        site.isEmpty() ? 0 : jdkMaker(site.get(0)));
+  }
+
+  private static int jdkMaker(String frame) {
+    return FrameStrings.isJdk(frame)
+        ? Suspect.familyOf(frame.substring(0, frame.lastIndexOf('.', frame.indexOf('('))))
+        : 0;
   }
 
   private static int origin(Tracked record) {

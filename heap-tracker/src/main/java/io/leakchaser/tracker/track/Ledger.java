@@ -134,19 +134,30 @@ public final class Ledger {
   }
 
   /** The records of threads, each of which has its stack. */
-  public synchronized List<Tracked> threads() {
-    receive();
+  public List<Tracked> threads() {
     List<Tracked> threads = new ArrayList<>();
+    for (Tracked record : of(Tracked.Sort.THREAD)) {
+      if (record.hasOwnStack()) {
+        threads.add(record);
+      }
+    }
+    return threads;
+  }
+
+  /** Quicker than {@link #all}, as it reads no stacks. */
+  public synchronized List<Tracked> of(Tracked.Sort sort) {
+    receive();
+    List<Tracked> found = new ArrayList<>();
     for (RecordGenerations records : bothKinds) {
       for (List<Tracked> some : List.of(records.young, records.survivors)) {
         for (Tracked record : some) {
-          if (record.sort == Tracked.Sort.THREAD && record.hasOwnStack()) {
-            threads.add(record);
+          if (record.sort == sort) {
+            found.add(record);
           }
         }
       }
     }
-    return threads;
+    return found;
   }
 
   /** How many records it holds. */
@@ -163,8 +174,8 @@ public final class Ledger {
    * it.
    */
   public synchronized long lossesOfExactRecords() {
-    if (inbox.refusedChecked) {
-      inbox.refusedChecked = false;
+    if (inbox.lostExact) {
+      inbox.lostExact = false;
       losses++;
     }
     return losses;

@@ -39,7 +39,6 @@ public final class RareObjects {
   private final Sites sites;
   private final RecordMaker records;
   private volatile boolean anyThread;
-  private volatile boolean anyVirtualThread;
 
   RareObjects(ThreadStates threads, Sites sites, RecordMaker records) {
     this.threads = threads;
@@ -48,11 +47,7 @@ public final class RareObjects {
   }
 
   public void threadCreated(Thread created) {
-    String type = created.getClass().getName();
-    if (!anyVirtualThread && type.equals("java.lang.VirtualThread")) {
-      anyVirtualThread = true;
-    }
-    Site site = sites.get(type.hashCode());
+    Site site = sites.get(created.getClass().getName().hashCode());
     if (site.draw(threads, QUOTA) > 0) {
       anyThread = true;
       sample(created, site);
@@ -99,9 +94,5 @@ public final class RareObjects {
 
   public boolean hasSeenThreads() {
     return anyThread;
-  }
-
-  public boolean hasSeenVirtualThreads() {
-    return anyVirtualThread;
   }
 }

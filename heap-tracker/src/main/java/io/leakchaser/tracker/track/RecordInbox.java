@@ -31,14 +31,14 @@ final class RecordInbox {
   /** Whether a full ledger has refused an object that should have been tracked exactly. */
   volatile boolean refusedUnsampled;
 
-  /** Whether that object was a CHECK transaction's. */
-  volatile boolean refusedChecked;
+  /** Whether an object has gone untracked that a complete check would have to see. */
+  volatile boolean lostExact;
 
   /** Notes that an object of this region goes untracked for lack of memory. */
   void refuse(@Nullable Frame region) {
     if (region != null && region.tracksEveryObject()) {
       refusedUnsampled = true;
-      refusedChecked |= region.isCheck();
+      lostExact |= region.isCheck();
     }
   }
 

@@ -2,9 +2,10 @@ package io.leakchaser.tracker.track;
 
 import io.leakchaser.tracker.regions.Frame;
 import io.leakchaser.tracker.regions.ThreadState;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the record of an object that a hook has chosen, and decides whether it gets a stack. */
-final class RecordMaker {
+public final class RecordMaker {
   /** A short test gets a stack for every object. */
   private static final int FIRST_CHECKED_STACKS = 20_000;
 
@@ -55,6 +56,23 @@ final class RecordMaker {
     record.sample = true;
     record.keepStack(stack);
     inbox.add(thread, record);
+  }
+
+  /** Returns null if the memory limit leaves no room. The thread must be marked likewise. */
+  public @Nullable Tracked trackBlock(ThreadState thread, Object block, Site site, float weight) {
+    if (overload() > 1) {
+      inbox.refuse(thread.top());
+      return null;
+    }
+    Tracked record = recordOf(thread, block, site, weight);
+    // It is no sample to the ledger, which would thin it: blocks are counted by their records.
+    record.sort = Tracked.Sort.BLOCK;
+    inbox.add(thread, record);
+    return record;
+  }
+
+  public Site site(int key) {
+    return sites.get(key);
   }
 
   private static Tracked recordOf(ThreadState thread, Object object, Site site, float weight) {

@@ -36,6 +36,10 @@ public final class TestScope {
     return test.answersFor(record.owner(), record.nanos());
   }
 
+  public String testClass() {
+    return test.testClass();
+  }
+
   /** A check that comes while the calls go on only counts. */
   public boolean isRunning() {
     return !test.hasEnded();

@@ -91,6 +91,10 @@ public class Tracked extends WeakReference<Object> {
     return sort;
   }
 
+  public final boolean isBlock() {
+    return sort == Sort.BLOCK;
+  }
+
   /** When it was made, on the scale of {@link System#nanoTime}. It tells whose work that was. */
   public final long nanos() {
     return nanos;

@@ -46,6 +46,7 @@ public final class Tracker implements Regions.Tracking {
     this.threads = threads;
     this.warnings = warnings;
 
+    threads.reportFailuresTo(warnings);
     budget = new MemoryBudget(memory);
     gate = new HookGate(hooks);
     sites = new Sites(budget);
@@ -99,8 +100,13 @@ public final class Tracker implements Regions.Tracking {
     budget.typeMade();
   }
 
-  public BlockRecords blockRecords() {
-    return new BlockRecords(sites, inbox, budget);
+  @Override
+  public void lostObjects() {
+    inbox.lostExact = true;
+  }
+
+  public RecordMaker records() {
+    return records;
   }
 
   public void takeSamplesFrom(SampleSource source) {

@@ -14,6 +14,8 @@ public final class TestRunners {
       List.of(
           "org.junit.",
           "org.testng.",
+          // A mock's record of its calls, with their arguments.
+          "org.mockito.",
           "org.apache.maven.surefire.",
           "org.gradle.api.internal.tasks.testing.",
           "org.gradle.internal.io.",

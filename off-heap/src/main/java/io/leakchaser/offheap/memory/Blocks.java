@@ -1,6 +1,8 @@
 package io.leakchaser.offheap.memory;
 
 import io.leakchaser.tracker.offheap.NativeAllocations;
+import io.leakchaser.tracker.regions.Stacks;
+import io.leakchaser.tracker.regions.ThreadState;
 import io.leakchaser.tracker.track.Site;
 import io.leakchaser.tracker.track.Tracked;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,16 +26,23 @@ public final class Blocks {
     // If the address is known already, its earlier block was freed by code that has no hook.
     freed(address);
     Site site = allocations.siteOf(size, acquirer);
-    float weight = allocations.sample(site);
-    if (weight > 0) {
+    float weight = allocations.sample(site, size);
+    if (weight == 0) {
+      return;
+    }
+    // Our records and stacks must not count as the application's work.
+    ThreadState thread = allocations.enter();
+    try {
       TrackedBlock block = new TrackedBlock(address, size);
-      block.record = allocations.track(block.standIn, site, weight);
+      block.record = allocations.track(thread, block.standIn, site, weight);
       if (block.record != null) {
         table.add(block);
         if (unread.incrementAndGet() > MOST_UNREAD) {
           readStack(block);
         }
       }
+    } finally {
+      thread.exit();
     }
   }
 
@@ -69,6 +78,7 @@ public final class Blocks {
     }
   }
 
+  /** That is put off, since most blocks are freed before their stack is needed. */
   private void readStack(TrackedBlock block) {
     // A check must not overtake another thread that is still reading.
     synchronized (block) {
@@ -76,7 +86,7 @@ public final class Blocks {
       Throwable taken = block.takeStack();
       if (record != null && taken != null) {
         unread.decrementAndGet();
-        allocations.readInto(record, taken);
+        record.keepStack(Stacks.read(taken));
       }
     }
   }
