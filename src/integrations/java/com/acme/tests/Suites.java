@@ -83,6 +83,64 @@ public final class Suites {
     }
   }
 
+  /** Each session is in a field of the test too, by a shorter path than the pool's. */
+  public static class Remembering {
+    private final Pool pool = new Pool();
+    final List<Session> opened = new ArrayList<>();
+    Session last;
+
+    @LeakTest
+    void closes() {
+      last = pool.open();
+      opened.add(last);
+      pool.close(last);
+    }
+
+    @LeakTest
+    void forgetsWhatIsInAField() {
+      last = pool.open();
+    }
+
+    @LeakTest
+    void forgetsWhatIsInAList() {
+      opened.add(pool.open());
+    }
+
+    @org.junit.jupiter.api.Nested
+    class Inside {
+      @LeakTest
+      void forgetsWhatIsInAnOuterField() {
+        last = pool.open();
+      }
+    }
+  }
+
+  public static class Brief {
+    private final Pool pool = new Pool();
+
+    @LeakTest(repeat = 3)
+    void isTooShortToTell() {
+      pool.open();
+    }
+
+    @LeakTest(repeat = 6)
+    void leaksMany() {
+      for (int i = 0; i < 10; i++) {
+        pool.open();
+      }
+    }
+
+    @LeakTest(repeat = 24)
+    void leaksOne() {
+      pool.open();
+    }
+
+    @LeakTest(repeat = 6)
+    void staysHealthy() {
+      pool.close(pool.open());
+    }
+  }
+
   /** The code under test opens transactions of its own, as a controller does. */
   static final class Desk {
     final Pool pool = new Pool();

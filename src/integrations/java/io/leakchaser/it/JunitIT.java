@@ -34,6 +34,26 @@ class JunitIT {
   }
 
   @Test
+  void aFieldOfTheTestDoesNotExcuseWhatAFixtureKeepsToo() {
+    assertThat(failures(junit(Suites.Remembering.class).run()))
+        .hasSize(3)
+        .allSatisfy(line -> assertThat(line).startsWith("FAILED forgets").contains("in " + HOLDER));
+  }
+
+  @Test
+  void aFewRepeatsAreJudgedAsFarAsTheirCountsGoAndSaySo() {
+    Run run = junit(Suites.Brief.class).run();
+
+    assertThat(failures(run))
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("FAILED leaksMany() LEAK").contains(HOLDER),
+            line -> assertThat(line).startsWith("FAILED leaksOne() LEAK").contains(HOLDER));
+    assertThat(run.stderr())
+        .contains("#isTooShortToTell repeats too few times", "#staysHealthy repeats too few times")
+        .doesNotContain("#leaksOne repeats");
+  }
+
+  @Test
   void inParallelOnlyTheGuiltyTestFails() {
     String parallel = "-Djunit.jupiter.execution.parallel.";
     Run run =

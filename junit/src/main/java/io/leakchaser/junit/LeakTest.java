@@ -33,7 +33,7 @@ public @interface LeakTest {
   /**
    * Returns how often the method is called, on one instance and between one {@code @BeforeEach} and
    * one {@code @AfterEach}. Above 1, each call is an {@code INFER} transaction, and the test fails
-   * for what piles up, in its own fields too. Growth takes some hundreds of calls to show.
+   * for what piles up, in its own fields too. One object for each call takes 24 calls to show.
    */
   int repeat() default 1;
 

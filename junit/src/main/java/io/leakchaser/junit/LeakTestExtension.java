@@ -16,7 +16,12 @@ import org.junit.platform.commons.support.ReflectionSupport;
 
 /** Runs a {@link LeakTest}. */
 final class LeakTestExtension implements InvocationInterceptor {
-  private static final int FEWEST_CALLS_TO_MEASURE = 24;
+  /** Fewer calls than this give no three counts. */
+  private static final int FEWEST_CALLS_TO_MEASURE = 4;
+
+  /** The second half of so many calls shows one object that each of them leaves. */
+  private static final int FEWEST_CALLS_TO_BE_SURE = 24;
+
   private static final String PARALLEL = "junit.jupiter.execution.parallel.enabled";
 
   /** Attaches before a framework starts the application, whose classes then load rewritten. */
@@ -64,14 +69,24 @@ final class LeakTestExtension implements InvocationInterceptor {
               agent.run(name, mode, invocation::proceed);
             });
     if (!alone) {
-      // Build tools show standard error, and most of them drop JUnit's report entries.
-      System.err.println(
-          "LeakChaser: "
-              + name
-              + " was judged on its own thread only, as tests run in parallel."
+      warn(
+          name,
+          "was judged on its own thread only, as tests run in parallel."
               + " Mark its class @Isolated to have other threads judged too.");
     }
+    if (mode == Mode.INFER && test.repeat() < FEWEST_CALLS_TO_BE_SURE) {
+      warn(
+          name,
+          "repeats too few times to show a leak of one object for each call. Raise repeat to at least "
+              + FEWEST_CALLS_TO_BE_SURE
+              + ", or leave it out to have every object judged.");
+    }
     verdict.assertNoLeaks(testClasses(context), new Libraries(context.getRequiredTestClass()));
+  }
+
+  /** Build tools show standard error, and most of them drop JUnit's report entries. */
+  private static void warn(String test, String text) {
+    System.err.println("LeakChaser: " + test + " " + text);
   }
 
   /** After half of the calls, and after each further eighth. */
