@@ -55,6 +55,12 @@
       <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <version>5.24.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Brings Tomcat, for jakarta.servlet. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -2,6 +2,7 @@ package io.leakchaser.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.acme.tests.MockSuite;
 import com.acme.tests.OffHeapSuite;
 import com.acme.tests.Suites;
 import java.util.List;
@@ -38,6 +39,15 @@ class JunitIT {
     assertThat(failures(junit(Suites.Remembering.class).run()))
         .hasSize(3)
         .allSatisfy(line -> assertThat(line).startsWith("FAILED forgets").contains("in " + HOLDER));
+  }
+
+  @Test
+  void aMocksRecordOfCallsNeitherFailsATestNorHidesALeak() {
+    assertThat(failures(junit(MockSuite.class).run()))
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("FAILED forgetsToClose() ESCAPE"),
+            line -> assertThat(line).startsWith("FAILED pilesUp() LEAK"))
+        .allSatisfy(line -> assertThat(line).contains("in " + HOLDER));
   }
 
   @Test

@@ -41,8 +41,7 @@ public final class Launcher implements Consumer<@Nullable String> {
       @Nullable String arguments,
       Instrumentation instrumentation,
       boolean attached,
-      AtomicReference<@Nullable Consumer<@Nullable String>> running)
-      throws IOException, ReflectiveOperationException {
+      AtomicReference<@Nullable Consumer<@Nullable String>> running) {
     Launcher launcher = new Launcher(instrumentation, running);
     if (attached) {
       launcher.accept(arguments);
@@ -55,7 +54,7 @@ public final class Launcher implements Consumer<@Nullable String> {
     } catch (OptionException e) {
       launcher.log.error(String.valueOf(e.getMessage()));
       System.exit(BAD_OPTION);
-    } catch (RuntimeException | Error e) {
+    } catch (Exception | Error e) {
       launcher.log.error("could not start, and stands aside: " + e);
     }
   }
@@ -109,7 +108,7 @@ public final class Launcher implements Consumer<@Nullable String> {
         log.error(reply.text());
       }
     } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("This JDK keeps its agent properties in an unknown way", e);
+      log.error("cannot answer, as this JDK keeps its agent properties in an unknown way: " + e);
     }
   }
 

@@ -111,6 +111,10 @@ public final class Territories {
         || tree.parentRankAt(at) == position + 1) {
       return;
     }
+    // A cleaner lists the cleanables of strangers, and their actions share those strangers' parts.
+    if (heap.roles().isPhantom(target) || heap.roles().isPhantom(tree.at(position))) {
+      return;
+    }
     int from = labels.at(position);
     int to = labels.at(at);
     // A method that is at work on a map, as when the heap ran out, does not share in keeping it.

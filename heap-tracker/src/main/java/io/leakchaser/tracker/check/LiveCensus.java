@@ -7,7 +7,6 @@ import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.code.Inquiries;
 import io.leakchaser.tracker.explain.Sighting;
 import io.leakchaser.tracker.graph.HeapGraph;
-import io.leakchaser.tracker.offheap.NativeAllocations;
 import io.leakchaser.tracker.paths.FrameStrings;
 import io.leakchaser.tracker.paths.SearchedHeap;
 import io.leakchaser.tracker.run.Moment;
@@ -234,7 +233,7 @@ final class LiveCensus {
       Takers takers,
       List<Addresses.Owned> handles) {
     List<Tracked> records = tracker.ledger().all();
-    records.removeIf(record -> NativeAllocations.isBlock(record) || record instanceof Asserted);
+    records.removeIf(record -> record.isBlock() || record instanceof Asserted);
     int[] marked =
         IntStream.concat(IntStream.of(graph.referentsOf(records)), blocks.owners()).toArray();
     records.addAll(blocks.owned());

@@ -9,6 +9,7 @@ import io.leakchaser.tracker.graph.Layout;
 import io.leakchaser.tracker.hprof.HeapDump;
 import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.paths.PathSearch;
+import io.leakchaser.tracker.paths.PathTree;
 import io.leakchaser.tracker.paths.Roles;
 import io.leakchaser.tracker.paths.SearchedHeap;
 import io.leakchaser.tracker.suspect.Marker;
@@ -54,8 +55,10 @@ public final class Snapshot {
     owners.candidates().forEach(thatMatter::set);
     progress.accept(String.format(Locale.ROOT, "searching %,d objects", graph.size()));
     Roles roles = new Roles(graph, question.collections());
-    SearchedHeap heap =
-        new SearchedHeap(graph, roles, PathSearch.run(graph, roles, thatMatter), question.layout());
+    PathTree tree =
+        PathSearch.run(
+            graph, roles, thatMatter, new TestFields(roles, located.testClass(), thatMatter));
+    SearchedHeap heap = new SearchedHeap(graph, roles, tree, question.layout());
     progress.accept("finding holders");
     List<BlockOwners.Unfreed> blocks = owners.replace(objects, heap.tree());
     List<Violation> violations = new Violations(heap, suspects, located).all(blocks);

@@ -3,7 +3,7 @@ package io.leakchaser.tracker.explain;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.graph.StableNames;
 import io.leakchaser.tracker.offheap.Block;
-import io.leakchaser.tracker.offheap.NativeAllocations;
+import io.leakchaser.tracker.offheap.Origins;
 import io.leakchaser.tracker.paths.FrameStrings;
 import io.leakchaser.tracker.regions.Owner;
 import io.leakchaser.tracker.regions.TransactionType;
@@ -61,13 +61,10 @@ public final class Samples {
     return new Sighting(
         claim,
         pile,
-        example == null ? List.of() : NativeAllocations.trim(example.stack()),
+        example == null ? List.of() : Origins.trim(example.stack()),
         transactionOf(telling.isEmpty() && example != null ? List.of(example) : telling),
         makersOf(telling),
-        examples.stream()
-            .filter(one -> !NativeAllocations.isBlock(one))
-            .limit(MOST_MEMBERS)
-            .toList(),
+        examples.stream().filter(one -> !one.isBlock()).limit(MOST_MEMBERS).toList(),
         example instanceof Asserted assertion ? assertion : null,
         blocks,
         null);
@@ -159,7 +156,7 @@ public final class Samples {
     double bytes = 0;
     int tracked = 0;
     for (Tracked record : resolve(pile.marked().all())) {
-      if (NativeAllocations.isBlock(record) && record.get() instanceof Block block) {
+      if (record.isBlock() && record.get() instanceof Block block) {
         tracked++;
         blocks += block.size() > 0 ? record.weight() : 0;
         handles += block.size() > 0 ? 0 : record.weight();

@@ -43,14 +43,6 @@ public final class NativeAllocations {
     records = tracker.records();
   }
 
-  public static boolean isBlock(Tracked record) {
-    return record.isBlock();
-  }
-
-  public static List<String> trim(List<String> stack) {
-    return Origins.trim(stack);
-  }
-
   public static List<String> read(Throwable taken) {
     return Origins.trim(List.of(Stacks.read(taken)));
   }

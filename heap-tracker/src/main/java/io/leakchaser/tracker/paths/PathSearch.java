@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Searches breadth first from statics, then from threads' fields, then from stacks and JNI. */
 public final class PathSearch implements ReferenceVisitor {
@@ -22,6 +23,11 @@ public final class PathSearch implements ReferenceVisitor {
     NONE,
     ENQUEUED,
     ALL
+  }
+
+  /** The references that are followed only where no other path leads to their target. */
+  public interface LastResort {
+    boolean includes(PathTree tree, int object, int field, int target);
   }
 
   private final Kept kept;
@@ -38,6 +44,10 @@ public final class PathSearch implements ReferenceVisitor {
   /** The ranks of the phantom references that have been reached. They are followed last. */
   private final BitSet cleaners = new BitSet();
 
+  /** The ranks of the objects that have such a reference. */
+  private final BitSet postponed = new BitSet();
+
+  private @Nullable LastResort lastResort;
   private final Map<Integer, Integer> endsOfLists = new HashMap<>();
   private final Payload payload = new Payload();
   private int expanded;
@@ -53,13 +63,14 @@ public final class PathSearch implements ReferenceVisitor {
   }
 
   /** The search goes on until nothing more could change for the objects that matter. */
-  public static PathTree run(HeapGraph graph, Roles roles, BitSet thatMatter) {
-    return run(graph, roles, thatMatter, Kept.NONE);
+  public static PathTree run(
+      HeapGraph graph, Roles roles, BitSet thatMatter, @Nullable LastResort lastResort) {
+    return run(graph, roles, thatMatter, Kept.NONE, lastResort);
   }
 
   /** Also follows the entries that were dead before the dump's own collection. */
   static PathTree runThroughUnpurged(HeapGraph graph, Roles roles, BitSet thatMatter) {
-    return run(graph, roles, thatMatter, Kept.ENQUEUED);
+    return run(graph, roles, thatMatter, Kept.ENQUEUED, null);
   }
 
   /** Follows every strong reference. The first counts of a run wait for it, so it has no lambda. */
@@ -69,10 +80,12 @@ public final class PathSearch implements ReferenceVisitor {
     return search.tree;
   }
 
-  private static PathTree run(HeapGraph graph, Roles roles, BitSet thatMatter, Kept kept) {
+  private static PathTree run(
+      HeapGraph graph, Roles roles, BitSet thatMatter, Kept kept, @Nullable LastResort lastResort) {
     PathSearch search = new PathSearch(graph, roles, kept);
     int round = 0;
     do {
+      search.lastResort = lastResort;
       search.search();
     } while (++round < MOST_ROUNDS && search.findOrphans(thatMatter));
 
@@ -83,6 +96,7 @@ public final class PathSearch implements ReferenceVisitor {
     tree.clear();
     references.clear();
     cleaners.clear();
+    postponed.clear();
     endsOfLists.clear();
     expanded = 0;
     // A running thread is a root of its own, although its group refers to it too.
@@ -101,8 +115,14 @@ public final class PathSearch implements ReferenceVisitor {
     addLocals(false);
     addLocals(true);
     addRoots(Root.Kind.MONITOR, Root.Kind.OTHER);
+    lastResort = null;
+    visitLate(postponed);
     // A cleaner's action shares an object's parts, and must not pass for their holder.
-    for (int rank = cleaners.nextSetBit(0); rank >= 0; rank = cleaners.nextSetBit(rank + 1)) {
+    visitLate(cleaners);
+  }
+
+  private void visitLate(BitSet ranks) {
+    for (int rank = ranks.nextSetBit(0); rank >= 0; rank = ranks.nextSetBit(rank + 1)) {
       visitAll(rank);
       expand();
     }
@@ -228,6 +248,10 @@ public final class PathSearch implements ReferenceVisitor {
         && !roles.isWeak(field)
         && !threads.get(target)
         && (!currentIsDead || isLinkToNeighbour(field, target))) {
+      if (lastResort != null && lastResort.includes(tree, current, field, target)) {
+        postponed.set(currentRank);
+        return;
+      }
       tree.add(
           target,
           roles.isPhantom(current) && roles.isPhantom(target) ? endOfList(target) : currentRank,

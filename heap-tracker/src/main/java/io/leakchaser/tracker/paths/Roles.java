@@ -208,7 +208,7 @@ public final class Roles {
     return has(type, REFERENCE);
   }
 
-  boolean isPhantom(int object) {
+  public boolean isPhantom(int object) {
     return has(graph.classOf(object), PHANTOM);
   }
 

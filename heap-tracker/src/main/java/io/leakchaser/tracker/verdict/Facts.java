@@ -274,7 +274,15 @@ final class Facts {
     if (rise == null || hasTrend() || is(Occasion.UNASKED) || is(Occasion.LEAK_TEST)) {
       return false;
     }
-    return whyNotMarked() == null && (is(Occasion.DUMPS) || keptThePaceFromTheStart());
+    return whyNotMarked() == null
+        && (is(Occasion.DUMPS) || hasManyTrackedBlocks() || keptThePaceFromTheStart());
+  }
+
+  /** With native=leaks, so many blocks that no object owns need no third count. */
+  private boolean hasManyTrackedBlocks() {
+    return pile.nature() == Pile.Nature.UNFREED
+        && Math.min(pile.marked().members().size(), Objects.requireNonNull(rise).gain())
+            >= FEWEST_BY_THE_CLOCK;
   }
 
   /** A program had nothing when it started, which makes a third count. */
@@ -299,7 +307,7 @@ final class Facts {
   @Nullable String whyNotMarked() {
     Rise two = Objects.requireNonNull(rise);
     long before = two.series().of(two.from().reading());
-    if (isCrowd()) {
+    if (isCrowd() || pile.nature() == Pile.Nature.UNFREED) {
       return two.gain() >= Math.max(FEWEST_GAINED, MARKED * before)
           ? null
           : "there are hardly more of them";

@@ -34,11 +34,16 @@ final class LiveClasses {
   /** The first letter of each field's descriptor. */
   private char[] sorts = new char[places.length];
 
-  /** The classes of the given loader are the agent's. */
+  /** The classes of the given loader, and of loaders that it defines, are the agent's. */
   LiveClasses(ClassFields reader, @Nullable ClassLoader ours) {
     this.reader = reader;
     this.ours = ours;
     layout = RawAccess.layout();
+  }
+
+  private boolean isOurs(Class<?> type) {
+    ClassLoader loader = type.getClassLoader();
+    return ours != null && loader != null && (loader == ours || isOurs(loader.getClass()));
   }
 
   long place(int field) {
@@ -66,8 +71,7 @@ final class LiveClasses {
   private LiveClass add(Class<?> type) {
     Class<?> parent = type.getSuperclass();
     LiveClass superclass = parent == null ? null : of(parent);
-    LiveClass added =
-        new LiveClass(all.size(), type, superclass, ours != null && type.getClassLoader() == ours);
+    LiveClass added = new LiveClass(all.size(), type, superclass, isOurs(type));
     all.add(added);
     if (Map.class.isAssignableFrom(type) || Collection.class.isAssignableFrom(type)) {
       collections.add(added.name());

@@ -105,7 +105,9 @@ public final class Trend {
       // Transactions stand still while a service is idle, and a worker has none.
       for (Scale scale : Scale.values()) {
         if (isWorthALook
-            && (scale != Scale.TRANSACTIONS || hasTransactions(history, history.get(0).at()))
+            && (scale != Scale.TRANSACTIONS
+                || hasTransactions(history, history.get(0).at())
+                || hasOneBetweenAnyTwo(history))
             && (scale != Scale.SECONDS || seconds >= FEWEST_SECONDS || latest.at().work() == 0)) {
           Rise rise = new Trend(history, series, scale).longestRise();
           longest =
@@ -119,6 +121,16 @@ public final class Trend {
       }
     }
     return null;
+  }
+
+  /** As in a leak test of few calls, whose allocation is too little to measure its progress. */
+  private static boolean hasOneBetweenAnyTwo(List<Measurement> history) {
+    for (int i = 1; i < history.size(); i++) {
+      if (history.get(i).at().transactions() == history.get(i - 1).at().transactions()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean hasTransactions(List<Measurement> history, Moment since) {

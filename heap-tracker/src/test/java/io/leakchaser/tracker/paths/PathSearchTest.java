@@ -52,6 +52,6 @@ class PathSearchTest {
   private PathTree search() {
     BitSet all = new BitSet();
     all.set(0, heap.size());
-    return PathSearch.run(heap, new Roles(heap, Set.of()), all);
+    return PathSearch.run(heap, new Roles(heap, Set.of()), all, null);
   }
 }
