@@ -2,6 +2,7 @@ package io.leakchaser.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.acme.tests.MockSuite;
 import com.acme.tests.OffHeapSuite;
 import com.acme.tests.Suites;
 import java.util.List;
@@ -31,6 +32,35 @@ class JunitIT {
         .satisfiesExactly(
             line -> assertThat(line).startsWith("FAILED forgetsToClose() ESCAPE").contains(HOLDER),
             line -> assertThat(line).startsWith("FAILED pilesUp() LEAK").contains(HOLDER));
+  }
+
+  @Test
+  void aFieldOfTheTestDoesNotExcuseWhatAFixtureKeepsToo() {
+    assertThat(failures(junit(Suites.Remembering.class).run()))
+        .hasSize(3)
+        .allSatisfy(line -> assertThat(line).startsWith("FAILED forgets").contains("in " + HOLDER));
+  }
+
+  @Test
+  void aMocksRecordOfCallsNeitherFailsATestNorHidesALeak() {
+    assertThat(failures(junit(MockSuite.class).run()))
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("FAILED forgetsToClose() ESCAPE"),
+            line -> assertThat(line).startsWith("FAILED pilesUp() LEAK"))
+        .allSatisfy(line -> assertThat(line).contains("in " + HOLDER));
+  }
+
+  @Test
+  void aFewRepeatsAreJudgedAsFarAsTheirCountsGoAndSaySo() {
+    Run run = junit(Suites.Brief.class).run();
+
+    assertThat(failures(run))
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("FAILED leaksMany() LEAK").contains(HOLDER),
+            line -> assertThat(line).startsWith("FAILED leaksOne() LEAK").contains(HOLDER));
+    assertThat(run.stderr())
+        .contains("#isTooShortToTell repeats too few times", "#staysHealthy repeats too few times")
+        .doesNotContain("#leaksOne repeats");
   }
 
   @Test

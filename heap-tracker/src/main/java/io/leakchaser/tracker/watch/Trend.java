@@ -107,7 +107,9 @@ public final class Trend {
       // Transactions stand still while a service is idle, and a worker has none.
       for (Scale scale : Scale.values()) {
         if (isWorthALook
-            && (scale != Scale.TRANSACTIONS || hasTransactions(history, history.get(0).at()))
+            && (scale != Scale.TRANSACTIONS
+                || hasTransactions(history, history.get(0).at())
+                || hasOneBetweenAnyTwo(history))
             && (scale != Scale.SECONDS || seconds >= FEWEST_SECONDS || latest.at().work() == 0)) {
           Rise rise = new Trend(withoutIdleness(history, scale), series, scale).longestRise();
           rise =
@@ -165,6 +167,16 @@ public final class Trend {
         && now.seconds() - filled.seconds()
             > Math.max(
                 SECONDS_OF_A_REST, LEVEL_PART * (filled.seconds() - rise.from().at().seconds()));
+  }
+
+  /** As in a leak test of few calls, whose allocation is too little to measure its progress. */
+  private static boolean hasOneBetweenAnyTwo(List<Measurement> history) {
+    for (int i = 1; i < history.size(); i++) {
+      if (history.get(i).at().transactions() == history.get(i - 1).at().transactions()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean hasTransactions(List<Measurement> history, Moment since) {
