@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.dumps;
 
+import io.leakchaser.tracker.hprof.Background;
 import io.leakchaser.tracker.hprof.FileKind;
 import io.leakchaser.tracker.hprof.HeapDump;
 import io.leakchaser.tracker.hprof.NoObjectsException;

@@ -12,7 +12,11 @@ import java.util.Map;
 /** A dump with its census. */
 record DumpCensus(Path file, HeapDump dump, SearchedHeap heap, Census census) {
 
+  /** How many tables the search, the census and its piles take. */
+  private static final int TABLES = 8;
+
   static DumpCensus of(Path file, HeapDump dump) {
+    dump.prepareTables(TABLES);
     SearchedHeap heap = SearchedHeap.ofDump(dump, CollectionNames.of(dump), DumpedJvm.layout(dump));
     return new DumpCensus(file, dump, heap, new Census(heap, Map.of()));
   }

@@ -17,6 +17,14 @@ enum BasicType {
 
   private static final BasicType[] ALL = values();
 
+  private static final @Nullable BasicType[] BY_CODE = new BasicType[1 << Byte.SIZE];
+
+  static {
+    for (BasicType type : ALL) {
+      BY_CODE[type.code] = type;
+    }
+  }
+
   private final int code;
   private final char descriptor;
   private final int bytes;
@@ -28,12 +36,7 @@ enum BasicType {
   }
 
   static @Nullable BasicType ofCode(int code) {
-    for (BasicType type : ALL) {
-      if (type.code == code) {
-        return type;
-      }
-    }
-    return null;
+    return BY_CODE[code];
   }
 
   static @Nullable BasicType ofDescriptor(char descriptor) {

@@ -126,15 +126,14 @@ final class ClassTable {
   }
 
   /** Tells each class the numbers of its object and its loader. */
-  void link(ObjectNumbers numbers) throws CorruptDumpException {
+  void link(Numbering numbers) throws CorruptDumpException {
     for (DumpedClass type : classes) {
       ClassRecord record = read(positionOf(type));
       long loaderId = file.id(link(HeapDump.LOADER, record, ClassRecord.LOADER).position());
-      int object = numbers.numberOf(record.id());
       int loader = numbers.numberOf(loaderId);
       // A class whose loader was cut off stands in for it, so as not to pass for the JDK's.
       boolean lost = file.isCutShort() && loaderId != 0 && loader == HeapDump.NONE;
-      type.link(object, lost ? object : loader);
+      type.link(type.index(), lost ? type.index() : loader);
     }
   }
 

@@ -8,9 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
@@ -36,7 +34,7 @@ final class DumpBytes {
       }
     }
     try (FileChannel channel = FileChannel.open(path)) {
-      return map(channel);
+      return new MappedBytes(channel);
     }
   }
 
@@ -69,7 +67,7 @@ final class DumpBytes {
       for (int length; (length = read(in, buffer)) >= 0; ) {
         scratch.write(copy, ByteBuffer.wrap(buffer, 0, length));
       }
-      return map(copy);
+      return new MappedBytes(copy);
     }
   }
 
@@ -80,9 +78,5 @@ final class DumpBytes {
     } catch (EOFException e) {
       return -1;
     }
-  }
-
-  private static MappedBytes map(FileChannel channel) throws IOException {
-    return new MappedBytes(channel, MapMode.READ_ONLY, ByteOrder.BIG_ENDIAN);
   }
 }

@@ -20,6 +20,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +31,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>{@link #open} checks the whole file, so no later call finds it corrupt. An id that leads to
  * nothing in the dump reads as null, and an object whose class is not in the dump is left out.
- * Several threads may read at once, but only one may call {@link #prefetch}.
+ * Several threads may read at once.
  */
 public final class HeapDump implements HeapGraph, AutoCloseable {
 
-  private static final int USUAL_RECORD_BYTES = 48;
   private static final int LONGEST_STRING_BYTES = 1 << 16;
 
   private final DumpFile file;
@@ -40,14 +42,10 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
   private final HeapRecords records;
   private final ClassTable classes;
   private final ObjectTable objects;
-  private final ObjectNumbers numbers;
   private final RootList roots;
-  private final DumpedClass javaLangClass;
+  private final Queue<IntTable> preparedTables = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger tablesToPrepare = new AtomicInteger();
   private boolean hasObjects;
-  private final long[] positions = new long[MOST_PREFETCHED];
-
-  @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the reads.
-  private int prefetched;
 
   /**
    * Reads a dump, keeping its index in nameless files in {@code scratchFolder}.
@@ -77,12 +75,16 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
     Names names = new Names(file, scratch);
     Map<Long, Long> classPositions = new LinkedHashMap<>();
     RootList.Builder rootRecords = new RootList.Builder(records, scratch);
+    IdRanks ranks = new IdRanks(scratch);
     records.forEach(
         (tag, at) -> {
+          if (HeapRecords.isRoot(tag)) {
+            rootRecords.add(tag, at);
+            return;
+          }
+          ranks.add(records.id(at));
           if (tag == HeapRecords.CLASS) {
             classPositions.putIfAbsent(records.id(at), at);
-          } else if (HeapRecords.isRoot(tag)) {
-            rootRecords.add(tag, at);
           } else {
             hasObjects = true;
           }
@@ -91,10 +93,11 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
       throw new NoObjectsException(file.cutShortMessage() + ", before its first object");
     }
     classes = new ClassTable(file, names, classPositions, scratch);
-    javaLangClass = classes.javaLangClass();
-    objects = new ObjectTable(file, records, classes, scratch);
-    numbers = objects.numbers();
+    Numbering numbers = new Numbering(file, records, classes, ranks, scratch);
+    classes.link(numbers);
     roots = rootRecords.build(file, numbers, names, classes.all());
+    numbers.finish(scratch);
+    objects = numbers.table;
   }
 
   /** When the JVM began to write the dump. */
@@ -114,7 +117,7 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
 
   @Override
   public int size() {
-    return numbers.size();
+    return objects.size();
   }
 
   @Override
@@ -124,29 +127,7 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
 
   @Override
   public @Nullable DumpedClass asClass(int object) {
-    if (classOf(object) != javaLangClass) {
-      return null;
-    }
-    long at = objects.positionOf(object);
-    return file.u1(at) == HeapRecords.CLASS ? classes.byId(records.id(at)) : null;
-  }
-
-  /**
-   * Brings the records of objects into the processor's cache. Their misses overlap here, where
-   * visiting one object after another would wait for each.
-   */
-  @Override
-  public void prefetch(IntTable list, int from, int to) {
-    int sum = 0;
-    for (int i = from; i < to; i++) {
-      positions[i - from] = objects.positionOf(list.get(i));
-    }
-    for (int i = 0; i < to - from; i++) {
-      sum +=
-          file.u1(positions[i])
-              + file.u1(Math.min(positions[i] + USUAL_RECORD_BYTES, file.size() - 1));
-    }
-    prefetched = sum;
+    return objects.isClass(object) ? objects.asClass(object) : null;
   }
 
   @Override
@@ -172,52 +153,39 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
   @Override
   public void forEachReference(int object, ReferenceVisitor visitor) {
     DumpedClass type = classOf(object);
-    long at = objects.positionOf(object);
-    if (type.isObjectArray()) {
-      long element = records.values(at);
-      for (int left = records.length(at); left > 0; left--, element += file.idBytes()) {
-        visit(ELEMENT, element, visitor);
-      }
-    } else if (!type.isArray()) {
-      DumpedClass self = type == javaLangClass ? asClass(object) : null;
-      if (self != null) {
-        visit(self.ownShape(), 0, visitor);
-        return;
-      }
-      visit(type.instanceShape(), endOfInstance(at), visitor);
-    }
-    visitor.visit(CLASS, type.object());
-  }
-
-  private void visit(Shape first, long base, ReferenceVisitor visitor) {
-    for (Shape shape = first; shape != null; shape = shape.inherited) {
-      for (int i = 0; i < shape.fields.length; i++) {
-        visit(shape.fields[i], base + shape.positions[i], visitor);
+    int[] fields = type.isArray() ? null : objects.shapeOf(object).fields;
+    long start = objects.rowStart(object);
+    int length = objects.rowLength(object);
+    for (int i = 0; i < length; i++) {
+      int target = objects.target(start + i);
+      if (target >= 0) {
+        visitor.visit(fields == null ? ELEMENT : fields[i], target);
       }
     }
-  }
-
-  private void visit(int field, long at, ReferenceVisitor visitor) {
-    int target = objectAt(at);
-    if (target != NONE) {
-      visitor.visit(field, target);
+    if (!objects.isClass(object)) {
+      visitor.visit(CLASS, type.object());
     }
   }
 
   /** An instance's field, or a class object's static; {@link #NONE} if null or not the object's. */
   public int reference(int object, HeapField field) {
     DumpedClass self = asClass(object);
-    DumpedClass owner = self == null ? classOf(object) : self;
-    boolean isPresent = field.isStatic() == (self != null) && owner.isOrExtends(field.declarer());
-    return isPresent && field.isReference() && (self != null || !owner.isArray())
-        ? objectAt(positionOf(object, field))
-        : NONE;
+    if (self != null && self != field.declarer() && self.isOrExtends(field.declarer())) {
+      return reference(field.declarer().object(), field);
+    }
+    int[] fields = objects.shapeOf(object).fields;
+    for (int i = 0; i < fields.length && !classOf(object).isArray(); i++) {
+      if (fields[i] == field.number()) {
+        return objects.target(objects.rowStart(object) + i);
+      }
+    }
+    return NONE;
   }
 
   @Override
   public int reference(int object, String fieldName) {
     HeapField field = fieldOf(object, fieldName);
-    return field != null && field.isReference() ? objectAt(positionOf(object, field)) : NONE;
+    return field == null ? NONE : reference(object, field);
   }
 
   /**
@@ -235,15 +203,16 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
 
   /** The length as dumped: HotSpot cuts an array short where its record would pass 4 GB. */
   public int length(int array) {
-    require(classOf(array).isArray(), array, "an array");
-    return records.length(objects.positionOf(array));
+    DumpedClass type = classOf(array);
+    require(type.isArray(), array, "an array");
+    return type.isObjectArray() ? objects.rowLength(array) : objects.primitiveLength(array);
   }
 
   /** The element, or {@link #NONE} for null. */
   public int element(int objectArray, int index) {
     require(classOf(objectArray).isObjectArray(), objectArray, "an array of objects");
-    long offset = (long) Objects.checkIndex(index, length(objectArray)) * file.idBytes();
-    return objectAt(records.values(objects.positionOf(objectArray)) + offset);
+    return objects.target(
+        objects.rowStart(objectArray) + Objects.checkIndex(index, length(objectArray)));
   }
 
   @Override
@@ -311,9 +280,8 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
     if (elementType != null) {
       bytes += Integer.BYTES + (long) length(object) * elementType.bytes(layout.referenceBytes());
     } else {
-      DumpedClass self = type == javaLangClass ? asClass(object) : null;
       bytes += type.instanceShape().bytes(layout.referenceBytes());
-      bytes += self == null ? 0 : self.ownShape().bytes(layout.referenceBytes());
+      bytes += objects.isClass(object) ? objects.shapeOf(object).bytes(layout.referenceBytes()) : 0;
     }
     return (bytes + 7) & ~7L;
   }
@@ -321,7 +289,25 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
   /** A zero for each object, in scratch space. */
   @Override
   public IntTable newTable() {
-    return newTable(size());
+    IntTable table = preparedTables.poll();
+    if (table == null) {
+      tablesToPrepare.decrementAndGet();
+      return newTable(size());
+    }
+    return table;
+  }
+
+  /** Has another core clear the memory for so many calls of {@link #newTable()}. */
+  public void prepareTables(int count) {
+    tablesToPrepare.set(count);
+    // Should the disk be full, the call that needs the table says so.
+    new Background<>(
+        () -> {
+          while (tablesToPrepare.getAndDecrement() > 0) {
+            preparedTables.add(newTable(size()));
+          }
+          return preparedTables;
+        });
   }
 
   /** So many zeros, in scratch space. */
@@ -333,11 +319,10 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
     }
   }
 
-  /** Lets go of the dump and its index, which the next collection unmaps. */
+  /** Lets go of the file, which the next collection unmaps. */
   @Override
   public void close() {
     file.release();
-    objects.release();
   }
 
   /** The object's id in the file, by which other tools know it. */
@@ -355,16 +340,8 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
   }
 
   private long positionOf(int object, HeapField field) {
-    long base = field.isStatic() ? 0 : endOfInstance(objects.positionOf(object));
+    long base = field.isStatic() ? 0 : records.endOfInstance(objects.positionOf(object));
     return base + classes.slot(field).position();
-  }
-
-  private long endOfInstance(long at) {
-    return records.values(at) + records.instanceBytes(at);
-  }
-
-  private int objectAt(long position) {
-    return numbers.numberOf(file.id(position));
   }
 
   private void require(boolean condition, int object, String expected) {

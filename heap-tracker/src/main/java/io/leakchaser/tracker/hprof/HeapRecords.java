@@ -71,12 +71,23 @@ final class HeapRecords {
   }
 
   private long endOf(int tag, long at, long end) throws CorruptDumpException {
+    if (tag != INSTANCE && tag != OBJECT_ARRAY && tag != PRIMITIVE_ARRAY) {
+      return endOfClassOrRoot(tag, at, end);
+    }
+    long values = file.skip(at, (tag == PRIMITIVE_ARRAY ? primitives(at) : values(at)) - at, end);
     if (tag == INSTANCE) {
-      long values = file.skip(at, values(at) - at, end);
       return file.skip(values, instanceBytes(at), end);
     }
+    int length = length(at);
+    if (length < 0) {
+      throw file.corrupt(at, "an array has a negative length");
+    }
+    int elementBytes = tag == OBJECT_ARRAY ? idBytes : primitiveType(at).bytes(idBytes);
+    return file.skip(values, (long) length * elementBytes, end);
+  }
+
+  private long endOfClassOrRoot(int tag, long at, long end) throws CorruptDumpException {
     return switch (tag) {
-      case OBJECT_ARRAY, PRIMITIVE_ARRAY -> endOfArray(tag, at, end);
       case CLASS -> ClassRecord.read(file, at, end).end();
       case UNKNOWN_ROOT, SYSTEM_CLASS, MONITOR -> file.skip(at, 1L + idBytes, end);
       case NATIVE_STACK, THREAD_BLOCK -> file.skip(at, 1L + idBytes + 4, end);
@@ -84,15 +95,6 @@ final class HeapRecords {
       case JNI_GLOBAL -> file.skip(at, 1L + idBytes + idBytes, end);
       default -> throw file.corrupt(at, "unknown heap record tag 0x" + Integer.toHexString(tag));
     };
-  }
-
-  private long endOfArray(int tag, long at, long end) throws CorruptDumpException {
-    long elements = file.skip(at, (tag == OBJECT_ARRAY ? values(at) : primitives(at)) - at, end);
-    if (length(at) < 0) {
-      throw file.corrupt(at, "an array has a negative length");
-    }
-    int elementBytes = tag == OBJECT_ARRAY ? idBytes : primitiveType(at).bytes(idBytes);
-    return file.skip(elements, (long) length(at) * elementBytes, end);
   }
 
   long id(long at) {
@@ -105,6 +107,10 @@ final class HeapRecords {
 
   long instanceBytes(long at) {
     return file.u4(values(at) - 4);
+  }
+
+  long endOfInstance(long at) {
+    return values(at) + instanceBytes(at);
   }
 
   long arrayClassId(long at) {

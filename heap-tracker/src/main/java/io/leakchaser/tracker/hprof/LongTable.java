@@ -4,29 +4,28 @@ import java.io.IOException;
 
 /** A growing hash table in scratch space, from a long to a long that is not zero. */
 final class LongTable {
-  private static final int ROW_BYTES = 2 * Long.BYTES;
-  private static final int VALUE = Long.BYTES;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
   private final Scratch scratch;
-  // Each row is a key and its value. A row whose value is zero is free.
-  private MappedBytes rows;
+
+  // Each row is a key and then its value. A row whose value is zero is free.
+  private Longs rows;
   private int bits = 8;
   private long count;
 
   LongTable(Scratch scratch) throws IOException {
     this.scratch = scratch;
-    rows = scratch.allocate((long) ROW_BYTES << bits);
+    rows = scratch.longs(2L << bits);
   }
 
   /** The key's value, or zero if it is absent. */
   long get(long key) {
-    return rows.getLong(rowOf(key) + VALUE);
+    return rows.get(rowOf(key) + 1);
   }
 
   void put(long key, long value) throws IOException {
     long row = rowOf(key);
-    boolean isNew = rows.getLong(row + VALUE) == 0;
+    boolean isNew = rows.get(row + 1) == 0;
     write(row, key, value);
     if (isNew && ++count > 1L << (bits - 1)) {
       grow();
@@ -37,28 +36,26 @@ final class LongTable {
   private long rowOf(long key) {
     long hash = key * GOLDEN_RATIO;
     hash = (hash ^ (hash >>> 32)) * GOLDEN_RATIO;
-    long row = (hash >>> (Long.SIZE - bits)) * ROW_BYTES;
-    while (rows.getLong(row) != key && rows.getLong(row + VALUE) != 0) {
-      row = (row + ROW_BYTES) & (rows.size() - 1);
+    long row = 2 * (hash >>> (Long.SIZE - bits));
+    while (rows.get(row) != key && rows.get(row + 1) != 0) {
+      row = (row + 2) & ((2L << bits) - 1);
     }
     return row;
   }
 
   private void write(long row, long key, long value) {
-    rows.putLong(row, key);
-    rows.putLong(row + VALUE, value);
+    rows.set(row, key);
+    rows.set(row + 1, value);
   }
 
   private void grow() throws IOException {
-    MappedBytes old = rows;
-    rows = scratch.allocate(old.size() * 2);
-    bits++;
-    for (long row = 0; row < old.size(); row += ROW_BYTES) {
-      long key = old.getLong(row);
-      long value = old.getLong(row + VALUE);
-      if (value != 0) {
-        write(rowOf(key), key, value);
+    Longs old = rows;
+    rows = scratch.longs(2L << ++bits);
+    for (long row = 0; row < old.size(); row += 2) {
+      if (old.get(row + 1) != 0) {
+        write(rowOf(old.get(row)), old.get(row), old.get(row + 1));
       }
     }
+    scratch.takeBack(old);
   }
 }

@@ -2,7 +2,6 @@ package io.leakchaser.tracker.hprof;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileChannel.MapMode;
@@ -19,14 +18,14 @@ final class MappedBytes {
   /** Most files have no other, and a field is quicker to read. */
   private ByteBuffer first;
 
-  MappedBytes(FileChannel file, MapMode mode, ByteOrder order) throws IOException {
+  MappedBytes(FileChannel file) throws IOException {
     size = file.size();
     chunks = new MappedByteBuffer[(int) ((size + CHUNK_BYTES - 1) >>> CHUNK_BITS)];
     for (int i = 0; i < chunks.length; i++) {
       long start = (long) i << CHUNK_BITS;
       // Chunks overlap, so that a value never has to be pieced together from two.
-      chunks[i] = file.map(mode, start, Math.min(size - start, CHUNK_BYTES + Long.BYTES));
-      chunks[i].order(order);
+      chunks[i] =
+          file.map(MapMode.READ_ONLY, start, Math.min(size - start, CHUNK_BYTES + Long.BYTES));
     }
     first = size == 0 ? EMPTY : chunks[0];
   }
@@ -49,14 +48,6 @@ final class MappedBytes {
 
   long getLong(long at) {
     return chunk(at).getLong(within(at));
-  }
-
-  void putInt(long at, int value) {
-    chunk(at).putInt(within(at), value);
-  }
-
-  void putLong(long at, long value) {
-    chunk(at).putLong(within(at), value);
   }
 
   /** Leaves the mapping to the collector, the only safe way to unmap before JDK 22. */

@@ -1,109 +1,99 @@
 package io.leakchaser.tracker.hprof;
 
 import java.io.IOException;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** Each object's class and the position of its record, checked so that later reads can't fail. */
+/**
+ * What passes over the graph need of each object, by its number, so that they stay out of the file.
+ *
+ * <p>An object's row has a place for each of its references, with the number of the target plus
+ * one. A primitive array's row has one place, with its length negated.
+ */
 final class ObjectTable {
-  // Both share a long, and so a cache line: room for a terabyte and 16 million classes.
+  // A position and a class share a long: room for half a terabyte and 16 million classes.
   private static final int CLASS_BITS = 24;
 
-  private final DumpFile file;
-  private final HeapRecords records;
-  private final ClassTable classes;
-  private final DumpedClass[] byIndex;
-  private final ObjectNumbers numbers;
-  private final MappedBytes entries;
+  private final int size;
+  private final Longs entries;
+  private final Longs rowStarts;
+  private final Ints rows;
+  private final DumpedClass[] classes;
 
-  ObjectTable(DumpFile file, HeapRecords records, ClassTable classes, Scratch scratch)
-      throws IOException {
-    if (file.size() >= 1L << (Long.SIZE - CLASS_BITS) || classes.all().size() > 1 << CLASS_BITS) {
-      throw new IOException("The heap dump is too large: over a terabyte or 16 million classes");
-    }
-    this.file = file;
-    this.records = records;
-    this.classes = classes;
-    byIndex = classes.all().toArray(new DumpedClass[0]);
-    DumpedClass javaLangClass = classes.javaLangClass();
-
-    numbers = new ObjectNumbers(scratch);
-    records.forEach(
-        (tag, at) -> {
-          if (tag == HeapRecords.CLASS || checkedClass(tag, at) != null) {
-            numbers.add(records.id(at));
-          }
-        });
-
-    entries = scratch.allocate((long) numbers.size() * Long.BYTES);
-    for (DumpedClass type : classes.all()) {
-      place(classes.positionOf(type), javaLangClass);
-    }
-    records.forEach(
-        (tag, at) -> {
-          DumpedClass type = checkedClass(tag, at);
-          if (type != null) {
-            place(at, type);
-          }
-        });
-    classes.link(numbers);
+  ObjectTable(int size, Longs entries, Longs rowStarts, Ints rows, ClassTable classes) {
+    this.size = size;
+    this.entries = entries;
+    this.rowStarts = rowStarts;
+    this.rows = rows;
+    this.classes = classes.all().toArray(new DumpedClass[0]);
   }
 
-  /** The class of an instance or array; null for other records, and if the class is not dumped. */
-  private @Nullable DumpedClass checkedClass(int tag, long at) throws CorruptDumpException {
-    if (tag == HeapRecords.INSTANCE) {
-      DumpedClass type = classes.byId(records.instanceClassId(at));
-      if (type != null
-          && (type.isArray()
-              || type.instanceShape().bytes(file.idBytes()) != records.instanceBytes(at))) {
-        throw file.corrupt(
-            at,
-            "an instance of "
-                + records.instanceBytes(at)
-                + " bytes does not fit its class "
-                + type);
-      }
-      return type;
-    }
-    if (tag == HeapRecords.OBJECT_ARRAY) {
-      DumpedClass type = classes.byId(records.arrayClassId(at));
-      if (type != null && !type.isObjectArray()) {
-        throw file.corrupt(at, "an array of objects has the class " + type);
-      }
-      return type;
-    }
-    return tag == HeapRecords.PRIMITIVE_ARRAY ? classes.arrayOf(records.primitiveType(at)) : null;
-  }
-
-  private void place(long at, DumpedClass type) throws CorruptDumpException {
-    if (records.id(at) == 0) {
-      throw file.corrupt(at, "an object has the id of null");
-    }
-    int object = numbers.assign(records.id(at));
-    // Should an id come twice, its first record counts.
-    if (entry(object) == 0) {
-      entries.putLong((long) object * Long.BYTES, (at << CLASS_BITS) | type.index());
+  static void requireRoomFor(DumpFile file, ClassTable classes) throws IOException {
+    if (file.size() > Long.MAX_VALUE >> CLASS_BITS || classes.all().size() > 1 << CLASS_BITS) {
+      throw new IOException("The heap dump is too large: over 512 GB or 16 million classes");
     }
   }
 
-  ObjectNumbers numbers() {
-    return numbers;
+  /** Always positive. */
+  static long entry(long position, DumpedClass type) {
+    return position << CLASS_BITS | type.index();
+  }
+
+  void setEntry(int object, long entry) {
+    entries.set(object, entry);
+  }
+
+  /** Rows are laid out in the order of their objects. */
+  void endRow(int object, int length) {
+    rowStarts.set(object + 1L, rowStart(object) + length);
+  }
+
+  void setTarget(long place, int object) {
+    rows.set(place, object + 1);
+  }
+
+  void setPrimitiveLength(int array, int length) {
+    rows.set(rowStart(array), -length);
+  }
+
+  long rowStart(int object) {
+    return rowStarts.get(object);
+  }
+
+  int rowLength(int object) {
+    return (int) (rowStart(object + 1) - rowStart(object));
+  }
+
+  /** NONE for null, and negative too in the row of a primitive array. */
+  int target(long place) {
+    return rows.get(place) - 1;
+  }
+
+  int primitiveLength(int array) {
+    return -rows.get(rowStart(array));
+  }
+
+  int size() {
+    return size;
   }
 
   long positionOf(int object) {
-    return entry(object) >>> CLASS_BITS;
+    return entries.get(object) >>> CLASS_BITS;
   }
 
   DumpedClass classOf(int object) {
-    return byIndex[(int) entry(object) & ((1 << CLASS_BITS) - 1)];
+    return classes[(int) entries.get(object) & ((1 << CLASS_BITS) - 1)];
   }
 
-  private long entry(int object) {
-    return entries.getLong((long) Objects.checkIndex(object, numbers.size()) * Long.BYTES);
+  /** A class's index is the number of its object. */
+  boolean isClass(int object) {
+    return object < classes.length;
   }
 
-  void release() {
-    entries.release();
-    numbers.release();
+  DumpedClass asClass(int object) {
+    return classes[object];
+  }
+
+  /** The layout of a class object's own values, or of an instance's. */
+  Shape shapeOf(int object) {
+    return isClass(object) ? classes[object].ownShape() : classOf(object).instanceShape();
   }
 }

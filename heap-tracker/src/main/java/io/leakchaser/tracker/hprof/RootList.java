@@ -56,7 +56,7 @@ final class RootList extends AbstractList<Root> implements RandomAccess {
       }
     }
 
-    RootList build(DumpFile file, ObjectNumbers numbers, Names names, List<DumpedClass> classes)
+    RootList build(DumpFile file, Numbering numbers, Names names, List<DumpedClass> classes)
         throws IOException {
       RootList list = new RootList(scratch, count + classes.size());
       for (int i = 0; i < count; i++) {
@@ -99,10 +99,10 @@ final class RootList extends AbstractList<Root> implements RandomAccess {
   }
 
   private RootList(Scratch scratch, int capacity) throws IOException {
-    kinds = new MappedInts(scratch, capacity);
-    objects = new MappedInts(scratch, capacity);
-    threads = new MappedInts(scratch, capacity);
-    methods = new MappedInts(scratch, capacity);
+    kinds = scratch.ints(capacity);
+    objects = scratch.ints(capacity);
+    threads = scratch.ints(capacity);
+    methods = scratch.ints(capacity);
   }
 
   private void append(Kind kind, int object, int thread, @Nullable String method) {

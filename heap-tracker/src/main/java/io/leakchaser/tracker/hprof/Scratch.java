@@ -4,7 +4,6 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.leakchaser.tracker.graph.IntTable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,10 +11,17 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Hands out zeroed memory that is backed by files, and so counts against no heap limit. */
 final class Scratch {
+  /** One buffer maps less than 2 GB. */
+  static final int CHUNK_BITS = 30;
+
+  private static final long LONGEST_ARRAY_BYTES = 1L << 32;
+
   private final Path folder;
   private final ByteBuffer zeros = ByteBuffer.allocateDirect(1 << 18);
   private final AtomicLong heapLeft;
@@ -26,19 +32,38 @@ final class Scratch {
     heapLeft = new AtomicLong(heapBytes);
   }
 
-  IntTable ints(int size) throws IOException {
-    long bytes = (long) size * Integer.BYTES;
-    boolean fits = heapLeft.getAndUpdate(left -> left < bytes ? left : left - bytes) >= bytes;
-    return fits ? new HeapInts(size) : new MappedInts(this, size);
+  Ints ints(long size) throws IOException {
+    long bytes = size * Integer.BYTES;
+    return takeHeap(bytes) ? new Ints((int) size) : new Ints(allocate(bytes));
   }
 
-  MappedBytes allocate(long bytes) throws IOException {
+  Longs longs(long size) throws IOException {
+    long bytes = size * Long.BYTES;
+    return takeHeap(bytes) ? new Longs((int) size) : new Longs(allocate(bytes));
+  }
+
+  /** Lets later tables have the heap of one that is about to become garbage. */
+  void takeBack(Longs table) {
+    heapLeft.addAndGet(table.heapBytes());
+  }
+
+  private boolean takeHeap(long bytes) {
+    return bytes < LONGEST_ARRAY_BYTES
+        && heapLeft.getAndUpdate(left -> left < bytes ? left : left - bytes) >= bytes;
+  }
+
+  private List<ByteBuffer> allocate(long bytes) throws IOException {
     try (FileChannel file = newFile()) {
       // A sparse file would turn a full disk into a fault at some later store.
       for (long left = bytes; left > 0; left -= zeros.capacity()) {
         write(file, zeros.slice(0, (int) Math.min(left, zeros.capacity())));
       }
-      return new MappedBytes(file, MapMode.READ_WRITE, ByteOrder.nativeOrder());
+      List<ByteBuffer> chunks = new ArrayList<>();
+      for (long start = 0; start < bytes; start += 1 << CHUNK_BITS) {
+        long length = Math.min(bytes - start, 1 << CHUNK_BITS);
+        chunks.add(file.map(MapMode.READ_WRITE, start, length).order(ByteOrder.nativeOrder()));
+      }
+      return chunks;
     }
   }
 

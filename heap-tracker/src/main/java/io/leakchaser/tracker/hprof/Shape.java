@@ -16,29 +16,37 @@ final class Shape {
    */
   record Slot(int field, BasicType type, long position) {}
 
-  // The references declared here, as parallel arrays for the search's inner loop.
+  // The references, the inherited ones last, as parallel arrays for the inner loops.
   final int[] fields;
   final long[] positions;
 
-  /** The nearest inherited shape that declares references. */
-  final @Nullable Shape inherited;
-
-  private final long references;
   private final long primitiveBytes;
 
-  Shape(List<Slot> slots, @Nullable Shape parent) {
-    List<Slot> declared = slots.stream().filter(slot -> slot.type() == BasicType.OBJECT).toList();
-    fields = declared.stream().mapToInt(Slot::field).toArray();
-    positions = declared.stream().mapToLong(Slot::position).toArray();
-    inherited = parent == null || parent.fields.length > 0 ? parent : parent.inherited;
-    references = fields.length + (parent == null ? 0 : parent.references);
-    primitiveBytes =
-        slots.stream().mapToLong(slot -> slot.type().bytes(0)).sum()
-            + (parent == null ? 0 : parent.primitiveBytes);
+  Shape(List<Slot> declared, @Nullable Shape parent) {
+    int own = 0;
+    long primitives = parent == null ? 0 : parent.primitiveBytes;
+    for (Slot slot : declared) {
+      own += slot.type() == BasicType.OBJECT ? 1 : 0;
+      primitives += slot.type().bytes(0);
+    }
+    primitiveBytes = primitives;
+    fields = new int[own + (parent == null ? 0 : parent.fields.length)];
+    positions = new long[fields.length];
+    int next = 0;
+    for (Slot slot : declared) {
+      if (slot.type() == BasicType.OBJECT) {
+        fields[next] = slot.field();
+        positions[next++] = slot.position();
+      }
+    }
+    if (parent != null) {
+      System.arraycopy(parent.fields, 0, fields, own, parent.fields.length);
+      System.arraycopy(parent.positions, 0, positions, own, parent.positions.length);
+    }
   }
 
   /** The size of all the values, inherited ones too. */
   long bytes(int referenceBytes) {
-    return primitiveBytes + references * referenceBytes;
+    return primitiveBytes + (long) fields.length * referenceBytes;
   }
 }

@@ -44,6 +44,7 @@ public final class PathSearch implements ReferenceVisitor {
   private int currentRank;
   private int current;
   private boolean currentIsDead;
+  private boolean currentIsPhantom;
 
   private PathSearch(HeapGraph graph, Roles roles, Kept kept) {
     this.kept = kept;
@@ -103,7 +104,7 @@ public final class PathSearch implements ReferenceVisitor {
     addRoots(Root.Kind.MONITOR, Root.Kind.OTHER);
     // A cleaner's action shares an object's parts, and must not pass for their holder.
     for (int rank = cleaners.nextSetBit(0); rank >= 0; rank = cleaners.nextSetBit(rank + 1)) {
-      visitAll(rank);
+      visitAll(rank, true);
       expand();
     }
   }
@@ -191,32 +192,29 @@ public final class PathSearch implements ReferenceVisitor {
   }
 
   private void expand() {
-    int prefetched = expanded;
     while (expanded < tree.size()) {
-      if (expanded == prefetched) {
-        prefetched = tree.prefetchFrom(expanded);
-      }
       int object = tree.at(expanded++);
-      if (roles.isOurs(object) && roles.isReference(object)) {
+      if (!roles.isReference(object)) {
+        visitAll(expanded, false);
+      } else if (roles.isOurs(object)) {
         // The agent's records lead to nothing that the application holds.
         tree.branchingOut.set(object);
       } else if (roles.isPhantom(object)) {
         cleaners.set(expanded);
       } else {
-        visitAll(expanded);
+        visitAll(expanded, true);
       }
     }
   }
 
-  private void visitAll(int rank) {
+  private void visitAll(int rank, boolean isReference) {
     currentRank = rank;
     current = tree.at(rank - 1);
+    currentIsPhantom = isReference && roles.isPhantom(current);
     currentIsDead = kept != Kept.ALL && isDead(current);
     if (currentIsDead) {
       tree.dead.set(current);
-    } else if (kept != Kept.ALL
-        && roles.isReference(current)
-        && referent(current) != HeapGraph.NONE) {
+    } else if (kept != Kept.ALL && isReference && referent(current) != HeapGraph.NONE) {
       references.set(current);
     }
     graph.forEachReference(current, this);
@@ -230,7 +228,7 @@ public final class PathSearch implements ReferenceVisitor {
         && (!currentIsDead || isLinkToNeighbour(field, target))) {
       tree.add(
           target,
-          roles.isPhantom(current) && roles.isPhantom(target) ? endOfList(target) : currentRank,
+          currentIsPhantom && roles.isPhantom(target) ? endOfList(target) : currentRank,
           field);
     } else if (field != HeapGraph.CLASS) {
       tree.branchingOut.set(current);

@@ -28,9 +28,6 @@ public final class PathTree implements HeapGraph.Ancestry {
   /** One more than the position in the order; zero for what is not reached. */
   private final IntTable ranks;
 
-  /** Says no more than the ranks, but fits the processor's cache. */
-  private final BitSet reached = new BitSet();
-
   final BitSet dead = new BitSet();
 
   final BitSet branchingOut = new BitSet();
@@ -51,12 +48,12 @@ public final class PathTree implements HeapGraph.Ancestry {
     edges.set(size, edge);
     order.set(size++, object);
     ranks.set(object, size);
-    reached.set(object);
   }
 
   void clear() {
-    ranks.clear();
-    reached.clear();
+    if (size > 0) {
+      ranks.clear();
+    }
     dead.clear();
 
     branchingOut.clear();
@@ -77,19 +74,12 @@ public final class PathTree implements HeapGraph.Ancestry {
     return order.get(position);
   }
 
-  /** Readies the next objects in the order for a visit, and returns the position after them. */
-  int prefetchFrom(int position) {
-    int end = Math.min(size, position + HeapGraph.MOST_PREFETCHED);
-    graph.prefetch(order, position, end);
-    return end;
-  }
-
   public int rank(int object) {
     return ranks.get(object);
   }
 
   boolean isReached(int object) {
-    return object != HeapGraph.NONE && reached.get(object);
+    return object != HeapGraph.NONE && ranks.get(object) != 0;
   }
 
   /** A dead reference or weak entry is in the tree only because live ones hang from it. */

@@ -1,4 +1,4 @@
-package io.leakchaser.tracker.dumps;
+package io.leakchaser.tracker.hprof;
 
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -6,17 +6,17 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
 /** Work on another core, whose failure is thrown to the thread that waits for it. */
-final class Background<T> {
+public final class Background<T> {
   private final FutureTask<T> task;
 
-  Background(Callable<T> work) {
+  public Background(Callable<T> work) {
     task = new FutureTask<>(work);
     Thread thread = new Thread(task, "leakchaser-analysis");
     thread.setDaemon(true);
     thread.start();
   }
 
-  T join() throws IOException {
+  public T join() throws IOException {
     try {
       return task.get();
     } catch (InterruptedException e) {
