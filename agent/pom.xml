@@ -139,6 +139,7 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <manifestEntries>
                     <Main-Class>io.leakchaser.agent.cli.Main</Main-Class>
+                    <Add-Exports>java.base/jdk.internal.misc</Add-Exports>
                     <Premain-Class>io.leakchaser.agent.Premain</Premain-Class>
                     <Agent-Class>io.leakchaser.agent.Premain</Agent-Class>
                     <Can-Retransform-Classes>true</Can-Retransform-Classes>

@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Times {@code analyze} on ever larger dumps, and the NetBeans library on those that it finishes in
- * minutes. The arguments are the agent's jar and, optionally, the sizes in millions of objects.
+ * minutes. The arguments are the agent's jar and, optionally, shapes and sizes in millions of
+ * objects.
  */
 public final class Scaling {
   private static final String HEAP = "-Xmx512m";
@@ -28,52 +30,74 @@ public final class Scaling {
   private Scaling() {}
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    List<String> sizes =
-        arguments.length > 1
-            ? List.of(arguments).subList(1, arguments.length)
-            : List.of("1", "3", "10");
-    for (String millions : sizes) {
-      Path folder = Files.createTempDirectory("scaling");
-      try {
-        measure(arguments[0], Integer.parseInt(millions), folder);
-      } finally {
-        try (Stream<Path> files = Files.walk(folder)) {
-          for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-            Files.delete(file);
-          }
+    List<Integer> sizes = new ArrayList<>();
+    List<ScalingShape> shapes = new ArrayList<>();
+    for (String word : List.of(arguments).subList(1, arguments.length)) {
+      if (word.matches("\\d+")) {
+        sizes.add(Integer.valueOf(word));
+      } else {
+        shapes.add(ScalingShape.named(word));
+      }
+    }
+    for (ScalingShape shape : shapes.isEmpty() ? List.of(ScalingShape.values()) : shapes) {
+      for (int millions : sizes.isEmpty() ? List.of(1, 3, 10) : sizes) {
+        Path folder = Files.createTempDirectory("scaling");
+        try {
+          measure(arguments[0], shape, millions, folder);
+        } finally {
+          delete(folder);
         }
       }
     }
   }
 
-  private static void measure(String agent, int millions, Path folder)
-      throws IOException, InterruptedException {
-    Path dump = folder.resolve("heap.hprof");
-    Path output = folder.resolve("output.txt");
-    String room = "-Xmx" + (256 + 64 * millions) + "m";
-    cost(step(room, "write", dump.toString(), String.valueOf(millions * 1_000_000)), 0, output);
-    Cost ours = cost(List.of(HEAP, "-jar", agent, "analyze", dump.toString()), FINDINGS, output);
-    if (!Files.readString(output).contains("accumulates in " + ScalingStep.HOLDER)) {
-      throw new IllegalStateException("The wrong answer: " + Files.readString(output));
+  private static void delete(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
     }
+  }
+
+  private static void measure(String agent, ScalingShape shape, int millions, Path folder)
+      throws IOException, InterruptedException {
+    String dump = folder.resolve("heap.hprof").toString();
+    Path output = folder.resolve("output.txt");
+    String room = "-Xmx" + (256 + 100 * millions) + "m";
+    cost(step(room, "write", dump, shape.name(), String.valueOf(millions * 1_000_000)), 0, output);
     System.out.printf(
         Locale.ROOT,
-        "%3d million objects, %,5d MB: %5.1f s, %5.1f s of CPU, which is %.2f s a million%n",
+        "%s, %d million objects, %,d MB%n",
+        shape,
         millions,
-        Files.size(dump) >> 20,
-        ours.elapsed(),
-        ours.cpu(),
-        ours.cpu() / millions);
-    if (millions <= MOST_MILLIONS_FOR_NETBEANS) {
-      Cost theirs = cost(step(HEAP, "netbeans", dump.toString()), 0, output);
+        Files.size(Path.of(dump)) >> 20);
+    Cost ours = cost(List.of(HEAP, "-jar", agent, "analyze", dump), FINDINGS, output);
+    if (!Files.readString(output).contains("accumulates in " + shape.holder())) {
+      throw new IllegalStateException("The wrong answer: " + Files.readString(output));
+    }
+    Cost withTree = cost(List.of(HEAP, "-jar", agent, "analyze", dump, "--tree"), FINDINGS, output);
+    Cost theirs =
+        millions <= MOST_MILLIONS_FOR_NETBEANS
+            ? cost(step(HEAP, "netbeans", dump), 0, output)
+            : null;
+    print("analyze", ours, theirs);
+    print("analyze --tree", withTree, theirs);
+    if (theirs != null) {
+      print("NetBeans", theirs, null);
+    }
+  }
+
+  private static void print(String name, Cost cost, @Nullable Cost rival) {
+    System.out.printf(
+        Locale.ROOT, "  %-15s %5.1f s, %5.1f s of CPU", name, cost.elapsed(), cost.cpu());
+    if (rival != null) {
       System.out.printf(
           Locale.ROOT,
-          "    NetBeans: %5.1f s, %.1fx ours; %5.1f s of CPU, %.1fx ours%n",
-          theirs.elapsed(),
-          theirs.elapsed() / ours.elapsed(),
-          theirs.cpu(),
-          theirs.cpu() / ours.cpu());
+          "; NetBeans takes %.1fx as long, and %.1fx the CPU",
+          rival.elapsed() / cost.elapsed(),
+          rival.cpu() / cost.cpu());
     }
+    System.out.println();
   }
 
   private static List<String> step(String heap, String... arguments) {

@@ -39,6 +39,7 @@ final class Analyze implements Callable<Integer> {
       description = "Where to keep working files. The default is the temporary folder.")
   private Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
 
+  @Mixin private Asked asked = new Asked();
   @Mixin private Accepted accepted = new Accepted();
   @Mixin private Main.Output output = new Main.Output();
 
@@ -56,7 +57,8 @@ final class Analyze implements Callable<Integer> {
     if (!Files.isDirectory(scratch)) {
       throw new Failure("there is no folder " + scratch + " for working files. See --scratch.");
     }
-    DumpAnalysis analysis = new DumpAnalysis(scratch, this::showProgress);
+    DumpAnalysis analysis =
+        new DumpAnalysis(scratch, asked.questions(output.format()), this::showProgress);
     try {
       return other == null
           ? analysis.of(checked(dump))

@@ -156,6 +156,10 @@ public final class Main {
         description = "text (the default), html or json.")
     private Format format = Format.TEXT;
 
+    Format format() {
+      return format;
+    }
+
     void print(Report report) throws Failure {
       try {
         switch (format) {

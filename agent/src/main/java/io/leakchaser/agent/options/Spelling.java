@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Locale;
 
 /** Finds the word that was probably meant. */
-final class Spelling {
+public final class Spelling {
   private Spelling() {}
 
-  static String nearest(String typed, List<String> words) {
+  public static String nearest(String typed, List<String> words) {
     String lower = typed.toLowerCase(Locale.ROOT);
     return Collections.max(
         words, Comparator.comparingDouble(word -> likeness(lower, word.toLowerCase(Locale.ROOT))));

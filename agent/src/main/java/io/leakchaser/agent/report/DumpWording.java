@@ -3,9 +3,9 @@ package io.leakchaser.agent.report;
 import io.leakchaser.tracker.report.Dump;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The phrases for reports on dumps that users bring. */
 final class DumpWording {
@@ -24,13 +24,25 @@ final class DumpWording {
     return finding.count() == 1 ? "is kept" : "accumulates";
   }
 
-  static String fix(Finding finding) {
-    return finding.holder() == null
-        ? "Take the dump again, with room on the disk and time for it to finish."
+  /** A process that died can give no other dump. */
+  static String fix(Finding finding, boolean died) {
+    if (finding.holder() == null) {
+      return died
+          ? "The dump ends too soon to name a holder. Point -XX:HeapDumpPath at a disk with room."
+          : "Take the dump again, with room on the disk and time for it to finish.";
+    }
+    String fix =
+        finding.holder()
+            + " should not be this large, remove what it no longer needs, or bound it.";
+    return died
+        ? "If " + fix + " If all of it is needed, raise -Xmx."
         : "One dump shows size, not growth. If "
-            + finding.holder()
-            + " should not be this large, remove what it no longer needs, or bound it. To see"
-            + " whether it grows, take another dump later and analyze the two together.";
+            + fix
+            + " To see whether it grows, take another dump later and analyze the two together.";
+  }
+
+  static boolean died(Report report) {
+    return report.dumps().stream().anyMatch(dump -> dump.outOfMemory() != null);
   }
 
   static String size(Dump dump) {
@@ -44,23 +56,16 @@ final class DumpWording {
         : live + ", and " + Words.bytes((double) dump.otherBytes()) + " with no strong path";
   }
 
-  static String thrown(Dump.OutOfMemory error) {
-    return "OutOfMemoryError in thread \"" + error.thread() + "\"";
-  }
-
-  /** What the text says before the findings: one block, or none for the report of a check. */
+  /** The blocks of text before the findings: any death, and then the dumps. A check has none. */
   static List<String> preface(Report report) {
-    List<String> lines = new ArrayList<>();
-    for (Dump dump : report.dumps()) {
-      lines.add(dump.file() + ", taken " + Words.time(dump.time()) + ": " + size(dump));
-      Dump.OutOfMemory error = dump.outOfMemory();
-      if (error != null) {
-        lines.add("  " + thrown(error));
-        Frames.brief(error.stack()).forEach(frame -> lines.add("    " + frame));
-      }
-    }
-    return lines.isEmpty()
+    List<String> dumps =
+        report.dumps().stream()
+            .map(dump -> dump.file() + ", taken " + Words.time(dump.time()) + ": " + size(dump))
+            .toList();
+    return dumps.isEmpty()
         ? List.of()
-        : List.of(lines.stream().map(Words::inert).collect(Collectors.joining("\n")));
+        : Stream.concat(DeathWording.of(report).stream().map(DeathWording::text), Stream.of(dumps))
+            .map(lines -> lines.stream().map(Words::inert).collect(Collectors.joining("\n")))
+            .toList();
   }
 }

@@ -53,7 +53,7 @@ record FindingView(
         Wording.stackLabel(finding),
         runs.stream().map(run -> part(run, runs.size() == 1)).toList(),
         finding.corruption() == null ? List.of() : NativeWording.history(finding.corruption()),
-        finding.reason() == null ? advice(finding, !report.dumps().isEmpty()) : List.of(),
+        finding.reason() == null ? advice(finding, report) : List.of(),
         finding.reason() == null
             ? Wording.ignoreArgument(List.of(finding), !report.dumps().isEmpty())
             : null);
@@ -65,10 +65,13 @@ record FindingView(
   }
 
   /** The page has the option that ends the advice on a line of its own, where it can be copied. */
-  private static List<String> advice(Finding finding, boolean ofDumps) {
+  private static List<String> advice(Finding finding, Report report) {
+    boolean ofDumps = !report.dumps().isEmpty();
     String option = Wording.ignoreOption(finding);
     String pointer = ofDumps ? "this to the analyze command:" : "this to the java command:";
-    return Wording.advice(finding).stream().map(line -> line.replace(option, pointer)).toList();
+    return Wording.advice(finding, DumpWording.died(report)).stream()
+        .map(line -> line.replace(option, pointer))
+        .toList();
   }
 
   private static StackPart part(Frames.Run run, boolean wholeStack) {

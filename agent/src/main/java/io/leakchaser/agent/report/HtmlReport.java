@@ -3,7 +3,6 @@ package io.leakchaser.agent.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.samskivert.mustache.Mustache;
-import io.leakchaser.tracker.report.Dump;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.run.Warning;
 import java.io.IOException;
@@ -24,7 +23,8 @@ public final class HtmlReport {
       boolean healthy,
       boolean needsIndex,
       boolean ofDumps,
-      List<Thrown> errors,
+      List<DeathWording> deaths,
+      List<Listing> listings,
       @Nullable HeapPicture pictureFirst,
       @Nullable HeapPicture pictureLast,
       @Nullable ProcessPicture process,
@@ -34,8 +34,6 @@ public final class HtmlReport {
       List<FindingView> notes,
       List<Warning> warnings,
       List<TransactionRow> transactions) {}
-
-  private record Thrown(String title, List<String> stack) {}
 
   private record TransactionRow(String name, String mode, String count) {}
 
@@ -52,14 +50,15 @@ public final class HtmlReport {
             Masthead.of(report),
             Wording.status(report),
             complete,
-            complete && report.findings().isEmpty() && Masthead.watched(report) == 0 && !oneDump,
+            complete
+                && report.findings().isEmpty()
+                && Masthead.watched(report) == 0
+                && !oneDump
+                && !DumpWording.died(report),
             report.findings().size() > 1 && !oneDump,
             !report.dumps().isEmpty(),
-            report.dumps().stream()
-                .map(Dump::outOfMemory)
-                .filter(Objects::nonNull)
-                .map(error -> new Thrown(DumpWording.thrown(error), error.stack()))
-                .toList(),
+            DeathWording.of(report),
+            Listings.of(report, Listings.Room.PAGE),
             oneDump ? picture : null,
             oneDump ? null : picture,
             report.process() == null ? null : ProcessPicture.of(report.process()),

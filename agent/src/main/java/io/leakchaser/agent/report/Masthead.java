@@ -15,7 +15,8 @@ record Masthead(String verdict, List<Fact> facts) {
   record Fact(String name, String value) {}
 
   static Masthead of(Report report) {
-    return new Masthead(verdict(report), facts(report));
+    List<DeathWording> deaths = DeathWording.of(report);
+    return new Masthead(deaths.isEmpty() ? verdict(report) : deaths.get(0).title(), facts(report));
   }
 
   /** "No leak found" stands alone only for a check that could look at everything. */

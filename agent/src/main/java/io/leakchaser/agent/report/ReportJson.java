@@ -84,13 +84,20 @@ public final class ReportJson {
   }
 
   private static JsonObject json(Report report) {
-    JsonObject json = GSON.toJsonTree(report).getAsJsonObject();
+    JsonObject json = new JsonObject();
+    // A field keeps its first place, and a dump's death is said before the findings.
+    List.of("schema", "status", "dumps").forEach(name -> json.add(name, JsonNull.INSTANCE));
+    json.asMap().putAll(GSON.toJsonTree(report).getAsJsonObject().asMap());
     json.addProperty("status", Wording.status(report));
     json.add("findings", json(report.findings()));
     json.add("notes", json(report.notes()));
     json.add("gone", json(report.gone()));
     json.asMap().remove("origin", JsonNull.INSTANCE);
     json.asMap().remove("process", JsonNull.INSTANCE);
+    json.asMap().remove("views", JsonNull.INSTANCE);
+    if (json.get("views") instanceof JsonObject views) {
+      views.entrySet().removeIf(view -> view.getValue().getAsJsonArray().isEmpty());
+    }
     if (report.gone().isEmpty()) {
       json.remove("gone");
     }

@@ -46,10 +46,38 @@ final class StoredReport {
     }
     for (JsonObject dump : objects(report, "dumps", "file", "time")) {
       if (dump.has("outOfMemory")) {
-        list(object(dump.get("outOfMemory"), "'outOfMemory'", "thread"), "stack");
+        JsonObject error = object(dump.get("outOfMemory"), "'outOfMemory'", "thread");
+        objects(error, "frames", "at");
+        list(error, "ownCode");
+        list(error, "stack");
       }
     }
+    if (report.has("views")) {
+      completeViews(object(report.get("views"), "'views'"));
+    }
     return report;
+  }
+
+  private static void completeViews(JsonObject views) {
+    for (JsonObject threads : objects(views, "threads")) {
+      objects(threads, "largest", "name");
+      objects(threads, "frames", "at");
+    }
+    sized(views, "histogram");
+    sized(views, "classes").forEach(instances -> branches(instances, "holders"));
+    branches(views, "tree");
+    sized(views, "loaders").forEach(loaders -> branches(loaders, "pins"));
+    objects(views, "duplicates", "class").forEach(duplicate -> list(duplicate, "loaders"));
+  }
+
+  private static List<JsonObject> sized(JsonObject views, String name) {
+    List<JsonObject> classes = objects(views, name, "class");
+    classes.forEach(line -> object(line.get("now"), "'now'"));
+    return classes;
+  }
+
+  private static void branches(JsonObject parent, String name) {
+    objects(parent, name, "name").forEach(branch -> branches(branch, "branches"));
   }
 
   /** A status that we do not know must not pass for complete. */

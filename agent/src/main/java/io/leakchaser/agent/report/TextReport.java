@@ -24,11 +24,12 @@ public final class TextReport {
     List<String> blocks = new ArrayList<>(DumpWording.preface(report));
     report.findings().forEach(finding -> blocks.add(render(finding, !report.dumps().isEmpty())));
     if (!report.notes().isEmpty()) {
-      blocks.add(notes(report.notes()));
+      blocks.add(notes(report.notes(), !report.dumps().isEmpty()));
     }
     if (!report.gone().isEmpty()) {
       blocks.add(report.gone().stream().map(TextReport::gone).collect(Collectors.joining("\n")));
     }
+    Listings.of(report, Listings.Room.TEXT).forEach(listing -> blocks.add(listing.text()));
     blocks.add(
         Stream.concat(
                 report.warnings().stream().map(TextReport::render), Stream.of(summary(report)))
@@ -141,7 +142,7 @@ public final class TextReport {
     return line.toString();
   }
 
-  private static String notes(List<Finding> notes) {
+  private static String notes(List<Finding> notes, boolean ofDumps) {
     List<String> lines = new ArrayList<>();
     for (Finding note : notes.subList(0, Math.min(notes.size(), NOTES_SHOWN))) {
       lines.add(title(note) + " (" + Wording.size(note) + "): " + note.reason());
@@ -150,7 +151,7 @@ public final class TextReport {
       lines.add(
           "... and "
               + Words.count(notes.size() - NOTES_SHOWN, "more note")
-              + "; report=FOLDER lists all");
+              + (ofDumps ? "; --format json lists all" : "; report=FOLDER lists all"));
     }
     return join(lines);
   }

@@ -180,9 +180,9 @@ final class Wording {
   }
 
   /** What to try next, the likeliest first. */
-  static List<String> advice(Finding finding) {
+  static List<String> advice(Finding finding, boolean died) {
     List<String> advice = new ArrayList<>();
-    advice.add(fix(finding));
+    advice.add(fix(finding, died));
     if (finding.usage().equals(Finding.IN_USE)) {
       advice.add(
           "These objects are still used, as listeners that were never removed are. Look for a missing remove, unsubscribe or close.");
@@ -194,7 +194,7 @@ final class Wording {
     return advice;
   }
 
-  private static String fix(Finding finding) {
+  private static String fix(Finding finding, boolean died) {
     String holder = finding.holder();
     if (finding.corruption() != null) {
       return NativeWording.fix(finding.corruption());
@@ -207,7 +207,7 @@ final class Wording {
       return forPool;
     }
     if (DumpWording.isAccumulation(finding) && !isThreads(finding)) {
-      return DumpWording.fix(finding);
+      return DumpWording.fix(finding, died);
     }
     if (holder == null) {
       return "Allow a heap dump, so that the holder can be named. The warnings say what prevented one.";

@@ -4,9 +4,12 @@ import io.leakchaser.tracker.hprof.Background;
 import io.leakchaser.tracker.hprof.FileKind;
 import io.leakchaser.tracker.hprof.HeapDump;
 import io.leakchaser.tracker.hprof.NoObjectsException;
+import io.leakchaser.tracker.report.Dump;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.Report;
 import io.leakchaser.tracker.run.Warning;
+import io.leakchaser.tracker.views.Answers;
+import io.leakchaser.tracker.views.Questions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -14,25 +17,27 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** From the files of one or two heap dumps to a report. */
 public final class DumpAnalysis {
   private static final String TRUNCATED = "dump-truncated";
 
   private final Path scratchFolder;
+  private final Questions questions;
   private final Consumer<String> progress;
 
   /** {@code progress} hears of each step as it begins, from any thread. */
-  public DumpAnalysis(Path scratchFolder, Consumer<String> progress) {
+  public DumpAnalysis(Path scratchFolder, Questions questions, Consumer<String> progress) {
     this.scratchFolder = scratchFolder;
+    this.questions = questions;
     this.progress = progress;
   }
 
   /** The largest holders of one dump. */
   public Report of(Path file) throws IOException {
     try (HeapDump dump = open(file, 1)) {
-      DumpCensus heap = search(file, dump);
-      return report(List.of(heap), bySize(heap), new ArrayList<>());
+      return bySize(search(file, dump), new ArrayList<>());
     } catch (NoObjectsException e) {
       return unreadable(e);
     } catch (UncheckedIOException e) {
@@ -65,7 +70,7 @@ public final class DumpAnalysis {
               TRUNCATED,
               earlier.dump().truncation()
                   + ", so growth can't be measured. These are the later dump's largest holders."));
-      return report(List.of(later), bySize(later), warnings);
+      return bySize(later, warnings);
     }
     String before = DumpedJvm.origin(earlier.dump()).program();
     String now = DumpedJvm.origin(later.dump()).program();
@@ -86,12 +91,36 @@ public final class DumpAnalysis {
               "Both dumps were taken at the same moment, so nothing could grow between them."));
     }
     progress.accept("computing retained sizes");
-    return report(List.of(earlier, later), DumpVerdicts.byGrowth(earlier, later), warnings);
+    List<Dump> dumps =
+        List.of(
+            earlier.summary(earlier.nameBeside(later)), later.summary(later.nameBeside(earlier)));
+    Report report = report(later, dumps, DumpVerdicts.byGrowth(earlier, later), warnings);
+    return withViews(report, later, questions.has(Questions.Topic.HISTOGRAM) ? earlier : null);
   }
 
-  private List<Finding> bySize(DumpCensus dump) {
+  private Report bySize(DumpCensus heap, List<Warning> warnings) throws IOException {
     progress.accept("computing retained sizes");
-    return DumpVerdicts.bySize(dump);
+    List<Dump> dumps = List.of(heap.summary(heap.nameBeside(heap)));
+    Report report = report(heap, dumps, DumpVerdicts.bySize(heap), warnings);
+    return Death.excuseTheBlameless(withViews(report, heap, null));
+  }
+
+  /** After a death of Metaspace, the loaders are the first question. */
+  private Report withViews(Report report, DumpCensus latest, @Nullable DumpCensus earlier)
+      throws IOException {
+    Dump.OutOfMemory death = report.dumps().get(report.dumps().size() - 1).outOfMemory();
+    boolean ofMetaspace = death != null && death.isOfMetaspace();
+    Questions asked = ofMetaspace ? questions.with(Questions.Topic.LOADERS) : questions;
+    if (asked.isEmpty()) {
+      return report;
+    }
+    progress.accept("finding dominators");
+    Background<Answers> before =
+        earlier == null
+            ? null
+            : new Background<>(() -> new Answers(earlier.dump(), earlier.heap()));
+    Answers answers = new Answers(latest.dump(), latest.heap());
+    return report.withViews(answers.to(asked, before == null ? null : before.join()));
   }
 
   private HeapDump open(Path file, int dumps) throws IOException {
@@ -108,8 +137,9 @@ public final class DumpAnalysis {
   }
 
   /** Each warning names something that could not be checked. */
-  private static Report report(List<DumpCensus> heaps, List<Finding> all, List<Warning> warnings) {
-    HeapDump last = heaps.get(heaps.size() - 1).dump();
+  private static Report report(
+      DumpCensus latest, List<Dump> dumps, List<Finding> all, List<Warning> warnings) {
+    HeapDump last = latest.dump();
     if (last.truncation() != null) {
       warnings.add(
           new Warning(
@@ -125,7 +155,7 @@ public final class DumpAnalysis {
         all.stream().filter(finding -> finding.reason() != null).toList(),
         List.copyOf(warnings),
         DumpedJvm.origin(last),
-        heaps.stream().map(DumpCensus::summary).toList());
+        dumps);
   }
 
   private static Report unreadable(NoObjectsException e) {

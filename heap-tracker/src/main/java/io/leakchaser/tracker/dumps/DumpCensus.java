@@ -3,10 +3,10 @@ package io.leakchaser.tracker.dumps;
 import io.leakchaser.tracker.census.Census;
 import io.leakchaser.tracker.hprof.CollectionNames;
 import io.leakchaser.tracker.hprof.HeapDump;
-import io.leakchaser.tracker.hprof.ThreadStack;
 import io.leakchaser.tracker.paths.SearchedHeap;
 import io.leakchaser.tracker.report.Dump;
 import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 
 /** A dump with its census. */
@@ -30,16 +30,26 @@ record DumpCensus(Path file, HeapDump dump, SearchedHeap heap, Census census) {
     return bytes;
   }
 
-  Dump summary() {
-    ThreadStack thrower = dump.outOfMemory();
+  Dump summary(String name) {
+    long unreached = unreachedBytes();
     return new Dump(
-        String.valueOf(file.getFileName()),
-        dump.time().truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString(),
+        name,
+        dump.time().truncatedTo(ChronoUnit.SECONDS).toString(),
         heap.tree().size(),
         census.liveBytes(),
-        unreachedBytes(),
-        thrower == null
-            ? null
-            : new Dump.OutOfMemory(heap.fieldsOf(thrower.thread()).threadName(), thrower.frames()));
+        unreached,
+        Death.of(this, census.liveBytes() + unreached));
+  }
+
+  /** The file's name, with as many of its folders as tell it from another's. */
+  String nameBeside(DumpCensus other) {
+    Path own = file.toAbsolutePath().normalize();
+    Path others = other.file.toAbsolutePath().normalize();
+    int end = own.getNameCount();
+    int start = end - 1;
+    while (start > 0 && !own.equals(others) && others.endsWith(own.subpath(start, end))) {
+      start--;
+    }
+    return own.subpath(start, end).toString();
   }
 }

@@ -36,7 +36,7 @@ final class DumpVerdicts {
   private static final double DWARFED = 0.02;
 
   private final DumpCensus latest;
-  private final Watches watches = new Watches(Long.MAX_VALUE / 2);
+  private final Watches watches = new Watches(Integer.MAX_VALUE);
   private final List<Measurement> heap = new ArrayList<>();
 
   /** The dumps are in the order of their time. */

@@ -31,7 +31,33 @@ final class DumpedJvm {
   }
 
   static Origin origin(HeapDump dump) {
-    return Origin.of(properties(dump)::get, dump.time());
+    int properties = follow(dump, classNamed(dump, "java.lang.System"), "props");
+    return Origin.of(strings(dump, properties)::get, dump.time());
+  }
+
+  /** The limit of direct memory is the heap's maximum, unless it was set. Then this is null. */
+  static @Nullable Long heapLimit(HeapDump dump) {
+    for (String name : List.of("jdk.internal.misc.VM", "sun.misc.VM")) {
+      int vm = classNamed(dump, name);
+      long limit = numberOrZero(dump, vm, "directMemory");
+      String set = strings(dump, follow(dump, vm, "savedProps")).get("sun.nio.MaxDirectMemorySize");
+      if (limit > 0 && (set == null || set.equals("-1"))) {
+        return limit;
+      }
+    }
+    return null;
+  }
+
+  /** The path of the jar or folder from which a class was loaded; empty if that is not known. */
+  static String sourceOf(HeapDump dump, HeapClass type) {
+    StringBuilder path = new StringBuilder();
+    dump.forEachReference(
+        type.object(),
+        (field, target) -> {
+          String found = dump.string(follow(dump, target, "codesource", "location", "path"));
+          path.append(field == HeapGraph.CLASS_DATA && found != null ? found : "");
+        });
+    return path.toString();
   }
 
   /** The value of an integral field, or zero if the object is NONE or has no such field. */
@@ -56,9 +82,8 @@ final class DumpedJvm {
     return at;
   }
 
-  /** Properties is a Hashtable in JDK 8, and wraps a ConcurrentHashMap after that. */
-  private static Map<String, @Nullable String> properties(HeapDump graph) {
-    int properties = follow(graph, classNamed(graph, "java.lang.System"), "props");
+  /** Of a HashMap, or of Properties: a Hashtable in JDK 8, and later around a ConcurrentHashMap. */
+  private static Map<String, @Nullable String> strings(HeapDump graph, int properties) {
     int map = follow(graph, properties, "map");
     int table = follow(graph, map == HeapGraph.NONE ? properties : map, "table");
     Map<String, @Nullable String> values = new HashMap<>();

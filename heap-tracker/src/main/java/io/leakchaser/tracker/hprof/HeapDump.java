@@ -115,6 +115,20 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
     return roots.outOfMemory();
   }
 
+  /**
+   * A running thread's frames, the innermost first.
+   *
+   * @throws CorruptDumpException if their names are damaged, which {@link #open} does not check
+   */
+  public List<String> stackOf(int thread) throws IOException {
+    return roots.stackOf(thread);
+  }
+
+  /** Where in its thread's stack the root at this index is; negative unless it is a local. */
+  public int depthOf(int root) {
+    return roots.depthOf(root);
+  }
+
   @Override
   public int size() {
     return objects.size();

@@ -13,7 +13,9 @@ final class Ints implements IntTable {
   private static final int CHUNK_BITS = Scratch.CHUNK_BITS - 2;
   private static final int WITHIN_CHUNK = (1 << CHUNK_BITS) - 1;
 
+  /** Empty for a file. It refuses a negative index all the same. */
   private final int[] array;
+
   private final IntBuffer[] chunks;
   private final long address;
   private final int rawSize;
@@ -33,25 +35,33 @@ final class Ints implements IntTable {
   }
 
   int get(long index) {
-    if (index < rawSize && index >= 0) {
-      int value = Unsafe.getUnsafe().getInt(null, address + index * Integer.BYTES);
-      Reference.reachabilityFence(this);
-      return value;
-    }
-    return index < array.length
-        ? array[(int) index]
-        : chunks[(int) (index >>> CHUNK_BITS)].get((int) index & WITHIN_CHUNK);
+    return index < array.length ? array[(int) index] : getMapped(index);
   }
 
   void set(long index, int value) {
-    if (index < rawSize && index >= 0) {
-      Unsafe.getUnsafe().putInt(null, address + index * Integer.BYTES, value);
-      Reference.reachabilityFence(this);
-    } else if (index < array.length) {
+    if (index < array.length) {
       array[(int) index] = value;
+    } else {
+      setMapped(index, value);
+    }
+  }
+
+  private int getMapped(long index) {
+    int value =
+        index < rawSize
+            ? Unsafe.getUnsafe().getInt(null, address + index * Integer.BYTES)
+            : chunks[(int) (index >>> CHUNK_BITS)].get((int) index & WITHIN_CHUNK);
+    Reference.reachabilityFence(this);
+    return value;
+  }
+
+  private void setMapped(long index, int value) {
+    if (index < rawSize) {
+      Unsafe.getUnsafe().putInt(null, address + index * Integer.BYTES, value);
     } else {
       chunks[(int) (index >>> CHUNK_BITS)].put((int) index & WITHIN_CHUNK, value);
     }
+    Reference.reachabilityFence(this);
   }
 
   @Override

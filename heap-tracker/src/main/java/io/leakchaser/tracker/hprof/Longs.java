@@ -12,7 +12,9 @@ final class Longs {
   private static final int CHUNK_BITS = Scratch.CHUNK_BITS - 3;
   private static final int WITHIN_CHUNK = (1 << CHUNK_BITS) - 1;
 
+  /** Empty for a file. It refuses a negative index all the same. */
   private final long[] array;
+
   private final LongBuffer[] chunks;
   private final long address;
   private final int rawSize;
@@ -43,24 +45,32 @@ final class Longs {
   }
 
   long get(long index) {
-    if (index < rawSize && index >= 0) {
-      long value = Unsafe.getUnsafe().getLong(null, address + index * Long.BYTES);
-      Reference.reachabilityFence(this);
-      return value;
-    }
-    return index < array.length
-        ? array[(int) index]
-        : chunks[(int) (index >>> CHUNK_BITS)].get((int) index & WITHIN_CHUNK);
+    return index < array.length ? array[(int) index] : getMapped(index);
   }
 
   void set(long index, long value) {
-    if (index < rawSize && index >= 0) {
-      Unsafe.getUnsafe().putLong(null, address + index * Long.BYTES, value);
-      Reference.reachabilityFence(this);
-    } else if (index < array.length) {
+    if (index < array.length) {
       array[(int) index] = value;
+    } else {
+      setMapped(index, value);
+    }
+  }
+
+  private long getMapped(long index) {
+    long value =
+        index < rawSize
+            ? Unsafe.getUnsafe().getLong(null, address + index * Long.BYTES)
+            : chunks[(int) (index >>> CHUNK_BITS)].get((int) index & WITHIN_CHUNK);
+    Reference.reachabilityFence(this);
+    return value;
+  }
+
+  private void setMapped(long index, long value) {
+    if (index < rawSize) {
+      Unsafe.getUnsafe().putLong(null, address + index * Long.BYTES, value);
     } else {
       chunks[(int) (index >>> CHUNK_BITS)].put((int) index & WITHIN_CHUNK, value);
     }
+    Reference.reachabilityFence(this);
   }
 }

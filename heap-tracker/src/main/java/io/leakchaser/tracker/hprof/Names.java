@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** The names of classes, fields and stack frames, each decoded only when it is asked for. */
 final class Names {
   private static final int LONGEST_SYMBOL = 0xFFFF;
-  private static final int DEEPEST_STACK = 256;
   private static final int NATIVE_METHOD = -3;
   // HotSpot keeps a hidden class's "/0x…" suffix as "+0x…".
   private static final Pattern HIDDEN_SUFFIX = Pattern.compile("\\+(0x\\p{XDigit}+)$");
@@ -29,6 +28,8 @@ final class Names {
   private final LongTable frames;
   private final LongTable traces;
   private final Map<Method, String> methods = new HashMap<>();
+
+  private final Map<Long, String> sourceFiles = new HashMap<>();
 
   private record Method(long classNameId, long nameId) {}
 
@@ -116,9 +117,9 @@ final class Names {
   }
 
   /** The frames of a stack trace as an exception prints them, without those that are missing. */
-  List<String> stack(long traceSerial) throws IOException {
+  synchronized List<String> stack(long traceSerial) throws IOException {
     long trace = traces.get(traceSerial);
-    long depths = trace == 0 ? 0 : Math.min(file.u4(trace + 8), DEEPEST_STACK);
+    long depths = trace == 0 ? 0 : file.u4(trace + 8);
     List<String> stack = new ArrayList<>();
     for (long depth = 0; depth < depths; depth++) {
       String method = method(traceSerial, depth);
@@ -135,9 +136,13 @@ final class Names {
     if (line == NATIVE_METHOD) {
       return "Native Method";
     }
-    return strings.get(source) == 0
-        ? "Unknown Source"
-        : string(source) + (line > 0 ? ":" + line : "");
+    if (strings.get(source) == 0) {
+      return "Unknown Source";
+    }
+    if (!sourceFiles.containsKey(source)) {
+      sourceFiles.put(source, string(source));
+    }
+    return sourceFiles.get(source) + (line > 0 ? ":" + line : "");
   }
 
   private long classNameId(long loadClass) {

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class RootList extends AbstractList<Root> implements RandomAccess {
   private static final Kind[] KINDS = Kind.values();
   private static final int NO_METHOD = -1;
+  private static final int NO_FRAME = -1;
 
   /** HotSpot puts this frame on top of the stack of the thread that caused the dump. */
   private static final String OUT_OF_MEMORY = "java.lang.OutOfMemoryError.<init>";
@@ -28,6 +29,12 @@ final class RootList extends AbstractList<Root> implements RandomAccess {
   private final IntTable objects;
   private final IntTable threads;
   private final IntTable methods;
+  private final IntTable depths;
+  private final Names names;
+
+  /** By a thread's object, the serial number of its stack trace plus one. */
+  private final LongTable traces;
+
   private final List<String> methodNames = new ArrayList<>();
   private final Map<String, Integer> methodNumbers = new HashMap<>();
   private int size;
@@ -58,7 +65,7 @@ final class RootList extends AbstractList<Root> implements RandomAccess {
 
     RootList build(DumpFile file, Numbering numbers, Names names, List<DumpedClass> classes)
         throws IOException {
-      RootList list = new RootList(scratch, count + classes.size());
+      RootList list = new RootList(scratch, names, count + classes.size());
       for (int i = 0; i < count; i++) {
         long at = roots.get(i);
         int object = numbers.numberOf(records.id(at));
@@ -66,22 +73,23 @@ final class RootList extends AbstractList<Root> implements RandomAccess {
           continue;
         }
         Kind kind = kindOf(file.u1(at));
-        if (kind == Kind.THREAD
-            && OUT_OF_MEMORY.equals(names.method(records.frameOrTrace(at), 0))) {
-          List<String> stack = names.stack(records.frameOrTrace(at));
-          list.outOfMemory = new ThreadStack(object, stack.subList(1, stack.size()));
+        if (kind == Kind.THREAD) {
+          list.addThread(object, records.frameOrTrace(at));
         }
         long thread = kind == Kind.LOCAL ? threads.get(records.threadSerial(at)) : 0;
         if (thread == 0) {
-          list.append(kind, object, kind == Kind.THREAD ? object : HeapDump.NONE, null);
+          list.append(kind, object, kind == Kind.THREAD ? object : HeapDump.NONE, null, NO_FRAME);
         } else {
           String method = names.method(records.frameOrTrace(thread), records.frameOrTrace(at));
-          list.append(kind, object, numbers.numberOf(records.id(thread)), method);
+          // The thread of a JNI local may have no frame.
+          int depth = Math.max(0, (int) records.frameOrTrace(at));
+          list.append(kind, object, numbers.numberOf(records.id(thread)), method, depth);
         }
       }
       if (file.isCutShort()) {
         // Roots come last in most dumps, and the loaders that keep these classes may be lost too.
-        classes.forEach(type -> list.append(Kind.SYSTEM_CLASS, type.object(), HeapDump.NONE, null));
+        classes.forEach(
+            type -> list.append(Kind.SYSTEM_CLASS, type.object(), HeapDump.NONE, null, NO_FRAME));
       }
       return list;
     }
@@ -98,14 +106,26 @@ final class RootList extends AbstractList<Root> implements RandomAccess {
     }
   }
 
-  private RootList(Scratch scratch, int capacity) throws IOException {
+  private RootList(Scratch scratch, Names names, int capacity) throws IOException {
+    this.names = names;
+    traces = new LongTable(scratch);
+    depths = scratch.ints(capacity);
     kinds = scratch.ints(capacity);
     objects = scratch.ints(capacity);
     threads = scratch.ints(capacity);
     methods = scratch.ints(capacity);
   }
 
-  private void append(Kind kind, int object, int thread, @Nullable String method) {
+  private void addThread(int thread, long trace) throws IOException {
+    traces.put(thread, trace + 1);
+    if (OUT_OF_MEMORY.equals(names.method(trace, 0))) {
+      List<String> stack = names.stack(trace);
+      outOfMemory = new ThreadStack(thread, stack.subList(1, stack.size()));
+    }
+  }
+
+  private void append(Kind kind, int object, int thread, @Nullable String method, int depth) {
+    depths.set(size, depth);
     kinds.set(size, Arrays.binarySearch(KINDS, kind));
     objects.set(size, object);
     threads.set(size, thread);
@@ -117,6 +137,14 @@ final class RootList extends AbstractList<Root> implements RandomAccess {
   private int addMethod(String method) {
     methodNames.add(method);
     return methodNames.size() - 1;
+  }
+
+  int depthOf(int index) {
+    return depths.get(index);
+  }
+
+  List<String> stackOf(int thread) throws IOException {
+    return names.stack(traces.get(thread) - 1);
   }
 
   @Nullable ThreadStack outOfMemory() {

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Cuts the names of threads, in which servers put requests. */
-final class Redaction {
+public final class Redaction {
   private static final String MARKS_OF_DATA = "/?=@";
 
   private Redaction() {}
@@ -40,10 +40,10 @@ final class Redaction {
             dump.liveObjects(),
             dump.liveBytes(),
             dump.otherBytes(),
-            new Dump.OutOfMemory(cut(error.thread()), error.stack()));
+            error.inThread(cut(error.thread())));
   }
 
-  private static String cut(String name) {
+  public static String cut(String name) {
     int end = 0;
     while (end < name.length() && MARKS_OF_DATA.indexOf(name.charAt(end)) < 0) {
       end++;

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param dumps the heap dumps that a user brought, the earlier first; empty for a check
  * @param process null where the process's memory was not measured
  * @param gone the findings of a baseline that this report does not have
+ * @param views null unless some were asked for, of a dump
  */
 public record Report(
     int schema,
@@ -24,7 +25,8 @@ public record Report(
     @Nullable Origin origin,
     List<Dump> dumps,
     @Nullable ProcessMemory process,
-    List<Finding> gone) {
+    List<Finding> gone,
+    @Nullable Views views) {
   public static final int SCHEMA = 1;
 
   /** One of a check, which is told its origin as it leaves the JVM. */
@@ -48,21 +50,52 @@ public record Report(
       List<Warning> warnings,
       @Nullable Origin origin,
       List<Dump> dumps) {
-    this(schema, status, transactions, findings, notes, warnings, origin, dumps, null, List.of());
+    this(
+        schema,
+        status,
+        transactions,
+        findings,
+        notes,
+        warnings,
+        origin,
+        dumps,
+        null,
+        List.of(),
+        null);
   }
 
   public Report from(Origin where) {
     return new Report(
-        schema, status, transactions, findings, notes, warnings, where, dumps, process, gone);
+        schema,
+        status,
+        transactions,
+        findings,
+        notes,
+        warnings,
+        where,
+        dumps,
+        process,
+        gone,
+        views);
   }
 
   public Report withProcess(@Nullable ProcessMemory memory) {
     return new Report(
-        schema, status, transactions, findings, notes, warnings, origin, dumps, memory, gone);
+        schema,
+        status,
+        transactions,
+        findings,
+        notes,
+        warnings,
+        origin,
+        dumps,
+        memory,
+        gone,
+        views);
   }
 
   /** Takes findings and notes together, and sorts them by whether they have a reason. */
-  Report withVerdicts(List<Finding> all) {
+  public Report withVerdicts(List<Finding> all) {
     return new Report(
         schema,
         status,
@@ -73,22 +106,38 @@ public record Report(
         origin,
         dumps,
         process,
-        gone);
+        gone,
+        views);
   }
 
   public Report withWarnings(List<Warning> all) {
     return new Report(
-        schema, status, transactions, findings, notes, all, origin, dumps, process, gone);
+        schema, status, transactions, findings, notes, all, origin, dumps, process, gone, views);
   }
 
   Report withDumps(List<Dump> all) {
     return new Report(
-        schema, status, transactions, findings, notes, warnings, origin, all, process, gone);
+        schema, status, transactions, findings, notes, warnings, origin, all, process, gone, views);
   }
 
   public Report withGone(List<Finding> all) {
     return new Report(
-        schema, status, transactions, findings, notes, warnings, origin, dumps, process, all);
+        schema,
+        status,
+        transactions,
+        findings,
+        notes,
+        warnings,
+        origin,
+        dumps,
+        process,
+        all,
+        views);
+  }
+
+  public Report withViews(Views all) {
+    return new Report(
+        schema, status, transactions, findings, notes, warnings, origin, dumps, process, gone, all);
   }
 
   /** The findings, and then the notes. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.management.ThreadMXBean;
 import io.leakchaser.tracker.dumps.DumpAnalysis;
 import io.leakchaser.tracker.report.Report;
+import io.leakchaser.tracker.views.Questions;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.zip.GZIPOutputStream;
@@ -130,7 +132,10 @@ class AnalysisFuzzTest {
   }
 
   private DumpAnalysis analysis() {
-    return new DumpAnalysis(folder, step -> {});
+    Questions all =
+        new Questions(
+            EnumSet.allOf(Questions.Topic.class), List.of("node"), (name, known) -> known.get(0));
+    return new DumpAnalysis(folder, all, step -> {});
   }
 
   private Path write(byte[] bytes) throws IOException {

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.graph.IntTable;
+import io.leakchaser.tracker.graph.Layout;
 import io.leakchaser.tracker.graph.Root;
+import io.leakchaser.tracker.paths.SearchedHeap;
+import io.leakchaser.tracker.views.Retention;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,6 +23,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.netbeans.lib.profiler.heap.FieldValue;
 import org.netbeans.lib.profiler.heap.GCRoot;
 import org.netbeans.lib.profiler.heap.Heap;
@@ -49,6 +53,18 @@ class NetBeansAgreementTest {
       objectsAndReferencesAgree();
       rootsAgree();
       shortestPathsAgree();
+    }
+  }
+
+  /** With weak references among the nodes, the library's retained sizes come out smaller. */
+  @ParameterizedTest
+  @ValueSource(longs = {6, 7, 8})
+  void retainedSizesAgreeOnARandomGraph(long seed, @TempDir Path folder) throws Exception {
+    Path file = RandomGraphProgram.dump(folder, seed, "-DallStrong=true");
+    theirs = HeapFactory.createHeap(file.toFile());
+    try (HeapDump dump = HeapDump.open(file, folder)) {
+      ours = dump;
+      retainedSizesAgree();
     }
   }
 
@@ -155,6 +171,23 @@ class NetBeansAgreementTest {
       }
     }
     assertThat(compared).isGreaterThan(RandomGraphProgram.NODES);
+  }
+
+  /** The library has its own idea of an object's size, so ours is given that. */
+  private void retainedSizesAgree() {
+    SearchedHeap heap = SearchedHeap.ofDump(ours, Set.of(), new Layout(12, 4));
+    Retention retention =
+        new Retention(ours, heap, object -> theirs.getInstanceByID(id(object)).getSize());
+    int withOthers = 0;
+    for (int object = 0; object < ours.size(); object++) {
+      if (heap.tree().isAlive(object)
+          && ours.classOf(object).isOrExtends(RandomGraphProgram.Node.class.getName())) {
+        Instance expected = theirs.getInstanceByID(id(object));
+        assertThat(retention.retainedBy(object)).isEqualTo(expected.getRetainedSize());
+        withOthers += expected.getRetainedSize() > 5 * expected.getSize() ? 1 : 0;
+      }
+    }
+    assertThat(withOthers).as("nodes that retain many others").isGreaterThan(100);
   }
 
   private static int pathLength(Instance instance) {

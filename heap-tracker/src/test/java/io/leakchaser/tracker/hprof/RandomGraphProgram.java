@@ -134,7 +134,7 @@ final class RandomGraphProgram {
       case 0 -> null;
       case 1 -> new long[random.nextInt(5)];
       case 2 -> new Object[] {null, node, node, nodes[random.nextInt(nodes.length)]};
-      case 3 -> new WeakReference<>(node);
+      case 3 -> Boolean.getBoolean("allStrong") ? node : new WeakReference<>(node);
       case 4 -> new ArrayList<>(List.of(node));
       default -> node;
     };

@@ -13,6 +13,7 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -96,6 +97,29 @@ class UnusualDumpTest {
       }
       Collections.reverse(chain);
       assertThat(chain).isEqualTo(ids);
+    }
+  }
+
+  @Test
+  void anArrayOfManyBatchesKeepsItsElementsAndTheirs() throws IOException {
+    int length = 150_000;
+    SyntheticDump file = new SyntheticDump(8);
+    long[] ids =
+        new Random(1).longs(1 << 20, 1 << 21).distinct().limit(length).map(id -> 8 * id).toArray();
+    Object[] elements = Arrays.stream(ids).boxed().toArray();
+    file.heap(0x22, 0x5000L, 0, length, SyntheticDump.OBJECTS, file.encode(elements));
+    for (int i = 0; i < length; i++) {
+      file.node(ids[i], ids[i / 2]);
+    }
+
+    try (HeapDump dump = open(file.heap(0xFF, 0x5000L))) {
+      int array = find(dump, 0x5000);
+      long[] read = new long[length];
+      long[] next = new long[length];
+      Arrays.setAll(read, i -> dump.idOf(dump.element(array, i)));
+      Arrays.setAll(next, i -> dump.idOf(dump.reference(dump.element(array, i), "next")));
+      assertThat(read).isEqualTo(ids);
+      assertThat(next).isEqualTo(IntStream.range(0, length).mapToLong(i -> ids[i / 2]).toArray());
     }
   }
 

@@ -106,7 +106,14 @@ class ReviewTest {
             .path(List.of(new Step("thread", name, "a.T", false, false)))
             .explanation("Threads like \"" + name + "\" run.")
             .build();
-    Dump dump = new Dump("f", "t", 0, 0, 0, new Dump.OutOfMemory(name, List.of()));
+    Dump dump =
+        new Dump(
+            "f",
+            "t",
+            0,
+            0,
+            0,
+            new Dump.OutOfMemory(null, false, null, name, List.of(), List.of(), List.of()));
 
     Report reviewed = new Review(List.of(), null).apply(of(finding).withDumps(List.of(dump)));
 
