@@ -54,6 +54,7 @@ public final class PathSearch implements ReferenceVisitor {
   private int currentRank;
   private int current;
   private boolean currentIsDead;
+  private boolean currentIsPhantom;
 
   private PathSearch(HeapGraph graph, Roles roles, Kept kept) {
     this.kept = kept;
@@ -123,7 +124,7 @@ public final class PathSearch implements ReferenceVisitor {
 
   private void visitLate(BitSet ranks) {
     for (int rank = ranks.nextSetBit(0); rank >= 0; rank = ranks.nextSetBit(rank + 1)) {
-      visitAll(rank);
+      visitAll(rank, roles.isPhantom(tree.at(rank)));
       expand();
     }
   }
@@ -211,32 +212,29 @@ public final class PathSearch implements ReferenceVisitor {
   }
 
   private void expand() {
-    int prefetched = expanded;
     while (expanded < tree.size()) {
-      if (expanded == prefetched) {
-        prefetched = tree.prefetchFrom(expanded);
-      }
       int object = tree.at(expanded++);
-      if (roles.isOurs(object) && roles.isReference(object)) {
+      if (!roles.isReference(object)) {
+        visitAll(expanded, false);
+      } else if (roles.isOurs(object)) {
         // The agent's records lead to nothing that the application holds.
         tree.branchingOut.set(object);
       } else if (roles.isPhantom(object)) {
         cleaners.set(expanded);
       } else {
-        visitAll(expanded);
+        visitAll(expanded, true);
       }
     }
   }
 
-  private void visitAll(int rank) {
+  private void visitAll(int rank, boolean isReference) {
     currentRank = rank;
     current = tree.at(rank - 1);
+    currentIsPhantom = isReference && roles.isPhantom(current);
     currentIsDead = kept != Kept.ALL && isDead(current);
     if (currentIsDead) {
       tree.dead.set(current);
-    } else if (kept != Kept.ALL
-        && roles.isReference(current)
-        && referent(current) != HeapGraph.NONE) {
+    } else if (kept != Kept.ALL && isReference && referent(current) != HeapGraph.NONE) {
       references.set(current);
     }
     graph.forEachReference(current, this);
@@ -254,7 +252,7 @@ public final class PathSearch implements ReferenceVisitor {
       }
       tree.add(
           target,
-          roles.isPhantom(current) && roles.isPhantom(target) ? endOfList(target) : currentRank,
+          currentIsPhantom && roles.isPhantom(target) ? endOfList(target) : currentRank,
           field);
     } else if (field != HeapGraph.CLASS) {
       tree.branchingOut.set(current);
