@@ -159,7 +159,9 @@ class ViewsIT {
     assertThat(loaders.holders().get(0).count()).isEqualTo(3);
     assertThat(trail(loaders.holders().get(0)))
         .isEqualTo("class %s < an instance of %1$s < static %s.plugins".formatted(PLUGIN, PROGRAM));
-    assertThat(named(views.duplicates(), PLUGIN).copies()).as("with that of the class path").isEqualTo(4);
+    assertThat(named(views.duplicates(), PLUGIN).copies())
+        .as("with that of the class path")
+        .isEqualTo(4);
   }
 
   @Test

@@ -91,9 +91,7 @@ public final class Inquiries {
           rewrites.change(hasTold ? one.inquiry::close : one.inquiry::probe);
           classes = 0;
         }
-        if (System.getProperty("lc.trace") != null && System.nanoTime() % 16 == 0)
-          System.err.println(
-              "INQ told=" + hasTold + " classes=" + classes + " " + one.inquiry.diagnosis()); // TMP
+
         one.isOpen = !hasTold || classes > 0;
         ended |= !one.isOpen;
       }

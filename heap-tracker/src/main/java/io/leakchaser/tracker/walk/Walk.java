@@ -54,7 +54,6 @@ final class Walk {
   private List<Pending> postponed = new ArrayList<>();
   private int steps;
   private int narrowSize;
-  private final List<Integer> sizes = new ArrayList<>(); // TMP
 
   private int levelWhenFull = LAST_LEVEL;
   int level = FIRST_LEVEL;
@@ -83,7 +82,6 @@ final class Walk {
       while (!postponed.isEmpty() && hasRoom() && level < LAST_LEVEL) {
         narrowSize = level <= LEVEL_OF_REGISTRIES ? graph.size() : narrowSize;
         level++;
-        sizes.add(graph.size()); // TMP
 
         List<Pending> waiting = postponed;
         postponed = new ArrayList<>();
@@ -105,19 +103,7 @@ final class Walk {
       leaveOut(pending);
     }
     referents.addEdges();
-    if (System.getProperty("lc.hist") != null) {
-      System.err.println(
-          "HIST level="
-              + level
-              + " postponed="
-              + postponed.size()
-              + " full="
-              + levelWhenFull
-              + " edges="
-              + graph.edgeCount()
-              + " sizes="
-              + sizes);
-    } // TMP
+
     int reached = Math.min(levelWhenFull, postponed.isEmpty() ? LAST_LEVEL : level);
     return reached > LEVEL_OF_REGISTRIES
         ? LiveHeap.Coverage.NARROW_PART
