@@ -177,26 +177,6 @@ final class Reporter {
       shared.inquiries().count(true);
     }
     List<Finding> written = new ArrayList<>(inspect(true));
-    survey.watches.trace(); // TMP
-    if (System.getProperty("lc.trace") != null)
-      for (var b : bugs)
-        for (var v : b.bug().all())
-          System.err.println(
-              "VERDICT "
-                  + (v == b.bug().head() ? "" : "  + ")
-                  + v.pile().key()
-                  + " "
-                  + v.rule()
-                  + " "
-                  + v.pile().className()
-                  + " n="
-                  + v.pile().count()
-                  + " kb="
-                  + (v.pile().size().bytes() >> 10)
-                  + " "
-                  + v.evidence().holder().makers()
-                  + " "
-                  + v.pile().bound()); // TMP
 
     bugs.stream().filter(this::isWorthTelling).map(this::write).forEach(written::add);
     bugs.forEach(one -> remember(one.bug(), survey.watches));

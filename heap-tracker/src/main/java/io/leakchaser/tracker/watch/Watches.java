@@ -158,43 +158,4 @@ public final class Watches {
         .map(Watch::key)
         .collect(Collectors.toSet());
   }
-
-  public void trace() {
-    String t = System.getProperty("lc.trace", "");
-    if (!t.isEmpty())
-      for (Watch w : byKey.values())
-        if (t.equals("rise") ? isNotable(w.rise()) : w.key().contains(t)) {
-          StringBuilder s =
-              new StringBuilder(
-                  "TRACE "
-                      + w.key()
-                      + " rise="
-                      + (w.rise() == null
-                          ? null
-                          : w.rise().series()
-                              + "/"
-                              + w.rise().measurements()
-                              + "/"
-                              + (float) w.rise().part())
-                      + " "
-                      + w.latest().shape()
-                      + " "
-                      + w.latest().weak());
-          for (Measurement m : w.history())
-            s.append(
-                String.format(
-                    "%n   %.2fs tx=%d w=%dk e=%d o=%d l=%d d=%d b=%d err=%.3f c=%d",
-                    m.at().seconds(),
-                    m.at().transactions(),
-                    (long) m.at().work() >> 10,
-                    m.reading().entries(),
-                    m.reading().owners(),
-                    m.reading().largest(),
-                    m.reading().dataBytes(),
-                    m.reading().bytes(),
-                    m.reading().error(),
-                    m.reading().weak().cleared()));
-          System.err.println(s);
-        }
-  } // TMP
 }
