@@ -1,6 +1,7 @@
 package io.leakchaser.it.programs;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -43,7 +44,7 @@ public final class BesideTheHeap {
     try {
       System.in.read();
     } catch (IOException e) {
-      e.printStackTrace();
+      throw new UncheckedIOException(e);
     }
     Runtime.getRuntime().halt(0);
   }

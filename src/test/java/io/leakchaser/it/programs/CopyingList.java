@@ -5,6 +5,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Leaks, with no transaction, into a list that allocates ever more for each new element. */
 public final class CopyingList {
+  @SuppressWarnings("ArrayRecordComponent")
   private record Listener(byte[] state) {}
 
   static final List<Listener> listeners = new CopyOnWriteArrayList<>();

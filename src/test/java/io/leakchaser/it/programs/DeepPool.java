@@ -21,7 +21,7 @@ public final class DeepPool {
 
   public static void main(String[] args) throws Exception {
     for (int i = 0; i < 20_000; i++) {
-      sum += filter(30, 0);
+      sum = filter(30, 0);
     }
     for (int i = 0; i < 200; i++) {
       Threads.start(DeepPool::serve);
@@ -33,7 +33,7 @@ public final class DeepPool {
 
   private static void serve() {
     while (true) {
-      sum += filter(30, 200_000_000);
+      sum = filter(30, 200_000_000);
     }
   }
 

@@ -72,23 +72,29 @@ public final class Inspected {
     worker.setDaemon(true);
     worker.start();
     while (worker.getState() != Thread.State.WAITING) {
-      Thread.yield();
+      LockSupport.parkNanos(1_000_000);
     }
   }
 
   private static void serve(int bytes) {
     byte[] request = new byte[bytes];
-    render(request, tables);
-    Reference.reachabilityFence(request);
+    try {
+      render(request, tables);
+    } finally {
+      Reference.reachabilityFence(request);
+    }
   }
 
   /** Of its three locals, it retains only the one that it made. */
   private static void render(byte[] request, Object lasting) {
     byte[] page = new byte[ROWS];
-    while (!Thread.interrupted()) {
-      LockSupport.park();
+    try {
+      while (!Thread.interrupted()) {
+        LockSupport.park();
+      }
+    } finally {
+      Reference.reachabilityFence(List.of(request, lasting, page));
     }
-    Reference.reachabilityFence(List.of(request, lasting, page));
   }
 
   private static void dump(String folder) throws Exception {

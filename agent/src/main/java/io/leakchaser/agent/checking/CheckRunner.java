@@ -234,11 +234,7 @@ final class CheckRunner {
   }
 
   private Thread start(String name, Runnable work) {
-    for (Thread earlier : running) {
-      if (!earlier.isAlive()) {
-        running.remove(earlier);
-      }
-    }
+    running.removeIf(earlier -> !earlier.isAlive());
     Thread thread = tracker.threads().start(name, work);
     running.add(thread);
     return thread;

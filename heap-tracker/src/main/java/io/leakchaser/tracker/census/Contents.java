@@ -316,7 +316,7 @@ final class Contents {
           : null;
     }
     Bounds bounds = new Bounds(heap);
-    double gainedShare = (now.entries() - before.entries()) / Math.max(1.0, now.entries());
+    double gainedShare = (now.entries() - before.entries()) / (double) Math.max(1, now.entries());
     Bound stated =
         bounds.of(holding, examples.isEmpty() ? List.of(example) : examples, gainedShare);
     return stated != null || row.isInside() || row.copiedOwners > 1 || holding.link() != null

@@ -175,7 +175,9 @@ public final class Piles {
   /** Two thin samples of the same objects need have none in common, but they grow alike. */
   private void joinSampledTwins(Map<Row, Contents> contents) {
     List<Row> sampled =
-        earlier.keySet().stream().filter(row -> contents.get(row).isSampled()).toList();
+        earlier.keySet().stream()
+            .filter(row -> Objects.requireNonNull(contents.get(row)).isSampled())
+            .toList();
     for (Row one : sampled) {
       for (Row other : sampled) {
         Contents first = Objects.requireNonNull(contents.get(one));

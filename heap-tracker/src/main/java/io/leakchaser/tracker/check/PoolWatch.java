@@ -86,7 +86,8 @@ final class PoolWatch {
         && now - watching.since() >= SHORTEST_WATCH_SECONDS
         && levels.keptGain(pool, (watching.since() + now) / 2) < notable / PARTS_TO_GO_ON
         && levels.fullest() < Level.NEARLY_FULL) {
-      open.remove(pool).watch().close();
+      open.remove(pool);
+      watching.watch().close();
       closedAt.put(pool, now);
     }
   }

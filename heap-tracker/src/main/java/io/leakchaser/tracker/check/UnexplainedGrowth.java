@@ -30,7 +30,8 @@ final class UnexplainedGrowth {
       Watch watch = survey.watches.get(seen.pile().key());
       if (watch != null) {
         double before =
-            watch.readingAt(HeapLevel.FIRST_MINUTE).bytes() / Math.max(1.0, watch.latest().bytes());
+            watch.readingAt(HeapLevel.FIRST_MINUTE).bytes()
+                / (double) Math.max(1, watch.latest().bytes());
         Pile.Size size = seen.pile().size();
         byGroup.merge(size.group(), Math.max(0, 1 - before) * size.bytes(), Math::max);
       }

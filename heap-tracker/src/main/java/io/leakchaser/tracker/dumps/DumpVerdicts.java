@@ -109,7 +109,7 @@ final class DumpVerdicts {
     return points.size() < 2
         ? 0
         : finding.bytes()
-            * Math.max(0, 1 - points.get(0).count() / Math.max(1.0, points.get(1).count()));
+            * Math.max(0, 1 - points.get(0).count() / (double) Math.max(1, points.get(1).count()));
   }
 
   private static List<Finding> withFewNotes(List<Finding> all) {

@@ -47,21 +47,25 @@ final class Ints implements IntTable {
   }
 
   private int getMapped(long index) {
-    int value =
-        index < rawSize
-            ? Unsafe.getUnsafe().getInt(null, address + index * Integer.BYTES)
-            : chunks[(int) (index >>> CHUNK_BITS)].get((int) index & WITHIN_CHUNK);
-    Reference.reachabilityFence(this);
-    return value;
+    try {
+      return index < rawSize
+          ? Unsafe.getUnsafe().getInt(null, address + index * Integer.BYTES)
+          : chunks[(int) (index >>> CHUNK_BITS)].get((int) index & WITHIN_CHUNK);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   private void setMapped(long index, int value) {
-    if (index < rawSize) {
-      Unsafe.getUnsafe().putInt(null, address + index * Integer.BYTES, value);
-    } else {
-      chunks[(int) (index >>> CHUNK_BITS)].put((int) index & WITHIN_CHUNK, value);
+    try {
+      if (index < rawSize) {
+        Unsafe.getUnsafe().putInt(null, address + index * Integer.BYTES, value);
+      } else {
+        chunks[(int) (index >>> CHUNK_BITS)].put((int) index & WITHIN_CHUNK, value);
+      }
+    } finally {
+      Reference.reachabilityFence(this);
     }
-    Reference.reachabilityFence(this);
   }
 
   @Override

@@ -57,20 +57,24 @@ final class Longs {
   }
 
   private long getMapped(long index) {
-    long value =
-        index < rawSize
-            ? Unsafe.getUnsafe().getLong(null, address + index * Long.BYTES)
-            : chunks[(int) (index >>> CHUNK_BITS)].get((int) index & WITHIN_CHUNK);
-    Reference.reachabilityFence(this);
-    return value;
+    try {
+      return index < rawSize
+          ? Unsafe.getUnsafe().getLong(null, address + index * Long.BYTES)
+          : chunks[(int) (index >>> CHUNK_BITS)].get((int) index & WITHIN_CHUNK);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   private void setMapped(long index, long value) {
-    if (index < rawSize) {
-      Unsafe.getUnsafe().putLong(null, address + index * Long.BYTES, value);
-    } else {
-      chunks[(int) (index >>> CHUNK_BITS)].put((int) index & WITHIN_CHUNK, value);
+    try {
+      if (index < rawSize) {
+        Unsafe.getUnsafe().putLong(null, address + index * Long.BYTES, value);
+      } else {
+        chunks[(int) (index >>> CHUNK_BITS)].put((int) index & WITHIN_CHUNK, value);
+      }
+    } finally {
+      Reference.reachabilityFence(this);
     }
-    Reference.reachabilityFence(this);
   }
 }

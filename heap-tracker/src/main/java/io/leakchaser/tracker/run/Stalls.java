@@ -44,7 +44,7 @@ public final class Stalls {
 
   /** A thread of the agent has needed so long for so much processor time. */
   public void worked(long nanos, long processorNanos) {
-    slowdown = (slowdown + Math.max(1, nanos / Math.max(1.0, processorNanos))) / 2;
+    slowdown = (slowdown + Math.max(1, nanos / (double) Math.max(1, processorNanos))) / 2;
   }
 
   /** Notes a stall that has just ended. One that overlaps the last only lengthens that. */

@@ -18,7 +18,6 @@ public final class HookGate {
   private volatile boolean everything;
   private volatile boolean shut;
   private volatile boolean wantsClasses;
-  private volatile boolean samplesNeeded;
 
   /** Whether hooks sample for INFER. A stale value in a hook loses a few samples at most. */
   boolean hooksSample;
@@ -67,17 +66,8 @@ public final class HookGate {
     wantsClasses = !classes.isEmpty();
   }
 
-  /** Says whether the census depends on the threads' being sampled, apart from wanting stacks. */
-  public void setSamplesNeeded(boolean needed) {
-    samplesNeeded = needed;
-  }
-
   public boolean areHooksOn() {
     return everything || hooksSample;
-  }
-
-  public boolean areSamplesNeeded() {
-    return samplesNeeded || wantsClasses;
   }
 
   public void shutForGood() {

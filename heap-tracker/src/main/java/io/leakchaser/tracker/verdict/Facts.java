@@ -305,7 +305,7 @@ final class Facts {
         byTransactions ? (double) to.transactions() / from.transactions() : to.work() / from.work();
     double grown =
         two.series().of(two.to().reading())
-            / Math.max(1.0, two.series().of(two.from().reading()) - 1);
+            / (double) Math.max(1, two.series().of(two.from().reading()) - 1);
     return two.series().of(two.from().reading()) > 0
         && grown - 1 >= (byTransactions ? 1 - LARGE_SHARE : PACE_BY_FEW_SAMPLES) * (progress - 1)
         && progress >= 1 + (byTransactions ? TELLING_PART : 1);

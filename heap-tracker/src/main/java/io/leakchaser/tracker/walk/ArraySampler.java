@@ -96,7 +96,7 @@ final class ArraySampler {
         element == null && pending.cursor < end;
         pending.cursor++) {
       // In pairs, which shows at once if each element leads to its neighbour.
-      int index = (int) ((pending.cursor / 2 * 2 * step + pending.cursor % 2) & (span - 1));
+      int index = (int) ((pending.cursor / 2 * 2L * step + pending.cursor % 2) & (span - 1));
       element = index < length ? array[index] : null;
     }
     return element;

@@ -77,6 +77,7 @@ public final class OwnLocals {
   private volatile int round;
 
   /** Reads the calling thread's, so that no thread of the application has to link that code. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // No other thread has it yet.
   OwnLocals() {
     try {
       Class<?> frames = Class.forName("java.lang.LiveStackFrame");

@@ -147,7 +147,8 @@ final class Walk {
       step();
       if (next.isDone) {
         continue;
-      } else if (room(1) <= 0) {
+      }
+      if (room(1) <= 0) {
         levelWhenFull = Math.min(levelWhenFull, level);
         leaveOut(next);
       } else if (graph.classOf(next.number).isObjectArray()) {

@@ -40,7 +40,7 @@ public record Rise(
   /** How much of what the row has now it has gained. */
   public double share() {
     long present = series == Series.DATA ? to.reading().dataBytes() : to.reading().entries();
-    return Math.min(1, gain() / Math.max(1.0, present));
+    return Math.min(1, gain() / (double) Math.max(1, present));
   }
 
   public double seconds() {

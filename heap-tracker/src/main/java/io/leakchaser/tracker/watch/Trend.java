@@ -85,7 +85,8 @@ public final class Trend {
     }
     // A row that was read while the program ran on gets the benefit of the doubt as to when.
     for (int i = 1; i < last; i++) {
-      double part = (counts[i] - counts[i - 1]) / Math.max(1.0, counts[last] - counts[i - 1]);
+      double part =
+          (counts[i] - counts[i - 1]) / (double) Math.max(1, counts[last] - counts[i - 1]);
       double steady = at[i - 1] + part * (at[last] - at[i - 1]);
       at[i] =
           Math.max(at[i], Math.min(Math.min(steady, at[i + 1]), scale.of(history.get(i).until())));
@@ -285,7 +286,7 @@ public final class Trend {
     }
     double noise =
         Math.max(
-            deepestFall(isShort ? 0 : first),
+            (double) deepestFall(isShort ? 0 : first),
             ERRORS_BEYOND_DOUBT * series.errorOf(history.get(last).reading()));
     // The floor of mere noise also climbs towards its end, so the last quarter does not count.
     return gain(at[first], at[last] - quarter) > noise

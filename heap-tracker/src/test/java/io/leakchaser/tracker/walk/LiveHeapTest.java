@@ -38,6 +38,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Walks of this JVM, whose tables are too small for what the tests put in it. */
+@SuppressWarnings({"UnusedVariable", "JdkObsolete"}) // The walk reads the fields of every shape.
 class LiveHeapTest {
   private static final int ROOM = 130_000;
   private static final int ENTRIES = 150_000;
