@@ -14,7 +14,7 @@
     <!-- Linking an invokedynamic is slow at start, and needs stack and heap that may have run out. -->
     <string.concatenation>inline</string.concatenation>
     <!-- What the agent opens to the walk, for the walk's own tests. -->
-    <argLine>--add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/jdk.internal.misc=ALL-UNNAMED</argLine>
+    <argLine>--add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/java.lang.ref=ALL-UNNAMED --add-opens java.base/jdk.internal.misc=ALL-UNNAMED</argLine>
     <!-- The option release would hide the internal Unsafe, which the walk calls directly. -->
     <maven.compiler.release />
     <maven.compiler.source>17</maven.compiler.source>

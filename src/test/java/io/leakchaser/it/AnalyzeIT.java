@@ -86,11 +86,11 @@ class AnalyzeIT {
 
   @Test
   void whatIsLevelBoundedSetUpOnceOrAboutToBeDroppedIsANote() {
-    assertThat(reasonOf(".table")).contains("did not grow");
+    assertThat(reasonOf(".table")).contains("has not risen");
     assertThat(reasonOf(".setUpLate")).contains("set up once");
     assertThat(reasonOf(".soft")).contains("only softly");
     assertThat(reasonOf(".bounded")).contains("4,000 of at most 20,000");
-    assertThat(reasonOf(".purged")).contains("none is left from the earlier dump");
+    assertThat(reasonOf(".purged")).contains("none was seen to stay once it was dead");
   }
 
   @Test

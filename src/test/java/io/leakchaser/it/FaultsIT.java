@@ -127,13 +127,14 @@ class FaultsIT {
   }
 
   @Test
-  void sigtermDuringACheckEndsItAndTheCheckAtExitStillRuns() throws Exception {
+  void sigtermDuringACheckEndsItAndTheReportSaysWhatWasNotJudged() throws Exception {
     try (Fork fork = duringACheck("timeout=1h")) {
       ProcessHandle.of(fork.pid()).orElseThrow().destroy();
       fork.awaitOutput("hook ran");
       Run run = fork.finish();
       assertUnharmed(run, 143);
-      assertThat(run.report().heldBy(Obedient.HOLDER).count()).isOne();
+      assertThat(run.report().status()).isEqualTo("partial");
+      assertThat(run.report().warningCodes()).contains("cut-short");
     }
   }
 

@@ -146,7 +146,7 @@ class LayersIT {
             // Growth
             entry("census", "graph paths bounds"),
             entry("watch", "run pools census"),
-            entry("verdict", "run graph bounds census watch"),
+            entry("verdict", "run graph paths bounds census watch"),
             entry("explain", "run graph paths regions track offheap census verdict"),
             entry("code", "run graph walk paths bounds census watch explain"),
             entry("report", "run pools paths regions track offheap census watch verdict explain"),
@@ -156,7 +156,8 @@ class LayersIT {
                 "run graph pools walk paths bounds regions track offheap suspect confirm census watch verdict explain code report"),
             entry(
                 "dumps",
-                "run graph hprof dominators paths bounds census watch verdict explain code report")));
+                "run graph hprof paths bounds census watch verdict explain code report views"),
+            entry("views", "graph hprof dominators paths report")));
   }
 
   @Test
@@ -184,7 +185,7 @@ class LayersIT {
             "checking",
             "options jvm pools tracking monitoring report",
             "cli",
-            "remote report"));
+            "options remote report"));
   }
 
   @Test

@@ -24,7 +24,7 @@ class ProcessIT {
             .options("interval=300ms")
             .flags("-XX:MaxMetaspaceSize=256m")
             .start()) {
-      fork.awaitOutput("file descriptor piles up");
+      fork.awaitOutput("file descriptor is never released");
       for (String holder : List.of(".frames", ".streams", ".scripts")) {
         fork.awaitOutput("piles up in " + PROGRAM + holder);
       }

@@ -40,6 +40,7 @@ final class Analyze implements Callable<Integer> {
   private Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
 
   @Mixin private Asked asked = new Asked();
+  @Mixin private ProgramCode classPath = new ProgramCode();
   @Mixin private Accepted accepted = new Accepted();
   @Mixin private Main.Output output = new Main.Output();
 
@@ -58,7 +59,8 @@ final class Analyze implements Callable<Integer> {
       throw new Failure("there is no folder " + scratch + " for working files. See --scratch.");
     }
     DumpAnalysis analysis =
-        new DumpAnalysis(scratch, asked.questions(output.format()), this::showProgress);
+        new DumpAnalysis(
+            scratch, asked.questions(output.format()), classPath.code(), this::showProgress);
     try {
       return other == null
           ? analysis.of(checked(dump))

@@ -26,6 +26,7 @@ public final class JdkAccess {
   public JdkAccess(Instrumentation instrumentation) {
     this.instrumentation = instrumentation;
     open(Object.class.getModule(), "java.lang");
+    open(Object.class.getModule(), "java.lang.ref");
   }
 
   public void defineHook() throws IOException, ReflectiveOperationException {

@@ -119,6 +119,12 @@ public final class Census {
     return marks;
   }
 
+  /** The key of an object's row, if that has at least so many bytes. */
+  public @Nullable String keyOfLargeRow(int object, long leastBytes) {
+    Row row = tree.isAlive(object) ? rowAt(tree.rank(object) - 1) : null;
+    return row == null || row.bytes < leastBytes ? null : row.key();
+  }
+
   Row rowAt(int position) {
     return rows.all.get(states.get(position) >>> FLAG_BITS);
   }
@@ -237,6 +243,9 @@ public final class Census {
                     && roles.isReference(tree.at(parent))));
     if (roles.isReference(type) && !isPart && row.form != Holding.Form.THREAD_LOCAL) {
       countReference(row, object, weight);
+    } else if (roles.hasKeyAndValue(object) && !tree.isAlive(object)) {
+      // The search has stopped before the entry's weak key or value.
+      row.references += weight;
     }
     boolean isLink = rows.links.has(tree.edgeAt(position)) && !type.isArray();
     boolean isMachinery = roles.isMachinery(type);
@@ -268,6 +277,12 @@ public final class Census {
     int referent = graph.reference(reference, "referent");
     if (referent == HeapGraph.NONE) {
       row.cleared += weight;
+      // The reference is the entry, or else the entry's key.
+      long own = graph.keyHashOf(reference);
+      long hash = own != 0 ? own : graph.keyHashOf(tree.parent(reference));
+      if (hash != 0) {
+        row.hasCleared(hash);
+      }
     } else if (tree.isAlive(referent) && row.keysSeen < MOST_KEYS_SEEN) {
       row.keysSeen++;
       int entry = roles.isKeyOrValue(tree.edge(reference)) ? tree.parent(reference) : reference;
@@ -305,7 +320,7 @@ public final class Census {
     public void visit(int field, int target) {
       // A running thread is counted with its crowd, whoever lists it.
       if (field < HeapGraph.ELEMENT
-          || roles.isWeak(field)
+          || (roles.isWeak(field) && !(roles.isFinalizer(entry) && tree.edge(target) == field))
           || (roles.isThread(graph.classOf(target)) && tree.isRunningThread(target))) {
         return;
       }

@@ -27,7 +27,8 @@ final class Contents {
 
   private static final int FEW_ENTRIES = 12;
   private static final int MOST_EXAMPLES = 48;
-  private static final int MOST_BUFFERS_READ = 32;
+
+  private static final int MOST_KEEPERS = 3;
   private static final int MOST_SLOTS_COMPARED = 256;
 
   private final Census census;
@@ -43,10 +44,10 @@ final class Contents {
   /** An even sample of the members, as far as their paths lead through the row. */
   private final List<Integer> examples = new ArrayList<>();
 
-  private final List<Integer> buffers = new ArrayList<>();
+  private final Map<Integer, Double> bytesByThread = new HashMap<>();
+  private String loaderClass = "";
   private int membersSeen;
-  private int buffersSeen;
-  private double bufferCount;
+  private double directBytes;
   private int longestArray = HeapGraph.NONE;
   private double loaders;
   private double virtualThreads;
@@ -102,25 +103,31 @@ final class Contents {
     HeapClass type = graph.classOf(object);
     float weight = census.weightAt(position);
     sampled |= graph.scale(object) != 1;
-    loaders += heap.roles().isLoader(type) ? weight : 0;
+    if (heap.roles().isLoader(type)) {
+      loaders += weight;
+      loaderClass = type.stableName();
+    }
     virtualThreads += graph.isRunningVirtualThread(object) ? weight : 0;
     if (type.name().equals("java.nio.DirectByteBuffer")
         && graph.reference(object, "cleaner") != HeapGraph.NONE) {
-      bufferCount += weight;
-      draw(buffers, object, buffersSeen++, MOST_BUFFERS_READ);
+      directBytes += (double) weight * graph.capacityOf(object);
     }
     if (census.rowAt(position) != row) {
       return;
     }
     if (census.isTop(position) && onlyLocals) {
-      onlyLocals = !row.isCrowd() && tree.isHeldByMethod(object);
+      Root local = row.isCrowd() ? null : tree.localAbove(object);
+      onlyLocals = local != null;
+      if (local != null) {
+        bytesByThread.merge(local.thread(), (double) census.bytesBelow(position), Double::sum);
+      }
     }
     if (type.isArray()
         && (longestArray == HeapGraph.NONE || heap.bytesOf(object) > heap.bytesOf(longestArray))) {
       longestArray = object;
     }
     if (isOfTheClass(object)) {
-      draw(examples, object, membersSeen++, MOST_EXAMPLES);
+      draw(object, membersSeen++);
     }
   }
 
@@ -128,12 +135,12 @@ final class Contents {
     return members != null && graph.classOf(object).stableName().equals(members.type.stableName());
   }
 
-  private void draw(List<Integer> sample, int object, int seen, int most) {
-    int place = seen < most ? seen : random.nextInt(seen + 1);
-    if (seen < most) {
-      sample.add(object);
-    } else if (place < most) {
-      sample.set(place, object);
+  private void draw(int object, int seen) {
+    int place = seen < MOST_EXAMPLES ? seen : random.nextInt(seen + 1);
+    if (seen < MOST_EXAMPLES) {
+      examples.add(object);
+    } else if (place < MOST_EXAMPLES) {
+      examples.set(place, object);
     }
   }
 
@@ -156,13 +163,7 @@ final class Contents {
   }
 
   long directBytes() {
-    double each =
-        buffers.stream()
-            .mapToLong(buffer -> heap.fieldsOf(buffer).number("capacity"))
-            .filter(capacity -> capacity >= 0)
-            .average()
-            .orElse(0);
-    return Math.round(row.correction() * bufferCount * each);
+    return Math.round(row.correction() * directBytes);
   }
 
   /** Whether what grows is the length of arrays, and not the number of objects. */
@@ -256,9 +257,25 @@ final class Contents {
             local == null ? null : steps.threadName(local.thread()),
             holding.owner(),
             target,
-            example),
+            example,
+            new Pile.Detail(keepers(steps), loaderClass)),
         nature == Pile.Nature.ARRAY ? null : bound(holding, example, count),
         marked);
+  }
+
+  private List<Pile.Keeper> keepers(PathSteps steps) {
+    double all = bytesByThread.values().stream().mapToDouble(Double::doubleValue).sum();
+    return bytesByThread.entrySet().stream()
+        .filter(one -> onlyLocals && one.getKey() != HeapGraph.NONE)
+        .sorted(Map.Entry.<Integer, Double>comparingByValue().reversed())
+        .limit(MOST_KEEPERS)
+        .map(
+            one ->
+                new Pile.Keeper(
+                    steps.threadName(one.getKey()),
+                    one.getValue() / all,
+                    graph.framesOf(one.getKey())))
+        .toList();
   }
 
   private int topOutsideContainers(int top) {
@@ -297,6 +314,8 @@ final class Contents {
       return Pile.Nature.THREADS;
     } else if (row.form == Holding.Form.CLASSES) {
       return Pile.Nature.CLASSES;
+    } else if (row.holder().equals("java.lang.ref.Finalizer.queue")) {
+      return Pile.Nature.FINALIZING;
     } else if (isOneArray()) {
       return Pile.Nature.ARRAY;
     } else if (loaders > 1 && 2 * loaders >= count()) {

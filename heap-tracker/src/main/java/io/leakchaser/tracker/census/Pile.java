@@ -38,6 +38,8 @@ public record Pile(
     CLASSES,
     /** Cleared references, or their entries, that are never dropped. */
     CLEARED,
+    /** Dead objects that wait for the finalizer thread. */
+    FINALIZING,
     /** Escapes that the JDK made once for itself. */
     JDK_CACHE,
     /** Off-heap blocks or handles that no object owns. */
@@ -67,10 +69,25 @@ public record Pile(
       @Nullable String localOf,
       int owner,
       int target,
-      int example) {
+      int example,
+      Detail detail) {
     public static final Place UNKNOWN =
-        new Place(null, List.of(), null, HeapGraph.NONE, HeapGraph.NONE, HeapGraph.NONE);
+        new Place(
+            null, List.of(), null, HeapGraph.NONE, HeapGraph.NONE, HeapGraph.NONE, Detail.NONE);
   }
+
+  /**
+   * What one path does not show.
+   *
+   * @param keepers if only local variables keep the objects, the threads that have most
+   * @param loaderClass of the class loaders among the objects; empty if there are none
+   */
+  public record Detail(List<Keeper> keepers, String loaderClass) {
+    public static final Detail NONE = new Detail(List.of(), "");
+  }
+
+  /** A thread with its share of a pile, and its frames if they are known. */
+  public record Keeper(String thread, double share, List<String> frames) {}
 
   /**
    * Positions in the caller's list of objects.
@@ -107,7 +124,8 @@ public record Pile(
             earlier.localOf,
             place.owner,
             place.target,
-            place.example),
+            place.example,
+            place.detail),
         bound,
         marked);
   }

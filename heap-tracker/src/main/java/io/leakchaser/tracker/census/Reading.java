@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.census;
 
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -41,9 +42,17 @@ public record Reading(
    * The entries that are weak references, or have one as their key or value.
    *
    * @param keepTheirKeys whether most of those that were looked at refer strongly to their referent
+   * @param hashes the lowest of the cleared entries' hashes, so that two samples overlap
    */
-  public record Weak(long references, long cleared, boolean keepTheirKeys) {
-    public static final Weak NONE = new Weak(0, 0, false);
+  public record Weak(long references, long cleared, boolean keepTheirKeys, List<Long> hashes) {
+    public static final Weak NONE = new Weak(0, 0, false, List.of());
+
+    /** Whether none of the cleared entries is left from then. False if that cannot be told. */
+    public boolean areAllNewSince(Weak earlier) {
+      return !hashes.isEmpty()
+          && !earlier.hashes.isEmpty()
+          && Collections.disjoint(hashes, earlier.hashes);
+    }
   }
 
   /** What the rules must know about how the owners came to be counted. */
@@ -69,7 +78,7 @@ public record Reading(
         && weak.cleared == other.weak.cleared;
   }
 
-  long countOf(String className, boolean areKeys) {
+  public long countOf(String className, boolean areKeys) {
     for (Members members : classes) {
       if (members.areKeys == areKeys && members.className.equals(className)) {
         return members.count;

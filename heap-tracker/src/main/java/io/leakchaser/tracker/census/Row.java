@@ -2,6 +2,7 @@ package io.leakchaser.tracker.census;
 
 import io.leakchaser.tracker.paths.Holding;
 import java.util.List;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,7 @@ final class Row {
   static final char SEPARATOR = '\t';
 
   private static final int DEEPEST_INSIDE = 4;
+  private static final int MOST_HASHES = 256;
 
   /** A field with no more owners than this is no part of some container's members. */
   private static final int FEW_OWNERS = 3;
@@ -70,6 +72,7 @@ final class Row {
   boolean isCut;
   boolean isRecursive;
   @Nullable ClassTally classes;
+  private @Nullable TreeSet<Long> clearedHashes;
 
   /** The holder is {@code declarer.name}, or the declarer alone. A crowd's name is its kind. */
   Row(int number, String declarer, String name, Holding.Form form, boolean inJdk) {
@@ -132,6 +135,13 @@ final class Row {
     lastRead = Math.max(lastRead, object);
   }
 
+  void hasCleared(long hash) {
+    clearedHashes = clearedHashes == null ? new TreeSet<>() : clearedHashes;
+    if (clearedHashes.add(hash) && clearedHashes.size() > MOST_HASHES) {
+      clearedHashes.pollLast();
+    }
+  }
+
   ClassTally classes() {
     if (classes == null) {
       classes = new ClassTally();
@@ -157,7 +167,10 @@ final class Row {
         references == 0
             ? Reading.Weak.NONE
             : new Reading.Weak(
-                Math.round(scale * references), Math.round(scale * cleared), keepsItsKeys()),
+                Math.round(scale * references),
+                Math.round(scale * cleared),
+                keepsItsKeys(),
+                clearedHashes == null ? List.of() : List.copyOf(clearedHashes)),
         isCrowd()
             ? Reading.Shape.CROWD
             : isCut

@@ -81,11 +81,7 @@ public final class AutomaticChecks implements LiveCensus.Manner {
     if (options.auto() && violations.look()) {
       return report();
     }
-    // Not in a short run, nor so early that the management beans could disturb a server's start.
-    if (seconds() - firstCount >= SECONDS_UNTIL_POOLS
-        || (seconds() >= SECONDS_UNTIL_POOLS && !tracker.startUp().hasLoadedLately())) {
-      checker.pools.step();
-    }
+    stepPools();
     hasNewDescription |= options.auto() && !heap.isNearlyFull() && checker.inquiries.count(false);
     if (isCountDue()) {
       count();
@@ -102,6 +98,25 @@ public final class AutomaticChecks implements LiveCensus.Manner {
             || (checker.isAnyPoolNearlyFull() && checker.reporter.hasNews(survey))
         ? report()
         : null;
+  }
+
+  private void stepPools() {
+    if (checker.pools.isStarted()) {
+      checker.pools.step();
+      return;
+    }
+    // Not in a short run, nor so early that the management beans could disturb a server's start.
+    boolean isTime =
+        seconds() - firstCount >= SECONDS_UNTIL_POOLS
+            || (seconds() >= SECONDS_UNTIL_POOLS && !tracker.startUp().hasLoadedLately());
+    if (isTime && heap.isSafeForNewCode(SECONDS_OF_A_FIRST_REPORT)) {
+      early.guard(true);
+      try {
+        checker.pools.step();
+      } finally {
+        early.guard(false);
+      }
+    }
   }
 
   private boolean isLastChance() {
@@ -123,6 +138,9 @@ public final class AutomaticChecks implements LiveCensus.Manner {
         || schedule.isDueByAPool(
             now, checker.pools.levels.fullestThatGains(), !checker.lastFindings().isEmpty())
         || (isLastChance() && rehearsed)
+        || (now >= HeapLevel.FIRST_MINUTE
+            && heap.liveAfterFirstMinute() < 0
+            && schedule.isAffordable(now))
         || (!starting && schedule.isDueByTheClock(now));
   }
 
@@ -190,7 +208,7 @@ public final class AutomaticChecks implements LiveCensus.Manner {
       boolean isTime =
           now - firstCount >= Math.min(SECONDS_UNTIL_REHEARSAL, options.intervalSeconds())
               || heap.live() >= SHARE_FOR_REHEARSAL * heap.max();
-      return isTime && !early.isHolding() && heap.lastsFor(SECONDS_OF_A_FIRST_REPORT);
+      return isTime && !early.isHolding() && heap.isSafeForNewCode(SECONDS_OF_A_FIRST_REPORT);
     }
     return survey.watches.anyRises()
         || checker.isAnyPoolNearlyFull()

@@ -55,6 +55,8 @@ final class LiveCensus {
   /** A census takes about this much of the heap for each object of its limit, while it runs. */
   private static final int HEAP_BYTES_FOR_EACH_OBJECT = 40;
 
+  private static final long LEAST_BYTES_WITNESSED = 16 << 10;
+
   static final Warning NARROW_PART_UNSEEN =
       new Warning(
           "heap-unseen",
@@ -118,7 +120,7 @@ final class LiveCensus {
     long began = heap.workNanos();
     UnfreedBlocks blocks = new UnfreedBlocks(tracker, inspection);
 
-    Takers takers = survey.scope == null ? pools.takers() : new Takers();
+    Takers takers = survey.scope == null ? pools.takers() : new Takers(new HashMap<>());
     Addresses handles = takers.addresses();
     LiveHeap.Walked walked =
         heap.live().walk(limits(manner), tracker.clock(), blocks.addresses(), handles);
@@ -139,6 +141,7 @@ final class LiveCensus {
           readings,
           walked.coverage() == LiveHeap.Coverage.NARROW_PART && locals != LiveHeap.Locals.NONE_YET);
 
+      callWitnesses(survey, census, graph);
       if (survey.scope == null) {
         level.counted(at, census.liveBytes());
         pools.levels.counted();
@@ -170,6 +173,18 @@ final class LiveCensus {
               + (walked.coverage() == LiveHeap.Coverage.NARROW_PART
                   ? ""
                   : ", without all of the narrow part"));
+    }
+  }
+
+  /** Whether members stay tells a leak from a table that is loaded again and again. */
+  private static void callWitnesses(Survey survey, Census census, LiveGraph graph) {
+    Set<String> called = new HashSet<>();
+    for (LiveGraph.Member member : graph.firstMembers()) {
+      String key = census.keyOfLargeRow(member.array, LEAST_BYTES_WITNESSED);
+      Watch watch = key != null && called.add(key) ? survey.watches.get(key) : null;
+      if (watch != null) {
+        watch.witness(member);
+      }
     }
   }
 

@@ -40,6 +40,7 @@ final class PoolWatch {
   private final Tracker tracker;
   private final Map<String, Open> open = new HashMap<>();
   private final Map<String, Double> closedAt = new HashMap<>();
+  private final Map<String, String> owners = new HashMap<>();
   private boolean isStarted;
   private @Nullable Pools pools;
   private double lastReading = Double.NEGATIVE_INFINITY;
@@ -64,6 +65,10 @@ final class PoolWatch {
       lastAdvice = now.seconds();
       advice(measured.memory());
     }
+  }
+
+  boolean isStarted() {
+    return isStarted;
   }
 
   private @Nullable Pools pools() {
@@ -111,7 +116,7 @@ final class PoolWatch {
 
   /** Who has taken from the pools that rise. */
   Takers takers() {
-    Takers takers = new Takers();
+    Takers takers = new Takers(owners);
     for (Map.Entry<String, Open> watching : List.copyOf(open.entrySet())) {
       try {
         takers.add(

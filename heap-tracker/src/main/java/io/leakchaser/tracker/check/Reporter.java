@@ -101,7 +101,7 @@ final class Reporter {
     return !shared.level().isNearlyFull()
         && pools.levels.fullest() < Level.NEARLY_FULL
         && shared.level().max() - shared.level().live() > ROOM_TO_READ
-        && shared.level().lastsFor(SECONDS_TO_READ);
+        && shared.level().isSafeForNewCode(SECONDS_TO_READ);
   }
 
   /** Many holders grow for a while as a service warms up. */

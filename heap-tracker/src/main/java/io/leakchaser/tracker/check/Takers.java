@@ -41,6 +41,13 @@ final class Takers {
   private final List<Row> rows = new ArrayList<>();
   private final TreeMap<Long, Row> byHandle = new TreeMap<>();
 
+  /** By a taker's key, that of the pile that owned its blocks. A sample may meet none of them. */
+  private final Map<String, String> knownOwners;
+
+  Takers(Map<String, String> knownOwners) {
+    this.knownOwners = knownOwners;
+  }
+
   void add(String pool, List<Taker> takers, double since) {
     boolean ofDescriptors = pool.equals(PoolNames.DESCRIPTORS);
     for (Taker taker : takers) {
@@ -105,10 +112,12 @@ final class Takers {
               .filter(
                   one ->
                       hits.applyAsLong(one) > 0
-                          && Evidence.Growth.of(watches, one.pile().key()).rise() != null)
+                          || one.pile().key().equals(knownOwners.get(row.key())))
+              .filter(one -> grows(Evidence.Growth.of(watches, one.pile().key())))
               .max(Comparator.comparingLong(hits))
               .orElse(null);
       if (owner != null) {
+        knownOwners.put(row.key(), owner.pile().key());
         all.set(
             all.indexOf(owner),
             owned(owner, row, Objects.requireNonNull(watches.get(owner.pile().key()))));
@@ -122,6 +131,10 @@ final class Takers {
       }
     }
     return all;
+  }
+
+  private static boolean grows(Evidence.Growth growth) {
+    return growth.rise() != null || growth.reported() != null;
   }
 
   /** The watch has seen only the newer of the pile's objects take. */

@@ -69,6 +69,7 @@ public abstract class Route implements HolderPath {
     return target != HeapGraph.NONE
         && pile.nature() != Pile.Nature.THREADS
         && pile.nature() != Pile.Nature.CLASSES
+        && pile.nature() != Pile.Nature.FINALIZING
         && (heap.tree().edge(target) >= 0
             || (pile.nature() == Pile.Nature.THREAD_LOCAL
                 && heap.tree().isAlive(heap.graph().reference(target, "referent"))));

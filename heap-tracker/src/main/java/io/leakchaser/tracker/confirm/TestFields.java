@@ -4,7 +4,7 @@ import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.paths.PathSearch;
 import io.leakchaser.tracker.paths.PathTree;
 import io.leakchaser.tracker.paths.Roles;
-import io.leakchaser.tracker.verdict.TestRunners;
+import io.leakchaser.tracker.paths.TestRunners;
 import java.util.BitSet;
 
 /**

@@ -13,9 +13,9 @@ import io.leakchaser.tracker.paths.PathSteps;
 import io.leakchaser.tracker.paths.PathTree;
 import io.leakchaser.tracker.paths.Roles;
 import io.leakchaser.tracker.paths.SearchedHeap;
+import io.leakchaser.tracker.paths.TestRunners;
 import io.leakchaser.tracker.suspect.Marker;
 import io.leakchaser.tracker.suspect.Suspect;
-import io.leakchaser.tracker.verdict.TestRunners;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -277,7 +277,8 @@ final class Violations {
             local != null && onlyLocals ? steps.threadName(local.thread()) : null,
             holding.owner(),
             holding.target(),
-            example),
+            example,
+            Pile.Detail.NONE),
         null,
         new Pile.Marked(
             members.stream().map(Alive::number).toList(),

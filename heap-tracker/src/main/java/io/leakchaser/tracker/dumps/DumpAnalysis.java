@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.dumps;
 
+import io.leakchaser.tracker.code.DumpCode;
 import io.leakchaser.tracker.hprof.Background;
 import io.leakchaser.tracker.hprof.FileKind;
 import io.leakchaser.tracker.hprof.HeapDump;
@@ -25,10 +26,16 @@ public final class DumpAnalysis {
 
   private final Path scratchFolder;
   private final Questions questions;
+  private final DumpCode.@Nullable Source code;
   private final Consumer<String> progress;
 
   /** {@code progress} hears of each step as it begins, from any thread. */
-  public DumpAnalysis(Path scratchFolder, Questions questions, Consumer<String> progress) {
+  public DumpAnalysis(
+      Path scratchFolder,
+      Questions questions,
+      DumpCode.@Nullable Source code,
+      Consumer<String> progress) {
+    this.code = code;
     this.scratchFolder = scratchFolder;
     this.questions = questions;
     this.progress = progress;
@@ -94,14 +101,14 @@ public final class DumpAnalysis {
     List<Dump> dumps =
         List.of(
             earlier.summary(earlier.nameBeside(later)), later.summary(later.nameBeside(earlier)));
-    Report report = report(later, dumps, DumpVerdicts.byGrowth(earlier, later), warnings);
+    Report report = report(later, dumps, DumpVerdicts.byGrowth(earlier, later, code), warnings);
     return withViews(report, later, questions.has(Questions.Topic.HISTOGRAM) ? earlier : null);
   }
 
   private Report bySize(DumpCensus heap, List<Warning> warnings) throws IOException {
     progress.accept("computing retained sizes");
     List<Dump> dumps = List.of(heap.summary(heap.nameBeside(heap)));
-    Report report = report(heap, dumps, DumpVerdicts.bySize(heap), warnings);
+    Report report = report(heap, dumps, DumpVerdicts.bySize(heap, code), warnings);
     return Death.excuseTheBlameless(withViews(report, heap, null));
   }
 

@@ -4,8 +4,14 @@ import io.leakchaser.tracker.bounds.Bound;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Piles;
 import io.leakchaser.tracker.census.Reading;
+import io.leakchaser.tracker.code.CodeBound;
+import io.leakchaser.tracker.code.Diagnosis;
+import io.leakchaser.tracker.code.DumpCode;
+import io.leakchaser.tracker.code.Route;
+import io.leakchaser.tracker.explain.Cause;
 import io.leakchaser.tracker.explain.Sighting;
 import io.leakchaser.tracker.explain.UseWatch;
+import io.leakchaser.tracker.graph.HeapClass;
 import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.FindingWriter;
@@ -20,6 +26,7 @@ import io.leakchaser.tracker.watch.Watches;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,13 +42,25 @@ final class DumpVerdicts {
   /** Beside the leak that grew most, one with less than this share of its growth is a note. */
   private static final double DWARFED = 0.02;
 
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+
   private final DumpCensus latest;
+  private final @Nullable DumpCode code;
+  private final Map<String, Diagnosis> diagnoses = new HashMap<>();
   private final Watches watches = new Watches(Integer.MAX_VALUE);
   private final List<Measurement> heap = new ArrayList<>();
 
   /** The dumps are in the order of their time. */
-  private DumpVerdicts(List<DumpCensus> dumps) {
+  private DumpVerdicts(List<DumpCensus> dumps, DumpCode.@Nullable Source source) {
     latest = dumps.get(dumps.size() - 1);
+    code =
+        source == null
+            ? null
+            : source.of(
+                latest.dump().classes().stream()
+                    .filter(type -> !type.isArray())
+                    .map(HeapClass::name)
+                    .toList());
     for (DumpCensus one : dumps) {
       double seconds =
           Duration.between(dumps.get(0).dump().time(), one.dump().time()).toMillis() / 1000.0;
@@ -55,8 +74,8 @@ final class DumpVerdicts {
   }
 
   /** The findings and then the notes, all by size. */
-  static List<Finding> bySize(DumpCensus dump) {
-    DumpVerdicts verdicts = new DumpVerdicts(List.of(dump));
+  static List<Finding> bySize(DumpCensus dump, DumpCode.@Nullable Source code) {
+    DumpVerdicts verdicts = new DumpVerdicts(List.of(dump), code);
     List<Finding> all =
         new ArrayList<>(
             verdicts.judge(
@@ -71,8 +90,9 @@ final class DumpVerdicts {
   }
 
   /** The findings by growth, and then the notes. */
-  static List<Finding> byGrowth(DumpCensus earlier, DumpCensus later) {
-    DumpVerdicts verdicts = new DumpVerdicts(List.of(earlier, later));
+  static List<Finding> byGrowth(
+      DumpCensus earlier, DumpCensus later, DumpCode.@Nullable Source code) {
+    DumpVerdicts verdicts = new DumpVerdicts(List.of(earlier, later), code);
     Watches watches = verdicts.watches;
     List<Finding> all =
         new ArrayList<>(
@@ -124,6 +144,7 @@ final class DumpVerdicts {
         Piles.shareBounds(
                 Piles.of(latest.census(), wanted, new int[0]).stream()
                     .map(pile -> pile.with(credible(pile.bound())))
+                    .map(pile -> withItsCode(claim, pile))
                     .toList())
             .stream()
             .map(pile -> Verdict.of(evidence(claim, pile)))
@@ -133,8 +154,29 @@ final class DumpVerdicts {
             bug ->
                 new FindingWriter(bug, Sighting.of(claim, bug.head().pile()))
                     .write(UseWatch.Usage.UNKNOWN)
+                    .cause(causeOf(bug))
                     .build())
         .toList();
+  }
+
+  /** Reads the code of a holder that would be a finding. Nothing can be seen to run in a dump. */
+  private Pile withItsCode(Evidence.Claim claim, Pile pile) {
+    if (code == null
+        || !Route.leadsTo(latest.heap(), pile)
+        || !Verdict.of(evidence(claim, pile)).isFinding()) {
+      return pile;
+    }
+    Diagnosis diagnosis = code.read(new DumpRoute(latest, pile), PATIENCE);
+    diagnoses.put(pile.key(), diagnosis);
+    CodeBound bound = diagnosis.bound();
+    return pile.bound() != null || bound == null || bound.proof() == CodeBound.Proof.NONE
+        ? pile
+        : pile.with(bound.asBound());
+  }
+
+  private @Nullable Cause causeOf(Bug bug) {
+    Diagnosis diagnosis = diagnoses.get(bug.head().pile().key());
+    return diagnosis == null || !bug.isFinding() ? null : diagnosis.cause();
   }
 
   private Evidence evidence(Evidence.Claim claim, Pile pile) {

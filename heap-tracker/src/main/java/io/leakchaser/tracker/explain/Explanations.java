@@ -25,6 +25,8 @@ public final class Explanations {
       case PLAIN, JDK_CACHE -> null;
       case CLEARED ->
           "The objects that these weak entries referred to are gone, but the entries are never dropped.";
+      case FINALIZING ->
+          "They are dead, but wait for their finalize() method, and the one thread that runs it cannot keep up. Close them yourself, and remove that method.";
       case UNFREED ->
           sighting.claim() == Evidence.Claim.ESCAPE
               ? "This outlives its transaction, and the collector will not release it."
@@ -40,7 +42,9 @@ public final class Explanations {
           "A thread keeps a thread-local's value until remove() is called or the key dies, and a"
               + " value that refers to its own key keeps that alive.";
       case LOADERS ->
-          "Class loaders stay alive, each with its classes and their statics. One reference to"
+          "Class loaders ("
+              + sighting.pile().place().detail().loaderClass()
+              + ") stay alive, each with its classes and their statics. One reference to"
               + " an instance of one of its classes keeps a loader.";
       case CLASSES ->
           "Classes are generated into a loader that stays alive, and can only be unloaded with it."

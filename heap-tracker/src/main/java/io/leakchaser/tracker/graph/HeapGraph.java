@@ -82,6 +82,23 @@ public interface HeapGraph {
    */
   long usedBytes(int object, Layout layout);
 
+  /** A running thread's frames, the innermost first; empty where they are not known. */
+  default List<String> framesOf(int thread) {
+    return List.of();
+  }
+
+  /**
+   * The hash that a map's entry has of its key, which outlasts the key; zero if it is not known.
+   */
+  default long keyHashOf(int entry) {
+    return 0;
+  }
+
+  /** Of a direct buffer. */
+  default long capacityOf(int buffer) {
+    return 0;
+  }
+
   /** A zero for each object. */
   IntTable newTable();
 

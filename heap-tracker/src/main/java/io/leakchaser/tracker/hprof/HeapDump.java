@@ -124,6 +124,27 @@ public final class HeapDump implements HeapGraph, AutoCloseable {
     return roots.stackOf(thread);
   }
 
+  @Override
+  public List<String> framesOf(int thread) {
+    try {
+      return stackOf(thread);
+    } catch (IOException damaged) {
+      return List.of();
+    }
+  }
+
+  @Override
+  public long capacityOf(int buffer) {
+    return Math.max(0, DumpedFields.of(this, buffer).number("capacity"));
+  }
+
+  @Override
+  public long keyHashOf(int entry) {
+    Fields fields = DumpedFields.of(this, entry);
+    String name = fields.has("hash") ? "hash" : "hashCode";
+    return fields.has(name) ? fields.number(name) : 0;
+  }
+
   /** Where in its thread's stack the root at this index is; negative unless it is a local. */
   public int depthOf(int root) {
     return roots.depthOf(root);

@@ -47,6 +47,11 @@ public final class PathSearch implements ReferenceVisitor {
   /** The ranks of the objects that have such a reference. */
   private final BitSet postponed = new BitSet();
 
+  /**
+   * The ranks of the finalizers that wait in their queue. What they keep is dead, but is counted.
+   */
+  private final BitSet backlog = new BitSet();
+
   private @Nullable LastResort lastResort;
   private final Map<Integer, Integer> endsOfLists = new HashMap<>();
   private final Payload payload = new Payload();
@@ -98,6 +103,7 @@ public final class PathSearch implements ReferenceVisitor {
     references.clear();
     cleaners.clear();
     postponed.clear();
+    backlog.clear();
     endsOfLists.clear();
     expanded = 0;
     // A running thread is a root of its own, although its group refers to it too.
@@ -120,11 +126,26 @@ public final class PathSearch implements ReferenceVisitor {
     visitLate(postponed);
     // A cleaner's action shares an object's parts, and must not pass for their holder.
     visitLate(cleaners);
+    addBacklog();
+  }
+
+  private void addBacklog() {
+    for (int rank = backlog.nextSetBit(0); rank >= 0; rank = backlog.nextSetBit(rank + 1)) {
+      int finalizer = tree.at(rank - 1);
+      int waiting = referent(finalizer);
+      if (waiting != HeapGraph.NONE && !tree.isReached(waiting)) {
+        tree.add(
+            waiting,
+            rank,
+            Objects.requireNonNull(graph.classOf(finalizer).field("referent", false)).number());
+      }
+    }
+    expand();
   }
 
   private void visitLate(BitSet ranks) {
     for (int rank = ranks.nextSetBit(0); rank >= 0; rank = ranks.nextSetBit(rank + 1)) {
-      visitAll(rank, roles.isPhantom(tree.at(rank)));
+      visitAll(rank, roles.isPhantom(tree.at(rank - 1)));
       expand();
     }
   }
@@ -256,6 +277,12 @@ public final class PathSearch implements ReferenceVisitor {
           field);
     } else if (field != HeapGraph.CLASS) {
       tree.branchingOut.set(current);
+      if (kept != Kept.NONE
+          && roles.isWeak(field)
+          && roles.isFinalizer(current)
+          && isEnqueued(current)) {
+        backlog.set(currentRank);
+      }
     }
   }
 
@@ -265,10 +292,11 @@ public final class PathSearch implements ReferenceVisitor {
    */
   private int endOfList(int cleanable) {
     HeapClass type = graph.classOf(cleanable);
+    // A walk may not have copied the next one's fields.
     int head =
         type.name().equals("jdk.internal.ref.Cleaner") && type.object() != HeapGraph.NONE
             ? graph.reference(type.object(), "first")
-            : graph.reference(cleanable, "list");
+            : graph.reference(current, "list");
     if (head == HeapGraph.NONE || !tree.isReached(head)) {
       return currentRank;
     }

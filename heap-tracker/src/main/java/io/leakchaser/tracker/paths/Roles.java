@@ -24,12 +24,16 @@ public final class Roles {
   private static final int ATOMIC = 1 << 10;
   private static final int THREAD = 1 << 11;
 
+  private static final int FINALIZER = 1 << 12;
+
   // Of fields
   private static final int HOLDS = 1 << 1;
   private static final int WEAK = 1 << 2;
   private static final int KEY = 1 << 3;
   private static final int VALUE = 1 << 4;
   private static final int THREAD_LOCAL_VALUE = 1 << 5;
+
+  private static final String FINALIZER_CLASS = "java.lang.ref.Finalizer";
 
   private static final Set<String> AGENT_LOADERS = Set.of("io.leakchaser.agent.AgentLoader");
 
@@ -79,21 +83,25 @@ public final class Roles {
         name.endsWith("$Entry") || name.endsWith("$Node") || type.endingIn(".cache.Node") != null;
     boolean foreign = !jdk && !type.isArray() && isOfACollectionLibrary(name);
     boolean collection = collections.contains(name);
+    // In the queue, a finalizer is a node that keeps its object.
+    boolean finalizer = name.equals(FINALIZER_CLASS);
     boolean plumbing =
         type.isObjectArray()
+            || finalizer
             || (entry && (keyed || jdk))
             || ((nested || foreign)
                 && !name.contains("$$Lambda")
                 && !name.endsWith("Itr")
                 && !name.endsWith("terator")
                 && !collection);
-    boolean reference = type.isOrExtends("java.lang.ref.Reference");
+    boolean reference = !finalizer && type.isOrExtends("java.lang.ref.Reference");
     return KNOWN
         | (jdk ? JDK : 0)
         | (jdk || nested || foreign || type.isArray() || collection ? CONTAINER : 0)
         | (plumbing ? PLUMBING : 0)
         | (reference ? REFERENCE : 0)
         | (reference && type.isOrExtends("java.lang.ref.PhantomReference") ? PHANTOM : 0)
+        | (finalizer ? FINALIZER : 0)
         | (keyed ? KEYED : 0)
         | (collection ? COLLECTION : 0)
         | (type.isOrExtends("java.lang.ClassLoader") ? LOADER : 0)
@@ -118,9 +126,11 @@ public final class Roles {
         field.isStatic()
             || !has(field.declarer(), CONTAINER)
             || name.equals(HOLDERS_IN_THE_JDK.get(declarer));
+    // The list of all finalizers says nothing of which objects wait.
     boolean weak =
-        declarer.equals("java.lang.ref.Reference")
-            && (name.equals("referent") || name.equals("discovered"));
+        (declarer.equals("java.lang.ref.Reference")
+                && (name.equals("referent") || name.equals("discovered")))
+            || (declarer.equals(FINALIZER_CLASS) && !name.equals("queue"));
     return KNOWN
         | (holds ? HOLDS : 0)
         | (weak ? WEAK : 0)
@@ -214,6 +224,10 @@ public final class Roles {
 
   public boolean isPhantom(int object) {
     return has(graph.classOf(object), PHANTOM);
+  }
+
+  public boolean isFinalizer(int object) {
+    return has(graph.classOf(object), FINALIZER);
   }
 
   public boolean hasKeyAndValue(int object) {

@@ -32,6 +32,9 @@ public final class Frame {
   /** Of a share: how many transactions have begun right inside it. */
   int transactions;
 
+  /** An annotation opened it, so it is open only while its method runs. */
+  boolean spansItsMethod;
+
   // Not volatile, to keep regions cheap. Only misuse writes it from another thread.
   boolean closed;
 

@@ -74,9 +74,11 @@ public final class Regions {
       same = same.outer;
     }
     // An earlier call may have returned without closing its region.
-    if (same == null || (!wholeMethod && !Stacks.isCallerRecursive())) {
+    if (same == null || (!wholeMethod && !same.spansItsMethod && !Stacks.isCallerRecursive())) {
       warnIfNeverClosed(top, name);
-      return push(new Frame(thread, type, identifier, null, true, sampling));
+      Frame outermost = new Frame(thread, type, identifier, null, true, sampling);
+      outermost.spansItsMethod = wholeMethod;
+      return push(outermost);
     }
     Frame owning = wholeMethod || same.owning.identifier == identifier ? same.owning : null;
     return owning != null && same == top

@@ -37,6 +37,11 @@ public final class FindingIds {
     List<String> parts = new ArrayList<>(List.of(kind, String.valueOf(holder)));
     if (pile.nature() == Pile.Nature.UNFREED) {
       parts = new ArrayList<>(List.of(Finding.NATIVE_LEAK, Origins.of(stack)));
+      Sighting.Taken taken = sighting.taken();
+      // One method may lose both memory and descriptors.
+      if (taken != null && !taken.pool().equals(Finding.MALLOC)) {
+        parts.add(taken.pool());
+      }
     } else if (holder == null) {
       parts.add(pile.className());
       parts.add(

@@ -163,6 +163,7 @@ public final class FindingWriter {
       sentences.add(betweenTheDumps(rise));
     }
     Optional.ofNullable(Explanations.of(sighting)).ifPresent(sentences::add);
+    sentences.addAll(Keepers.sentences(pile.place().detail().keepers()));
     if (sighting.claim() == Evidence.Claim.GROWTH || sighting.claim() == Evidence.Claim.SIZE) {
       otherHolders()
           .forEach(

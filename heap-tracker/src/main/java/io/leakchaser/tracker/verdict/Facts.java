@@ -3,6 +3,7 @@ package io.leakchaser.tracker.verdict;
 import io.leakchaser.tracker.bounds.Bound;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Reading;
+import io.leakchaser.tracker.paths.TestRunners;
 import io.leakchaser.tracker.run.Moment;
 import io.leakchaser.tracker.verdict.Evidence.Anchorage;
 import io.leakchaser.tracker.verdict.Evidence.Claim;
@@ -196,6 +197,7 @@ final class Facts {
 
   private static boolean isKept(Reading earlier, Reading later) {
     return earlier.weak().cleared() > 0
+        && !later.weak().areAllNewSince(earlier.weak())
         && later.weak().cleared() >= (1 - 2 * TENTH) * earlier.weak().cleared()
         && later.entries() >= earlier.entries();
   }

@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.verdict;
 
 import io.leakchaser.tracker.census.Pile;
+import io.leakchaser.tracker.paths.TestRunners;
 import io.leakchaser.tracker.verdict.Evidence.Claim;
 import io.leakchaser.tracker.verdict.Evidence.Makers;
 import org.jspecify.annotations.Nullable;

@@ -36,7 +36,7 @@ public final class Answers {
             .limit(asked.has(Topic.LARGEST_CLASSES) ? LARGEST_CLASSES : 0)
             .map(ClassSizes::className)
             .toList();
-    LoadedClasses loaded = new LoadedClasses(retention.heap, histogram);
+    LoaderGroups loaded = new LoaderGroups(retention.heap, histogram);
 
     List<String> held = new ArrayList<>(largest);
     matches.forEach(match -> held.add(match.className()));

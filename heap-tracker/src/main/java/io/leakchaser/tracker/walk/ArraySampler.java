@@ -23,6 +23,8 @@ final class ArraySampler {
   /** For all arrays together. Past it, how many slots are filled is estimated. */
   private static final long MOST_SLOTS_COUNTED = 1 << 24;
 
+  private static final int SHORTEST_WITNESSED = 20;
+
   private final Walk walk;
 
   private long slotsCounted;
@@ -68,6 +70,9 @@ final class ArraySampler {
   private boolean takeOne(Pending array, long end) {
     Object element = next(array, end);
     if (element != null) {
+      if (array.taken == 0 && length >= SHORTEST_WITNESSED) {
+        walk.graph.noteFirstMember(array.number, element);
+      }
       int wider =
           Integer.SIZE
               - Integer.numberOfLeadingZeros(array.taken)

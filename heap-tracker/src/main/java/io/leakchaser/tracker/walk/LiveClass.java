@@ -59,6 +59,9 @@ final class LiveClass extends HeapClass {
   /** Whether an instance is an entry of a map. */
   boolean hasValue;
 
+  /** The field of that value, if it is a reference. */
+  @Nullable HeapField value;
+
   /** How many of its instances the present walk has copied. */
   int copied;
 
@@ -96,6 +99,8 @@ final class LiveClass extends HeapClass {
         name != null
             ? field(name, false)
             : superclass() instanceof LiveClass parent ? parent.size : null;
-    hasValue = field("value", false) != null || field("val", false) != null;
+    HeapField named = field("val", false) != null ? field("val", false) : field("value", false);
+    hasValue = named != null;
+    value = named != null && named.isReference() && loaded != String.class ? named : null;
   }
 }

@@ -154,6 +154,7 @@ final class LiveClasses {
       // Of a class object's own fields, only two can keep the application's objects.
       case "java.lang.Class" -> field.equals("classValueMap") || field.equals("classData");
       case "java.lang.ref.Reference" -> field.equals("queue") || field.equals("next");
+      case "java.lang.ref.Finalizer" -> false;
       // Without its short cuts, a skip list is a chain.
       case "java.util.concurrent.ConcurrentSkipListMap$Index" -> !field.equals("right");
       default -> true;

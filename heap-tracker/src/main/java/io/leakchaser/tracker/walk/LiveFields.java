@@ -7,14 +7,19 @@ import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
-/** An object of the application, for the moment in which its settings are read. */
+/**
+ * An object of the application whose settings are read. It is kept weakly, as the reader may take
+ * long, and once it has died it has no settings.
+ */
 public final class LiveFields implements Fields {
   private final LiveClasses classes;
-  private final Object object;
+  private final LiveClass type;
+  private final WeakReference<@Nullable Object> found;
 
   private LiveFields(LiveClasses classes, Object object) {
     this.classes = classes;
-    this.object = object;
+    type = classes.ofInstance(object);
+    found = new WeakReference<>(object);
   }
 
   static Fields of(LiveClasses classes, @Nullable Object object) {
@@ -22,19 +27,20 @@ public final class LiveFields implements Fields {
   }
 
   /** Refers to the object that was found, or to nothing. */
-  public static WeakReference<@Nullable Object> weakly(Fields found) {
-    return new WeakReference<>(found instanceof LiveFields live ? live.object : null);
+  public static WeakReference<@Nullable Object> weakly(Fields fields) {
+    return fields instanceof LiveFields live ? live.found : new WeakReference<>(null);
   }
 
   @Override
   public HeapClass type() {
-    return classes.ofInstance(object);
+    return type;
   }
 
   @Override
   public Fields at(HeapField field) {
-    for (int followed : classes.ofInstance(object).references) {
-      if (followed == field.number()) {
+    Object object = found.get();
+    for (int followed : type.references) {
+      if (followed == field.number() && object != null) {
         return of(classes, RawAccess.reference(object, classes.place(followed)));
       }
     }
@@ -43,24 +49,26 @@ public final class LiveFields implements Fields {
 
   @Override
   public long number(HeapField field) {
+    Object object = found.get();
     int number = field.number();
-    return field.isStatic() || !type().isOrExtends(field.declarer())
+    return object == null || field.isStatic() || !type.isOrExtends(field.declarer())
         ? ABSENT
         : RawAccess.integral(object, classes.place(number), classes.sort(number));
   }
 
   @Override
   public @Nullable String text() {
-    return object instanceof String text ? text : null;
+    return found.get() instanceof String text ? text : null;
   }
 
   @Override
   public long length() {
-    return object.getClass().isArray() ? Array.getLength(object) : ABSENT;
+    Object object = found.get();
+    return object != null && type.isArray() ? Array.getLength(object) : ABSENT;
   }
 
   @Override
   public long identity() {
-    return System.identityHashCode(object);
+    return System.identityHashCode(found.get());
   }
 }

@@ -12,6 +12,7 @@ import io.leakchaser.tracker.run.Timeline;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +40,7 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   private static final int SPARE = 1 << 16;
 
   private static final int WORD = 8;
+  private static final int MOST_MEMBERS = 1 << 13;
   private static final int OBJECTS_BETWEEN_MOMENTS = 64;
 
   // An object's kind is the index of its class above these flags.
@@ -50,6 +52,17 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   /** In place of a field: the edges go on at the position that follows. */
   private static final int CONTINUED = -8;
 
+  /** The first element that was taken of an array or, if that is a map's entry, its value. */
+  public static final class Member extends WeakReference<Object> {
+    public final int array;
+
+    Member(Object member, int array) {
+      super(member);
+      this.array = array;
+    }
+  }
+
+  private final List<Member> firstMembers = new ArrayList<>();
   final LiveClasses classes;
   final List<Root> roots = new ArrayList<>();
   final Map<Integer, WeakReference<Object>> handles = new HashMap<>();
@@ -64,7 +77,10 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   private final NativeInts hashes;
   private final NativeInts words;
 
-  /** A stated size, the words of an array that are in use, a class's index, or a scale. */
+  /**
+   * A stated size, the words of an array that are in use, a class's index, a buffer's capacity, or
+   * a scale.
+   */
   private final NativeInts details;
 
   private final NativeInts firstEdges;
@@ -172,6 +188,8 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
     }
     if (type.size != null) {
       details.set(number, StatedSizes.of(object, type.size, classes));
+    } else if (object instanceof ByteBuffer buffer && buffer.isDirect()) {
+      details.set(number, buffer.capacity());
     } else if (object instanceof String
         && RawAccess.reference(object, stringValue) instanceof byte[] text
         && isFolded(text)) {
@@ -224,6 +242,19 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
       kinds.set(object, kinds.get(object) | SCALED);
       sampled |= scale != 1;
     }
+  }
+
+  void noteFirstMember(int array, Object element) {
+    HeapField value = classes.ofInstance(element).value;
+    Object member =
+        value == null ? element : RawAccess.reference(element, classes.place(value.number()));
+    if (member != null && firstMembers.size() < MOST_MEMBERS) {
+      firstMembers.add(new Member(member, array));
+    }
+  }
+
+  public List<Member> firstMembers() {
+    return firstMembers;
   }
 
   void setCut(int object) {
@@ -343,6 +374,11 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   public long usedBytes(int object, Layout ignored) {
     HeapClass type = classOf(object);
     return type.isArray() && !type.isObjectArray() ? (long) details.get(object) * WORD : 0;
+  }
+
+  @Override
+  public long capacityOf(int buffer) {
+    return (kinds.get(buffer) & SCALED) == 0 ? details.get(buffer) : 0;
   }
 
   @Override

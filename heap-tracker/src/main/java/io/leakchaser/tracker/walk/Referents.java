@@ -4,6 +4,7 @@ import io.leakchaser.tracker.graph.HeapGraph;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -24,11 +25,15 @@ final class Referents {
   /** Of the references in a list, which has no first entries, one in so many is looked at. */
   private static final int ONE_IN = 16;
 
+  private static final long NEXT_IN_QUEUE =
+      RawAccess.UNSAFE.objectFieldOffset(Reference.class, "next");
+
   private final Walk walk;
   private final int field;
   private final List<Pending> references = new ArrayList<>();
   private final List<WeakReference<Object>> found = new ArrayList<>();
   private int searched;
+  private @Nullable Method readsFinalizer;
 
   Referents(Walk walk) {
     this.walk = walk;
@@ -42,6 +47,10 @@ final class Referents {
       return;
     }
     LiveClass type = walk.graph.liveClassOf(pending.number);
+    if (type.name().equals("java.lang.ref.Finalizer")
+        && walk.link(pending, field, waitingIn(reference), 0, 0) != HeapGraph.NONE) {
+      return;
+    }
     boolean probed = (pending.flags & Pending.PROBED) != 0;
     // No other class's get() is sure to be the JDK's own.
     boolean readable =
@@ -56,6 +65,23 @@ final class Referents {
       remember(reference, pending.number, reference);
     }
     walk.graph.addEdge(field, LiveGraph.UNREACHED);
+  }
+
+  /** Null unless the finalizer is in its queue, which makes its referent a strong one. */
+  private @Nullable Object waitingIn(Reference<?> finalizer) {
+    if (RawAccess.reference(finalizer, NEXT_IN_QUEUE) == null) {
+      return null;
+    }
+    try {
+      if (readsFinalizer == null) {
+        readsFinalizer = Reference.class.getDeclaredMethod("getFromInactiveFinalReference");
+        readsFinalizer.setAccessible(true);
+      }
+      return readsFinalizer.invoke(finalizer);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(
+          "This JDK keeps what waits for a finalizer in an unknown way", e);
+    }
   }
 
   /** Looks for a weak key's referent in the rest of its entry. */

@@ -10,12 +10,14 @@ public final class HeapLevel {
   public static final double FIRST_MINUTE = 60;
 
   private static final long LEAST_FREE_BYTES = 3 << 20;
+  private static final long NANOS_OF_CALM = 5_000_000_000L;
   private static final int MOST_KEPT = 64;
 
   private final long max = Runtime.getRuntime().maxMemory();
   private final History history = new History();
   private volatile LongSupplier afterOldCollection = new Unknown();
   private volatile long afterCollection;
+  private volatile long ranOutAt = System.nanoTime() - NANOS_OF_CALM;
   private long live;
   private double countedAt;
   private double bytesPerSecond;
@@ -52,6 +54,17 @@ public final class HeapLevel {
   /** A collection of any kind has just ended. */
   public void collected() {
     afterCollection = used();
+    if (!hasRoom()) {
+      ranOutAt = System.nanoTime();
+    }
+  }
+
+  /**
+   * Whether code may run for the first time. A class that finds no memory as it is initialised
+   * stays broken for good, and a heap that has just run out is likely to again.
+   */
+  public boolean isSafeForNewCode(double seconds) {
+    return System.nanoTime() - ranOutAt > NANOS_OF_CALM && live + bytesPerSecond * seconds < max;
   }
 
   public void counted(Moment at, long liveBytes) {
@@ -80,11 +93,6 @@ public final class HeapLevel {
   /** What the heap has gained since the last census, if it has kept its pace. */
   long expectedGain(double now) {
     return (long) Math.min((double) (used() - live), bytesPerSecond * (now - countedAt));
-  }
-
-  /** Whether the heap would not be full by then, at the pace between the last two censuses. */
-  public boolean lastsFor(double seconds) {
-    return live + bytesPerSecond * seconds < max;
   }
 
   /** What collections have left since the last census, which may be old garbage. */

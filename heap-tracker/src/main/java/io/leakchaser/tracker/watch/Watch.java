@@ -1,17 +1,27 @@
 package io.leakchaser.tracker.watch;
 
 import io.leakchaser.tracker.census.Reading;
+import java.lang.ref.Reference;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One row over time. */
 public final class Watch {
+  /** Counts at random moments of a table that is filled again and again often rise a few times. */
+  private static final int FEWEST_WITH_TURNOVER = 7;
+
   private final String key;
   private final History history = new History();
   private @Nullable Rise rise;
   private @Nullable Rise reported;
   private boolean isRiseKnown = true;
+
+  /** A member from an earlier count. */
+  private @Nullable Reference<?> witness;
+
+  /** How many more times a witness was found dead than alive. */
+  private int losses;
 
   /** How many censuses in a row have not met it. */
   int missed;
@@ -59,7 +69,18 @@ public final class Watch {
       rise = Trend.rise(history.points());
       isRiseKnown = true;
     }
-    return rise;
+    return rise != null && turnsOver() && rise.measurements() < FEWEST_WITH_TURNOVER ? null : rise;
+  }
+
+  boolean turnsOver() {
+    return losses > 0;
+  }
+
+  /** Looks whether its witness has died. The present member, which is kept weakly, is the next. */
+  public void witness(Reference<?> member) {
+    boolean isDead = witness != null && witness.refersTo(null);
+    losses = witness == null ? 0 : Math.max(-1, Math.min(2, losses + (isDead ? 1 : -1)));
+    witness = witness == null || isDead ? member : witness;
   }
 
   /** If it is a finding, the rise that made it one. */

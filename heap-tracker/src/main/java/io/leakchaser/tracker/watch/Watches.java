@@ -1,8 +1,10 @@
 package io.leakchaser.tracker.watch;
 
+import io.leakchaser.tracker.census.Piles;
 import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.run.Moment;
 import io.leakchaser.tracker.run.Timeline;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -32,9 +34,15 @@ public final class Watches {
 
   private final Map<String, Watch> byKey = new HashMap<>();
   private final long mostBytes;
-  private @Nullable Moment last;
-  private boolean lastSawAll;
+
+  /** When a census last saw all; null if none has. */
+  private @Nullable Moment lastSawAll;
+
   private int censuses;
+
+  /** Those that came before the first transaction. */
+  private int censusesOfStartUp;
+
   private int kept = MOST_KEPT;
 
   /** The histories take about so much of the heap at most. */
@@ -49,10 +57,14 @@ public final class Watches {
    */
   public void record(Timeline times, Map<String, Reading> readings, boolean sawAll) {
     int changing = 0;
+    List<Measurement> vanished = new ArrayList<>();
     for (Iterator<Watch> watches = byKey.values().iterator(); watches.hasNext(); ) {
       Watch watch = watches.next();
       Reading reading = readings.get(watch.key());
       watch.missed = reading == null ? watch.missed + 1 : 0;
+      if (watch.missed == 1 && watch.latest().entries() >= NOTABLE_ENTRIES) {
+        vanished.add(watch.history().get(watch.history().size() - 1));
+      }
       if (watch.missed >= MISSES_OF_A_ROW_THAT_IS_GONE && watch.reported() == null) {
         watches.remove();
       } else if (reading != null
@@ -75,8 +87,11 @@ public final class Watches {
           && row.getValue().bytes() >= least
           && byKey.size() < 2 * mostRows) {
         Watch watch = new Watch(row.getKey());
-        if (last != null && lastSawAll) {
-          watch.add(new Measurement(last, Reading.NOTHING), kept);
+        Measurement moved = takeSame(vanished, row.getValue());
+        if (moved != null) {
+          watch.add(moved, kept);
+        } else if (lastSawAll != null) {
+          watch.add(new Measurement(lastSawAll, Reading.NOTHING), kept);
         }
         watch.add(Measurement.of(row.getValue(), times), kept);
         byKey.put(row.getKey(), watch);
@@ -84,9 +99,23 @@ public final class Watches {
     }
     long affordable = mostBytes / 2 / BYTES_FOR_EACH_MEASUREMENT / Math.max(1, changing);
     kept = (int) Math.max(FEWEST_KEPT, Math.min(MOST_KEPT, affordable));
-    last = times.at(0);
-    lastSawAll = sawAll;
+    lastSawAll = sawAll ? times.at(0) : lastSawAll;
     censuses++;
+    censusesOfStartUp += times.at(0).transactions() == 0 ? 1 : 0;
+  }
+
+  /** A container whose shortest path has changed leaves one row, and makes another. */
+  private static @Nullable Measurement takeSame(List<Measurement> vanished, Reading now) {
+    for (int i = 0; i < vanished.size(); i++) {
+      Reading before = vanished.get(i).reading();
+      if (before.entries() <= (1 + Piles.EQUAL_COUNTS) * now.entries()
+          && 2 * before.entries() > now.entries()
+          && !now.classes().isEmpty()
+          && before.countOf(now.classes().get(0).className(), now.classes().get(0).areKeys()) > 0) {
+        return vanished.remove(i);
+      }
+    }
+    return null;
   }
 
   public int censuses() {
@@ -100,7 +129,13 @@ public final class Watches {
   /** A history of two counts can show no trend, only that there is more. */
   public @Nullable Rise riseOf(Watch watch) {
     List<Measurement> history = watch.history();
-    return watch.rise() == null && censuses <= FEW_CENSUSES ? Trend.ofTwo(history) : watch.rise();
+    int ofTheWork =
+        history.get(history.size() - 1).at().transactions() > 0
+            ? censuses - censusesOfStartUp
+            : censuses;
+    return watch.rise() == null && ofTheWork <= FEW_CENSUSES && !watch.turnsOver()
+        ? Trend.ofTwo(history)
+        : watch.rise();
   }
 
   /** Whether any row rises by enough to be worth a description. */

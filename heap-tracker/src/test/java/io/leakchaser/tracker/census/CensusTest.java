@@ -221,6 +221,22 @@ class CensusTest {
     assertThat(pile.place().holder()).isEqualTo("app.Client.selectors");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "scala.collection.immutable.HashMap, scala.collection.immutable.BitmapIndexedMapNode",
+    "clojure.lang.PersistentHashMap, clojure.lang.PersistentHashMap$BitmapIndexedNode"
+  })
+  void aPersistentMapIsHeldByTheFieldThatHasIt(String map, String node) {
+    int nodes = heap.list(each(i -> heap.set(heap.object(node), "content", heap.object(SESSION))));
+    heap.setStatic(
+        "app.Registry",
+        "byId",
+        heap.set(heap.object(map), "root", heap.set(heap.object(node), "content", nodes)));
+
+    assertThat(onlyPile().place().holder()).isEqualTo("app.Registry.byId");
+    assertThat(onlyPile().className()).isEqualTo(SESSION);
+  }
+
   @Test
   void aCleanersListIsHeldByTheCleanerAndNotByAnObjectThatIsOnIt() {
     HeapClass phantom =

@@ -135,7 +135,7 @@ class AnalysisFuzzTest {
     Questions all =
         new Questions(
             EnumSet.allOf(Questions.Topic.class), List.of("node"), (name, known) -> known.get(0));
-    return new DumpAnalysis(folder, all, step -> {});
+    return new DumpAnalysis(folder, all, null, step -> {});
   }
 
   private Path write(byte[] bytes) throws IOException {

@@ -18,14 +18,14 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Sorts the classes that are still loaded by their loaders. */
-final class LoadedClasses {
+final class LoaderGroups {
   private static final String BOOT = "the boot loader";
 
   private final SearchedHeap heap;
   private final Histogram histogram;
   private final List<HeapClass> loaded;
 
-  LoadedClasses(SearchedHeap heap, Histogram histogram) {
+  LoaderGroups(SearchedHeap heap, Histogram histogram) {
     this.heap = heap;
     this.histogram = histogram;
     loaded =

@@ -1,4 +1,4 @@
-package io.leakchaser.tracker.verdict;
+package io.leakchaser.tracker.paths;
 
 import java.util.List;
 
