@@ -45,7 +45,7 @@ class ProcessIT {
           .allMatch(finding -> finding.wasMadeIn(BesideTheHeap.class))
           .allMatch(finding -> finding.secondsUntilFull() > 0);
       assertThat(Files.readString(run.folder().resolve("report/report.json")))
-          .contains("\"resident\"", "\"unexplained\"");
+          .contains("\"resident\"", "\"name\": \"malloc\"");
     }
   }
 

@@ -12,7 +12,7 @@ import java.nio.file.StandardOpenOption;
 final class CompilerDirective {
   private static final String MARK = "io/leakchaser/tracker/walk/*";
 
-  /** Not the code that hooks call, which runs as part of the application's. */
+  /** Not the code that hooks call, which runs as part of the application's. The JDK's writers of classes are there because linking our lambdas makes them hot. */
   private static final String DIRECTIVE =
       """
       [{c2: {Exclude: true}, match: [
@@ -21,7 +21,8 @@ final class CompilerDirective {
         "io/leakchaser/tracker/graph/*.*", "io/leakchaser/tracker/check/*.*",
         "io/leakchaser/tracker/pools/*.*", "io/leakchaser/instrumentation/causes/*.*",
         "io/leakchaser/tracker/bounds/*.*", "io/leakchaser/tracker/verdict/*.*",
-        "io/leakchaser/agent/report/*.*", "io/leakchaser/shaded/*.*"]}]
+        "io/leakchaser/agent/report/*.*", "jdk/internal/org/objectweb/asm/*.*", "jdk/internal/classfile/*.*",
+        "io/leakchaser/shaded/*.*"]}]
       """;
 
   private CompilerDirective() {}

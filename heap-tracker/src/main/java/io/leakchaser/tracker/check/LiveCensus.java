@@ -42,8 +42,8 @@ final class LiveCensus {
   private static final int SAMPLED_WHEN_ASKED = 250_000;
 
   // What a walk's tables may take: of the agent's 48 MB, and of its 2% of the heap's maximum.
-  private static final long TABLE_BYTES = 16 << 20;
-  private static final double TABLE_SHARE = 0.013;
+  private static final long TABLE_BYTES = 12 << 20;
+  private static final double TABLE_SHARE = 0.015;
   private static final int MOST_OBJECTS = 2_000_000;
 
   /** A compacting collection takes this much native memory for each object that has a hash. */
