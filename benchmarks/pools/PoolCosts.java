@@ -4,6 +4,7 @@ import io.leakchaser.agent.jvmti.LibraryLoader;
 import io.leakchaser.agent.pools.ProcessPools;
 import io.leakchaser.tracker.pools.TakerWatch;
 import java.lang.instrument.Instrumentation;
+import java.util.List;
 import java.lang.management.ManagementFactory;
 import java.nio.channels.SocketChannel;
 import java.util.Arrays;
@@ -28,7 +29,7 @@ public final class PoolCosts {
     JdkAccess jdk = new JdkAccess(instrumentation);
     jdk.defineHook();
     LibraryLoader.class.getMethod("load").invoke(null);
-    ProcessPools pools = new ProcessPools(instrumentation, jdk, null);
+    ProcessPools pools = new ProcessPools(instrumentation, () -> List.<Class<?>>of(instrumentation.getAllLoadedClasses()), jdk, null);
     printCpu("levels", pools::levels);
     printCpu("memory", pools::memory);
 

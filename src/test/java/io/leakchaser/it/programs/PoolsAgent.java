@@ -24,7 +24,11 @@ public final class PoolsAgent {
       // By reflection, as what it returns is in another package once it is shaded.
       LibraryLoader.class.getMethod("load").invoke(null);
     }
-    return new ProcessPools(instrumentation, jdk, Long.getLong("processLimit"));
+    return new ProcessPools(
+        instrumentation,
+        () -> List.<Class<?>>of(instrumentation.getAllLoadedClasses()),
+        jdk,
+        Long.getLong("processLimit"));
   }
 
   static Instrumentation instrumentation() {

@@ -41,9 +41,7 @@ public final class Sampled {
     for (int i = 0; i < 200_000; i++) {
       request(i);
       kept.add(new Unowned(i, i));
-      if (i % 20 == 0) {
-        kept.add(capture(i));
-      }
+      kept.add(capture(i));
     }
     for (int i = 0; i < 30; i++) {
       kept.add(new Worker());

@@ -27,7 +27,7 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The wiring of all that counts the heap, judges it and reports. */
@@ -113,7 +113,7 @@ public final class Checking implements CheckRunner.Parts {
     @Override
     public @Nullable Pools get() {
       try {
-        return new ProcessPools(instrumentation, jdk, options.processLimit());
+        return new ProcessPools(instrumentation, heap, jdk, options.processLimit());
       } catch (IOException | ReflectiveOperationException e) {
         tracker
             .warnings()
@@ -136,9 +136,8 @@ public final class Checking implements CheckRunner.Parts {
       return new CodeCauseFinder(
           instrumentation,
           () ->
-              Stream.of(heap.loadedClasses())
-                  .filter(type -> type.getClassLoader() != Checking.class.getClassLoader())
-                  .toArray(Class<?>[]::new),
+              StreamSupport.stream(heap.loadedClasses().spliterator(), false)
+                  .filter(type -> type.getClassLoader() != Checking.class.getClassLoader()),
           System::nanoTime);
     }
   }

@@ -12,7 +12,10 @@ import java.nio.file.StandardOpenOption;
 final class CompilerDirective {
   private static final String MARK = "io/leakchaser/tracker/walk/*";
 
-  /** Not the code that hooks call, which runs as part of the application's. The JDK's writers of classes are there because linking our lambdas makes them hot. */
+  /**
+   * Not the code that hooks call, which runs as part of the application's. The JDK's writers of
+   * classes are there because linking our lambdas makes them hot.
+   */
   private static final String DIRECTIVE =
       """
       [{c2: {Exclude: true}, match: [

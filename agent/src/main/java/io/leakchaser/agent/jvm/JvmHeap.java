@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class JvmHeap implements Heap {
   private final Options options;
   private final Instrumentation instrumentation;
+  private final ClassList classes;
   private final JdkAccess jdk;
   private final Log log;
   private final @Nullable LeakChaserLibrary library;
@@ -38,6 +39,7 @@ public final class JvmHeap implements Heap {
       Log log) {
     this.options = options;
     this.instrumentation = instrumentation;
+    classes = new ClassList(instrumentation);
     this.jdk = jdk;
     this.library = library;
     this.log = log;
@@ -62,7 +64,7 @@ public final class JvmHeap implements Heap {
 
   private Set<String> collectionClasses() {
     Set<String> names = new HashSet<>();
-    for (Class<?> type : loadedClasses()) {
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
       if (Map.class.isAssignableFrom(type) || Collection.class.isAssignableFrom(type)) {
         names.add(type.getName());
       }
@@ -88,8 +90,8 @@ public final class JvmHeap implements Heap {
   }
 
   @Override
-  public Class<?>[] loadedClasses() {
-    return instrumentation.getAllLoadedClasses();
+  public Iterable<Class<?>> loadedClasses() {
+    return classes.get();
   }
 
   @Override

@@ -35,7 +35,7 @@ final class DirectGauge {
     counters.put(bits, new Counter(new WeakReference<>(bytes), (long) limit, false));
   }
 
-  void findCounters(Class<?>[] loaded) {
+  void findCounters(Iterable<Class<?>> loaded) {
     for (Class<?> type : loaded) {
       if (!type.isArray()
           && type.getClassLoader() != null
@@ -53,7 +53,7 @@ final class DirectGauge {
     }
   }
 
-  private boolean usesJdk(Class<?> counting, Class<?>[] loaded) {
+  private boolean usesJdk(Class<?> counting, Iterable<Class<?>> loaded) {
     if (fields.read(counting, "USE_DIRECT_BUFFER_NO_CLEANER", boolean.class) instanceof Boolean own
         && own) {
       return false;

@@ -16,6 +16,7 @@ import io.leakchaser.tracker.pools.ProcessMemory.Part;
 import io.leakchaser.tracker.pools.ProcessStatus;
 import io.leakchaser.tracker.pools.SystemLimits;
 import io.leakchaser.tracker.pools.TakerWatch;
+import io.leakchaser.tracker.walk.LiveHeap;
 import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
@@ -35,6 +36,7 @@ public final class ProcessPools implements Pools {
   private static final long REFRESH_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   private final Instrumentation instrumentation;
+  private final LiveHeap.LoadedClasses classes;
   private final @Nullable Long processLimit;
   private final @Nullable LeakChaserPools library;
   private final KernelFiles files = new KernelFiles(new File("/"));
@@ -53,9 +55,14 @@ public final class ProcessPools implements Pools {
    * @param processLimit in bytes; it replaces the container's
    * @throws ReflectiveOperationException on a JDK whose internals have changed
    */
-  public ProcessPools(Instrumentation instrumentation, JdkAccess jdk, @Nullable Long processLimit)
+  public ProcessPools(
+      Instrumentation instrumentation,
+      LiveHeap.LoadedClasses classes,
+      JdkAccess jdk,
+      @Nullable Long processLimit)
       throws IOException, ReflectiveOperationException {
     this.instrumentation = instrumentation;
+    this.classes = classes;
     this.processLimit = processLimit;
     jdk.defineInJavaBase("java.lang.LeakChaserPools");
     library = libraryIfLoaded();
@@ -80,7 +87,7 @@ public final class ProcessPools implements Pools {
 
   private SystemLimits refresh() {
     refreshed = System.nanoTime();
-    direct.findCounters(instrumentation.getAllLoadedClasses());
+    direct.findCounters(classes.loadedClasses());
     return SystemLimits.read(files, processLimit);
   }
 

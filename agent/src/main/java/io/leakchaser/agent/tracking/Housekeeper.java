@@ -59,7 +59,8 @@ public final class Housekeeper implements Runnable {
       } catch (OutOfMemoryError e) {
         // The application is short of memory too, and even a warning would need some.
         // Each further attempt would cost it a whole-heap collection.
-        heap.ranOut(); LockSupport.parkNanos(NANOS_AFTER_NO_MEMORY);
+        heap.ranOut();
+        LockSupport.parkNanos(NANOS_AFTER_NO_MEMORY);
       } catch (RuntimeException | Error e) {
         log.debug("Housekeeping failed", e);
         tracker.warnings().add("internal-error", "Housekeeping failed: " + e);

@@ -36,7 +36,11 @@ import org.jspecify.annotations.Nullable;
 /** Has all that a survey knows judged, and puts the report together. */
 final class Reporter {
   private static final int MOST_NOTES = 40;
-  private static final int MOST_READ = 6;
+
+  /** So many holders' code is read for one report, and more for as long as that is quick. */
+  private static final int FEWEST_READ = 6;
+
+  private static final long NANOS_FOR_MORE = 3_000_000_000L;
   private static final long ROOM_TO_READ = 24 << 20;
   private static final double SECONDS_TO_READ = 5;
 
@@ -83,8 +87,9 @@ final class Reporter {
   private List<Judge.Judged> judgeByTheCode(
       Survey survey, Evidence.Occasion occasion, boolean snapshotIsFresh) {
     List<Judge.Judged> bugs = judge(survey, occasion, snapshotIsFresh);
+    long began = System.nanoTime();
     for (int read = 0;
-        read < MOST_READ
+        (read < FEWEST_READ || System.nanoTime() - began < NANOS_FOR_MORE)
             && hasRoomToRead()
             && bugs.stream()
                 .map(Judge.Judged::bug)

@@ -19,7 +19,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,7 +75,7 @@ final class LiveRoute extends Route implements LivePath {
   protected Fields staticsOf(String className) {
     Class<?> holder = declarer();
     return live.staticsOf(
-        Stream.of(live.loadedClasses())
+        StreamSupport.stream(live.loadedClasses().spliterator(), false)
             .filter(type -> type.getName().equals(className))
             .max(
                 Comparator.comparing(

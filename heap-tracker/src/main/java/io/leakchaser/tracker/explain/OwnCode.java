@@ -3,7 +3,6 @@ package io.leakchaser.tracker.explain;
 import io.leakchaser.tracker.paths.FrameStrings;
 import java.io.IOException;
 import java.security.CodeSource;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,10 +20,10 @@ public final class OwnCode {
   /** Build tools, Spring Boot and web archives keep the application's classes in a folder. */
   private static final Pattern FOLDER = Pattern.compile("(?!.*\\.jar!?/$).*/");
 
-  private final List<Class<?>> loaded;
+  private final Iterable<Class<?>> loaded;
 
-  public OwnCode(Class<?>[] loaded) {
-    this.loaded = Arrays.asList(loaded);
+  public OwnCode(Iterable<Class<?>> loaded) {
+    this.loaded = loaded;
   }
 
   /** The vendors of those names that are the application's; null if none can be told to be. */

@@ -26,7 +26,8 @@ public final class LiveHeap {
 
   /** Tells a walk which classes are loaded. */
   public interface LoadedClasses {
-    Class<?>[] loadedClasses();
+    /** It keeps none of them alive. */
+    Iterable<Class<?>> loadedClasses();
   }
 
   /**
@@ -110,7 +111,7 @@ public final class LiveHeap {
     return type == null ? Fields.NOTHING : new LiveStatics(classes(), type);
   }
 
-  public Class<?>[] loadedClasses() {
+  public Iterable<Class<?>> loadedClasses() {
     return loaded.loadedClasses();
   }
 

@@ -20,17 +20,17 @@ final class Roots {
   }
 
   /** The last are copied first, so the application's statics are read before it has gone far. */
-  void addClassesAndThreads(Class<?>[] loaded) {
+  void addClassesAndThreads(Iterable<Class<?>> loaded) {
     addClasses(loaded, true);
     addThreads();
     addClasses(loaded, false);
   }
 
   /** All of them, since a loader refers to no hidden class. A search tells which are alive. */
-  private void addClasses(Class<?>[] loaded, boolean ofJdk) {
-    for (int i = 0; i < loaded.length; i++) {
-      if (!loaded[i].isArray() && ofJdk == (loaded[i].getClassLoader() == null)) {
-        walk.addRoot(loaded[i]);
+  private void addClasses(Iterable<Class<?>> loaded, boolean ofJdk) {
+    for (Class<?> type : loaded) {
+      if (!type.isArray() && ofJdk == (type.getClassLoader() == null)) {
+        walk.addRoot(type);
       }
     }
   }

@@ -54,9 +54,14 @@ public final class HeapLevel {
   /** A collection of any kind has just ended. */
   public void collected() {
     afterCollection = used();
-    if (!hasRoom()) { ranOut(); } }
+    if (!hasRoom()) {
+      ranOut();
+    }
+  }
 
- public void ranOut() { ranOutAt = System.nanoTime(); }
+  public void ranOut() {
+    ranOutAt = System.nanoTime();
+  }
 
   /**
    * Whether code may run for the first time. A class that finds no memory as it is initialised

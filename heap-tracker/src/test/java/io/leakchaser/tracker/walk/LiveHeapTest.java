@@ -99,7 +99,7 @@ class LiveHeapTest {
     }
   }
 
-  private final LiveHeap heap = new LiveHeap(() -> new Class<?>[] {Store.class}, null, null);
+  private final LiveHeap heap = new LiveHeap(() -> List.of(Store.class), null, null);
 
   @AfterEach
   void dropWhatWasKept() {
@@ -211,7 +211,7 @@ class LiveHeapTest {
           }
         };
 
-    assertThatThrownBy(() -> WalkSelfTest.run(new LiveHeap(() -> new Class<?>[0], blind, null)))
+    assertThatThrownBy(() -> WalkSelfTest.run(new LiveHeap(List::of, blind, null)))
         .hasMessageContaining("a static field");
   }
 

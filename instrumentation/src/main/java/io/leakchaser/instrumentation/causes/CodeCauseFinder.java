@@ -7,15 +7,18 @@ import java.lang.instrument.Instrumentation;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Opens inquiries in this JVM. The class LeakChaserCounters must be defined before the first. */
 public final class CodeCauseFinder implements CauseFinder {
   private final Instrumentation instrumentation;
-  private final Supplier<Class<?>[]> loadedClasses;
+  private final Supplier<Stream<Class<?>>> loadedClasses;
   private final LongSupplier nanoTime;
 
   public CodeCauseFinder(
-      Instrumentation instrumentation, Supplier<Class<?>[]> loadedClasses, LongSupplier nanoTime) {
+      Instrumentation instrumentation,
+      Supplier<Stream<Class<?>>> loadedClasses,
+      LongSupplier nanoTime) {
     this.instrumentation = instrumentation;
     this.loadedClasses = loadedClasses;
     this.nanoTime = nanoTime;

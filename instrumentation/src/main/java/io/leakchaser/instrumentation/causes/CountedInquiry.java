@@ -46,7 +46,7 @@ final class CountedInquiry implements Inquiry {
 
   private final LivePath path;
   private final Instrumentation instrumentation;
-  private final Supplier<Class<?>[]> allClasses;
+  private final Supplier<Stream<Class<?>>> allClasses;
   private final LongSupplier nanoTime;
   private final ContainerCode reading;
 
@@ -60,7 +60,7 @@ final class CountedInquiry implements Inquiry {
   CountedInquiry(
       LivePath path,
       Instrumentation instrumentation,
-      Supplier<Class<?>[]> allClasses,
+      Supplier<Stream<Class<?>>> allClasses,
       LongSupplier nanoTime,
       Duration patience) {
     this.path = path;

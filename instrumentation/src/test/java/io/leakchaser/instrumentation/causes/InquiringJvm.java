@@ -123,12 +123,11 @@ public final class InquiringJvm {
     return new CodeCauseFinder(
             instrumentation,
             () ->
-                Stream.of(instrumentation.getAllLoadedClasses())
+                Stream.<Class<?>>of(instrumentation.getAllLoadedClasses())
                     .filter(
                         type ->
                             type.getName()
-                                .matches("java\\.util\\..*|.*\\.samples\\..*|.*InquiringJvm.*"))
-                    .toArray(Class<?>[]::new),
+                                .matches("java\\.util\\..*|.*\\.samples\\..*|.*InquiringJvm.*")),
             () -> nanos)
         .open(new ReflectedPath(owner, via), Duration.ofHours(1));
   }

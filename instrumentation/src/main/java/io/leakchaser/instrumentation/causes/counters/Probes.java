@@ -27,12 +27,12 @@ public final class Probes {
 
   private final Set<String> loaded = ConcurrentHashMap.newKeySet();
   private final Set<Countable> refused = new HashSet<>();
-  private final Supplier<Class<?>[]> allClasses;
+  private final Supplier<Stream<Class<?>>> allClasses;
   private @Nullable CounterTransformer transformer;
 
   public Probes(
       Instrumentation instrumentation,
-      Supplier<Class<?>[]> allClasses,
+      Supplier<Stream<Class<?>>> allClasses,
       LoadedClasses classes,
       Class<?> declarer,
       List<Countable> counters) {
@@ -110,7 +110,8 @@ public final class Probes {
   }
 
   private List<Class<?>> ownClasses() {
-    return Stream.of(allClasses.get())
+    return allClasses
+        .get()
         .filter(type -> isMeant(type.getName().replace('.', '/'), type.getClassLoader()))
         .toList();
   }

@@ -6,8 +6,10 @@ import java.lang.ref.WeakReference;
 import java.lang.reflect.Proxy;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The classes of this JVM, held weakly. Of several with one name, it has the holder's own. */
@@ -15,9 +17,10 @@ public final class LoadedClasses implements ClassSource {
   private final Map<String, WeakReference<Class<?>>> classes = new HashMap<>();
   private final WeakReference<Class<?>> declarer;
 
-  public LoadedClasses(Class<?>[] all, Class<?> declarer) {
+  public LoadedClasses(Stream<Class<?>> all, Class<?> declarer) {
     this.declarer = new WeakReference<>(declarer);
-    for (Class<?> type : all) {
+    for (Iterator<Class<?>> each = all.iterator(); each.hasNext(); ) {
+      Class<?> type = each.next();
       if (!type.isArray() && !type.isPrimitive() && !type.isHidden() && !Proxy.isProxyClass(type)) {
         String name = type.getName().replace('.', '/');
         Class<?> rival = find(name);
