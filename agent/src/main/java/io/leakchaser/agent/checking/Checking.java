@@ -35,7 +35,7 @@ public final class Checking implements CheckRunner.Parts {
   /** The newest JDK on which the agent has been tested. */
   private static final int NEWEST_KNOWN_JDK = 25;
 
-  private static final long SMALL_CLASS_PATH_BYTES = 1 << 20;
+  private static final long SMALL_CLASS_PATH_BYTES = 128 << 10;
 
   private final Options options;
   private final Instrumentation instrumentation;
@@ -46,6 +46,7 @@ public final class Checking implements CheckRunner.Parts {
   private final boolean hasLibrary;
   private final HeapLevel level = new HeapLevel();
   private final UseWatch useWatch;
+  private final EarlyCounts.Program program;
   private final EarlyCounts early;
   private final Publisher publisher;
   private final CheckRunner checks;
@@ -75,7 +76,13 @@ public final class Checking implements CheckRunner.Parts {
       WalkSelfTest.run(heap.live());
     }
     useWatch = new UseWatch(tracker.clock(), rewriting, options.staleness());
-    early = new EarlyCounts(tracker, heap, rewriting.stalls(), options.autoCheck());
+    program =
+        hasNoLibraries()
+            ? EarlyCounts.Program.SMALL
+            : options.transactions().isEmpty()
+                ? EarlyCounts.Program.WITH_LIBRARIES
+                : EarlyCounts.Program.WITH_NAMED_TRANSACTIONS;
+    early = new EarlyCounts(tracker, heap, rewriting.stalls(), options.autoCheck(), program);
     publisher = new Publisher(tracker.warnings(), options, log);
     checks = new CheckRunner(this, publisher, tracker, options.timeout(), log);
   }
@@ -174,7 +181,10 @@ public final class Checking implements CheckRunner.Parts {
     checks.observe(monitoring);
     Thread watcher =
         checks.startWatching(
-            !attached && options.autoCheck() && HeapLevel.hasRoom() && hasNoLibraries());
+            !attached
+                && options.autoCheck()
+                && HeapLevel.hasRoom()
+                && program == EarlyCounts.Program.SMALL);
     early.start(watcher);
     return watcher;
   }

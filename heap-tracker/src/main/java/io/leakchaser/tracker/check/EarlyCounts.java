@@ -27,6 +27,8 @@ public final class EarlyCounts implements Runnable {
    */
   private static final int CLASSES_OF_A_SMALL_PROGRAM = 40;
 
+  private static final double LONGEST_WAIT_SECONDS = 1.5;
+  private static final long QUIET_WORK = 256 << 10;
   private static final long WORK_OF_FIRST_TRANSACTIONS = 1 << 20;
 
   /** The program waits if its run so far is shorter than so many walks. */
@@ -38,11 +40,21 @@ public final class EarlyCounts implements Runnable {
   /** The rest of the time that the program may stand still is for reading its variables. */
   private static final long NANOS_LEFT_FOR_ROOTS = 20_000_000;
 
+  /** What is known of the program before it runs. */
+  public enum Program {
+    /** It has no libraries, and may be over in a moment. */
+    SMALL,
+    WITH_LIBRARIES,
+    /** It has libraries, and its start-up ends when a method that the user has named runs. */
+    WITH_NAMED_TRANSACTIONS
+  }
+
   private final Clock clock;
   private final StartUp startUp;
   private final Stalls stalls;
   private final Heap heap;
   private final boolean mayWait;
+  private final Program program;
   private volatile @Nullable Thread counter;
   private volatile @Nullable OwnLocals ownLocals;
   private volatile boolean counting = true;
@@ -60,7 +72,8 @@ public final class EarlyCounts implements Runnable {
   private long nanosAtStart;
   private long waitedNanos;
 
-  public EarlyCounts(Tracker tracker, Heap heap, Stalls stalls, boolean mayWait) {
+  public EarlyCounts(Tracker tracker, Heap heap, Stalls stalls, boolean mayWait, Program program) {
+    this.program = program;
     clock = tracker.clock();
     startUp = tracker.startUp();
     this.stalls = stalls;
@@ -109,6 +122,9 @@ public final class EarlyCounts implements Runnable {
 
   private boolean isDue() {
     long transactions = clock.transactions();
+    if (transactions == 0 && workAtStart < 0 && isStillStarting()) {
+      return false;
+    }
     if (workAtStart < 0
         && transactions < FEWEST_TRANSACTIONS
         && transactions > 0
@@ -120,6 +136,13 @@ public final class EarlyCounts implements Runnable {
         || (clock.work() >= nextWork
             && !startUp.isUnderWay()
             && (workAtStart >= 0 || !StartUp.isInitialisingAClass()));
+  }
+
+  /** Before its first transaction. */
+  private boolean isStillStarting() {
+    return program == Program.WITH_NAMED_TRANSACTIONS
+        ? clock.seconds() < LONGEST_WAIT_SECONDS
+        : program == Program.WITH_LIBRARIES && clock.work() - startUp.workAtLastLoad() < QUIET_WORK;
   }
 
   private void request() {
