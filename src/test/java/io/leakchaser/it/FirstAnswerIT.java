@@ -88,6 +88,13 @@ class FirstAnswerIT {
   }
 
   @Test
+  void theConstantsOfClassesThatHaveRunMeanwhileHoldNothing() {
+    assertThat(Cli.run("analyze", earlier, later, "--format=json").stdout())
+        .contains(IN + ".uploads")
+        .doesNotContain("\"java.lang.Class\"");
+  }
+
+  @Test
   void aFewLargeNewcomersAreToldByBothSizes() {
     Finding first = analyze(earlier, later).findings().get(0);
 

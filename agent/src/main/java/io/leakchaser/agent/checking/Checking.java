@@ -36,6 +36,7 @@ public final class Checking implements CheckRunner.Parts {
   private static final int NEWEST_KNOWN_JDK = 25;
 
   private static final long SMALL_CLASS_PATH_BYTES = 128 << 10;
+  private static final long CLASS_PATH_BYTES_OF_A_TOOL = 4 << 20;
 
   private final Options options;
   private final Instrumentation instrumentation;
@@ -46,7 +47,13 @@ public final class Checking implements CheckRunner.Parts {
   private final boolean hasLibrary;
   private final HeapLevel level = new HeapLevel();
   private final UseWatch useWatch;
-  private final EarlyCounts.Program program;
+
+  /**
+   * Such a program may be over in a moment, and may not be kept waiting for as long as the code of
+   * a first count takes to load.
+   */
+  private final boolean mayEndSoon;
+
   private final EarlyCounts early;
   private final Publisher publisher;
   private final CheckRunner checks;
@@ -76,12 +83,16 @@ public final class Checking implements CheckRunner.Parts {
       WalkSelfTest.run(heap.live());
     }
     useWatch = new UseWatch(tracker.clock(), rewriting, options.staleness());
-    program =
-        hasNoLibraries()
+    long libraries = classPathBytes();
+    EarlyCounts.Program program =
+        libraries < SMALL_CLASS_PATH_BYTES
             ? EarlyCounts.Program.SMALL
             : options.transactions().isEmpty()
                 ? EarlyCounts.Program.WITH_LIBRARIES
                 : EarlyCounts.Program.WITH_NAMED_TRANSACTIONS;
+    mayEndSoon =
+        program != EarlyCounts.Program.WITH_NAMED_TRANSACTIONS
+            && libraries < CLASS_PATH_BYTES_OF_A_TOOL;
     early = new EarlyCounts(tracker, heap, rewriting.stalls(), options.autoCheck(), program);
     publisher = new Publisher(tracker.warnings(), options, log);
     checks = new CheckRunner(this, publisher, tracker, options.timeout(), log);
@@ -180,25 +191,17 @@ public final class Checking implements CheckRunner.Parts {
     inspection = beyondHeap;
     checks.observe(monitoring);
     Thread watcher =
-        checks.startWatching(
-            !attached
-                && options.autoCheck()
-                && HeapLevel.hasRoom()
-                && program == EarlyCounts.Program.SMALL);
+        checks.startWatching(!attached && options.autoCheck() && HeapLevel.hasRoom() && mayEndSoon);
     early.start(watcher);
     return watcher;
   }
 
-  /**
-   * Such a program may be over in a moment, and may not be kept waiting for as long as the code of
-   * a first count takes to load.
-   */
-  private static boolean hasNoLibraries() {
+  private static long classPathBytes() {
     long bytes = 0;
     for (String entry : System.getProperty("java.class.path", "").split(File.pathSeparator, 0)) {
       bytes += new File(entry).length();
     }
-    return bytes < SMALL_CLASS_PATH_BYTES && System.getProperty("jdk.module.path") == null;
+    return System.getProperty("jdk.module.path") == null ? bytes : Long.MAX_VALUE;
   }
 
   public void announceWarnings() {

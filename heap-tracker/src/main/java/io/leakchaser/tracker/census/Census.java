@@ -96,7 +96,8 @@ public final class Census {
   public Map<String, Reading> readings() {
     Map<String, Reading> readings = new HashMap<>();
     for (Row row : rows.all) {
-      if (row.entries > 1 || row.dataBytes >= LEAST_DATA_BYTES || row.isCut) {
+      if ((row.entries > 1 || row.dataBytes >= LEAST_DATA_BYTES || row.isCut)
+          && !row.isOfConstants()) {
         readings.put(row.key(), row.read());
       }
     }

@@ -103,6 +103,11 @@ final class Row {
     return depth > 0;
   }
 
+  /** The constants of the classes that are roots. They come with the code that has run. */
+  boolean isOfConstants() {
+    return form == Holding.Form.ROOT && declarer.equals("java.lang.Class");
+  }
+
   boolean isCrowd() {
     return form == Holding.Form.THREAD || form == Holding.Form.CLASSES;
   }

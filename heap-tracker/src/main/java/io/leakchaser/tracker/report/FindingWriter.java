@@ -121,8 +121,13 @@ public final class FindingWriter {
         pool.equals(Finding.DIRECT)
             || pool.equals(Finding.MALLOC)
             || pool.equals(Finding.METASPACE);
+    // A sample overrates what its members share, but no pile is larger than the heap.
+    long onHeap =
+        pool.equals(Finding.HEAP) && pile.size().estimated() && evidence.pool().used() > 0
+            ? Math.min(bug.bytes(), evidence.pool().used())
+            : bug.bytes();
     return sighting.blocks().areAny() || !inBytes
-        ? bug.bytes() + sighting.blocks().bytes()
+        ? onHeap + sighting.blocks().bytes()
         : evidence.holder().amount();
   }
 
