@@ -60,6 +60,15 @@ class AttachIT {
   }
 
   @Test
+  void attachesToAJvmThatWasStartedWithNoFlags() {
+    try (Shop shop = Shop.open(plain().withNoFlags())) {
+      assertSucceeded(leakchaser("attach", shop.pid()));
+      shop.load(100);
+      assertSucceeded(leakchaser("check", shop.pid()));
+    }
+  }
+
+  @Test
   void ofTwoAttachesAtOnceOneSucceeds() {
     try (Shop shop = Shop.open(plain())) {
       // Once the JVM listens, a pause of it has both commands queue up and then take turns.

@@ -26,12 +26,19 @@ class JunitIT {
 
   @Test
   void withTheAgentOnTheClassPathOnlyTheTestsThatLeakFailAndTheirMessageIsTheFinding() {
-    Jvm jvm = junit(Suites.Single.class).withoutAgent().classPath(List.of(Project.AGENT_JAR));
+    Jvm jvm =
+        junit(Suites.Single.class)
+            .withNoFlags()
+            .withoutAgent()
+            .classPath(List.of(Project.AGENT_JAR));
 
     assertThat(failures(jvm.run()))
         .satisfiesExactly(
             line -> assertThat(line).startsWith("FAILED forgetsToClose() ESCAPE").contains(HOLDER),
-            line -> assertThat(line).startsWith("FAILED pilesUp() LEAK").contains(HOLDER));
+            line ->
+                assertThat(line)
+                    .startsWith("FAILED pilesUp() LEAK")
+                    .contains(HOLDER, "Pool.close would remove it"));
   }
 
   @Test

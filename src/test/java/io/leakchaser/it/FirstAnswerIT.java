@@ -95,6 +95,14 @@ class FirstAnswerIT {
   }
 
   @Test
+  void aListThatHasFilledUpToItsOwnersCapacityIsANote() {
+    assertThat(analyze(earlier, later).notes())
+        .filteredOn(note -> note.holder().endsWith("Outbox.waiting"))
+        .singleElement()
+        .matches(note -> note.reason().contains("8,000 of at most 8,000"));
+  }
+
+  @Test
   void aFewLargeNewcomersAreToldByBothSizes() {
     Finding first = analyze(earlier, later).findings().get(0);
 

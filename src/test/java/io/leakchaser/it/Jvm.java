@@ -53,6 +53,12 @@ final class Jvm {
     return this;
   }
 
+  /** As most people start a JVM. Its list of flags is then null. */
+  Jvm withNoFlags() {
+    flags.clear();
+    return this;
+  }
+
   /** Lets the optimising compiler run, as it does for users. */
   Jvm optimising() {
     flags.remove("-XX:TieredStopAtLevel=1");

@@ -26,6 +26,8 @@ public final class Untidy {
 
   public record Topic(List<Line> messages) {}
 
+  public record Outbox(List<Line> waiting, int capacity) {}
+
   public static final class Socket {
     final byte[] buffer = new byte[10_000];
 
@@ -58,6 +60,8 @@ public final class Untidy {
           return size() > 5_000;
         }
       };
+
+  static final Outbox outbox = new Outbox(new ArrayList<>(), 8_000);
 
   static volatile Object last;
 
@@ -146,6 +150,9 @@ public final class Untidy {
       for (int i = 0; i < 5_000; i++) {
         topics.get(i % topics.size()).messages().add(new Line(new byte[200]));
         render(round * 5_000 + i);
+        if (outbox.waiting().size() < outbox.capacity()) {
+          outbox.waiting().add(new Line(new byte[200]));
+        }
       }
       int bytes = round == 1 ? 8 : 95_000;
       Stream.generate(() -> new byte[bytes]).limit(round == 1 ? 2_000 : 200).forEach(uploads::add);

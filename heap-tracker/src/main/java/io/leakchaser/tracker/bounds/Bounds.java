@@ -49,6 +49,14 @@ public final class Bounds {
     graph = heap.graph();
   }
 
+  /** Null unless the JDK fills the holder as it loads and links classes. */
+  public @Nullable Bound ofLinking(Holding holding) {
+    return BoundedContainers.IN_STEP_WITH_CLASSES.stream().anyMatch(holding.holder()::startsWith)
+        ? new Bound(
+            Bound.Kind.LOADED_CLASSES, (long) ENTRIES_FOR_EACH_CLASS * graph.classes().size())
+        : null;
+  }
+
   /**
    * The bound on a holder's members. Several containers may share them, as a cache manager's caches
    * or a pool's queues do, and their limits then add up.
@@ -57,9 +65,9 @@ public final class Bounds {
    * @param gainedShare how much of them is new; bounded containers must be able to account for that
    */
   public @Nullable Bound of(Holding holding, List<Integer> examples, double gainedShare) {
-    if (BoundedContainers.IN_STEP_WITH_CLASSES.stream().anyMatch(holding.holder()::startsWith)) {
-      return new Bound(
-          Bound.Kind.LOADED_CLASSES, (long) ENTRIES_FOR_EACH_CLASS * graph.classes().size());
+    Bound ofLinking = ofLinking(holding);
+    if (ofLinking != null) {
+      return ofLinking;
     }
     List<Container> found =
         examples.stream().map(this::boundedContainerOf).filter(Objects::nonNull).toList();

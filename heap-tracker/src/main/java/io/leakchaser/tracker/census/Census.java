@@ -232,6 +232,7 @@ public final class Census {
     row.isCut |= graph.isCut(object);
     double data = graph.usedBytes(object, heap.layout());
     row.dataBytes += weight * data;
+    row.arrays += data > 0 ? weight : 0;
     row.dataVariance += weight * (weight - 1.0) * data * data;
     int parent = tree.parentRankAt(position) - 1;
     // A weak entry comes and goes with its key, whatever becomes of its value.

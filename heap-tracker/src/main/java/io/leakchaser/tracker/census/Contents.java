@@ -259,7 +259,9 @@ final class Contents {
             target,
             example,
             new Pile.Detail(keepers(steps), loaderClass)),
-        nature == Pile.Nature.ARRAY ? null : bound(holding, example, count),
+        nature == Pile.Nature.ARRAY
+            ? new Bounds(heap).ofLinking(holding)
+            : bound(holding, example, count),
         marked);
   }
 

@@ -10,6 +10,7 @@ import java.util.List;
  * @param owners how many objects have the field, or how many containers lie inside the members
  * @param largest the most entries that one owner has
  * @param dataBytes the used part of its long primitive arrays and strings
+ * @param arrays how many of those there are
  * @param bytes of all whose shortest path leads through it
  * @param error the standard error of the entries, as a share of them; zero if they were all counted
  * @param dataError the same of the data bytes
@@ -23,6 +24,7 @@ public record Reading(
     long owners,
     long largest,
     long dataBytes,
+    long arrays,
     long bytes,
     float error,
     float dataError,
@@ -35,7 +37,7 @@ public record Reading(
 
   /** Of something that is only counted, as blocks outside the heap are. */
   public static Reading of(long count, long bytes, float error) {
-    return new Reading(count, 1, 0, 0, bytes, error, 0, Weak.NONE, Shape.PLAIN, List.of(), 0, 0);
+    return new Reading(count, 1, 0, 0, 0, bytes, error, 0, Weak.NONE, Shape.PLAIN, List.of(), 0, 0);
   }
 
   /**

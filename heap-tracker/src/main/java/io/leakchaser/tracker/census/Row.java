@@ -36,6 +36,7 @@ final class Row {
   double entries;
   double owners;
   double dataBytes;
+  double arrays;
   double bytes;
   double references;
   double cleared;
@@ -164,6 +165,7 @@ final class Row {
         few && !isCrowd() ? copiedOwners : Math.round(owners),
         Math.round(largest),
         Math.round(scale * dataBytes),
+        Math.round(scale * arrays),
         Math.round(scale * bytes),
         (float) (Math.sqrt(variance) / Math.max(1, entries)),
         few && samples == 0 && entries <= copiedOwners

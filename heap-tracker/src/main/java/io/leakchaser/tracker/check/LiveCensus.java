@@ -136,6 +136,9 @@ final class LiveCensus {
       blocks.addReadings(readings, graph.isSampled());
       takers.addReadings(readings);
       locals = walked.locals();
+      if (walked.coverage() != LiveHeap.Coverage.NARROW_PART) {
+        survey.watches.lostSight();
+      }
       survey.watches.record(
           graph.timeline(),
           readings,

@@ -11,7 +11,9 @@ import io.leakchaser.tracker.code.Route;
 import io.leakchaser.tracker.explain.Cause;
 import io.leakchaser.tracker.explain.Sighting;
 import io.leakchaser.tracker.explain.UseWatch;
+import io.leakchaser.tracker.graph.Fields;
 import io.leakchaser.tracker.graph.HeapClass;
+import io.leakchaser.tracker.graph.HeapGraph;
 import io.leakchaser.tracker.paths.Holding;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.FindingWriter;
@@ -30,6 +32,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +44,10 @@ final class DumpVerdicts {
 
   /** Beside the leak that grew most, one with less than this share of its growth is a note. */
   private static final double DWARFED = 0.02;
+
+  /** Not "max" alone, which is as often the most that there have been. */
+  private static final Pattern LIMIT =
+      Pattern.compile("(?i).*(capacity|limit)|max(imum)?(size|entries|elements|items|length)");
 
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
@@ -144,6 +151,7 @@ final class DumpVerdicts {
         Piles.shareBounds(
                 Piles.of(latest.census(), wanted, new int[0]).stream()
                     .map(pile -> pile.with(credible(pile.bound())))
+                    .map(this::withTheLimitThatItHasReached)
                     .map(pile -> withItsCode(claim, pile))
                     .toList())
             .stream()
@@ -157,6 +165,23 @@ final class DumpVerdicts {
                     .cause(causeOf(bug))
                     .build())
         .toList();
+  }
+
+  /**
+   * A container that has exactly as many entries as its owner's limit says did not get there by
+   * chance.
+   */
+  private Pile withTheLimitThatItHasReached(Pile pile) {
+    int owner = pile.place().owner();
+    if (pile.bound() != null || owner == HeapGraph.NONE || pile.count() <= 1) {
+      return pile;
+    }
+    Fields settings = latest.heap().fieldsOf(owner);
+    boolean isAtALimit =
+        latest.dump().classOf(owner).fields().stream()
+            .filter(field -> !field.isStatic() && LIMIT.matcher(field.name()).matches())
+            .anyMatch(field -> settings.number(field.name()) == pile.count());
+    return isAtALimit ? pile.with(new Bound(Bound.Kind.ENTRIES, pile.count())) : pile;
   }
 
   /** Reads the code of a holder that would be a finding. Nothing can be seen to run in a dump. */

@@ -299,7 +299,7 @@ final class Facts {
     Moment to = two.to().at();
     if (from.transactions() < FEWEST_GAINED
         && to.transactions() >= FEWEST_BY_THE_CLOCK
-        && Math.abs(two.gain() - to.transactions()) <= FEWEST_GAINED) {
+        && Math.abs(two.gain() - to.transactions()) <= FEWEST_GAINED + two.gain() / 100) {
       return true;
     }
     boolean byTransactions = from.transactions() >= FEWEST_GAINED;
@@ -359,9 +359,27 @@ final class Facts {
             && circumstances.now().transactions() > 0
             && known.series() != Series.DATA
             && known.gain() >= MANY;
-    return (known.gain() < FEWEST_GAINED && gainedBytes() < LARGE_GAIN_BYTES)
+    return ((known.gain() < FEWEST_GAINED || hasMoreArraysButNoLongerOnes(known))
+            && gainedBytes() < LARGE_GAIN_BYTES)
         || (gainedBytes() < (isMany ? FEW_KILOBYTES_OF_MANY : FEW_KILOBYTES)
             && !costsMoreThanItsBytes());
+  }
+
+  /** As when a pool gets a few more connections, each with its buffers. */
+  private boolean hasMoreArraysButNoLongerOnes(Rise known) {
+    Reading now = growth.latest();
+    Reading first =
+        growth.history().stream()
+            .filter(point -> point.at().seconds() >= known.from().at().seconds())
+            .map(Measurement::reading)
+            .filter(reading -> reading.arrays() > 0)
+            .findFirst()
+            .orElse(now);
+    return known.series() == Series.DATA
+        && now.arrays() > first.arrays()
+        && now.arrays() - first.arrays() < FEWEST_BY_THE_CLOCK
+        && (double) now.dataBytes() / now.arrays()
+            < (1 + LARGE_SHARE) * first.dataBytes() / first.arrays();
   }
 
   private boolean isCrowd() {

@@ -1,5 +1,6 @@
 package io.leakchaser.tracker.walk;
 
+import io.leakchaser.tracker.graph.HeapField;
 import io.leakchaser.tracker.graph.HeapGraph;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,8 @@ final class ArraySampler {
   private static final long MOST_SLOTS_COUNTED = 1 << 24;
 
   private static final int SHORTEST_WITNESSED = 20;
+  private static final int CLASSES_OF_A_REGISTRY = 5;
+  private static final int LARGEST_REGISTRY = 1 << 13;
 
   private final Walk walk;
 
@@ -38,7 +41,10 @@ final class ArraySampler {
 
   /** Takes a batch, and comes back for the next when all that hangs from this one is copied. */
   void takeMore(Pending array) {
-    long allowed = 1L << Math.max(0, Math.min(Integer.SIZE, walk.level - array.width));
+    long allowed =
+        Math.max(
+            isRegistry(array) ? LARGEST_REGISTRY : 0,
+            1L << Math.max(0, Math.min(Integer.SIZE, walk.level - array.width)));
     if (array.taken > 0 && (array.taken >= allowed || !walk.hasRoom())) {
       walk.postpone(array);
       return;
@@ -66,12 +72,20 @@ final class ArraySampler {
     }
   }
 
+  /** Members of many classes, as a container's beans, cannot stand for one another. */
+  private static boolean isRegistry(Pending array) {
+    int classes = Long.bitCount(array.classes);
+    return array.filled <= LARGEST_REGISTRY
+        && classes >= CLASSES_OF_A_REGISTRY
+        && 2 * classes >= Math.min(array.taken, Long.SIZE / 2);
+  }
+
   /** Returns false if there is none before the cursor gets to the end. */
   private boolean takeOne(Pending array, long end) {
     Object element = next(array, end);
     if (element != null) {
-      if (array.taken == 0 && length >= SHORTEST_WITNESSED) {
-        walk.graph.noteFirstMember(array.number, element);
+      if (length >= SHORTEST_WITNESSED && array.taken < Long.SIZE) {
+        note(array, element);
       }
       int wider =
           Integer.SIZE
@@ -85,6 +99,21 @@ final class ArraySampler {
           walk.link(array, HeapGraph.ELEMENT, element, Math.max(0, wider), flags));
     }
     return element != null;
+  }
+
+  /** The member is the element or, if that is a map's entry, its value. */
+  private void note(Pending array, Object element) {
+    LiveClasses classes = walk.graph.classes;
+    HeapField value = classes.ofInstance(element).value;
+    Object member =
+        value == null ? element : RawAccess.reference(element, classes.place(value.number()));
+    if (member != null) {
+      LiveClass type = classes.of(member.getClass());
+      array.classes |= type.isJdk ? 0 : 1L << type.index();
+      if (array.taken == 0) {
+        walk.graph.noteFirstMember(array.number, member);
+      }
+    }
   }
 
   /** Only this method holds the array, which may be most of the heap, and only for a moment. */

@@ -244,11 +244,8 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
     }
   }
 
-  void noteFirstMember(int array, Object element) {
-    HeapField value = classes.ofInstance(element).value;
-    Object member =
-        value == null ? element : RawAccess.reference(element, classes.place(value.number()));
-    if (member != null && firstMembers.size() < MOST_MEMBERS) {
+  void noteFirstMember(int array, Object member) {
+    if (firstMembers.size() < MOST_MEMBERS) {
       firstMembers.add(new Member(member, array));
     }
   }

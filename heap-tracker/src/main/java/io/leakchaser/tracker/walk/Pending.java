@@ -39,6 +39,9 @@ final class Pending extends WeakReference<Object> {
   /** How many elements an array had when it was first read; negative if that is not known. */
   int filled;
 
+  /** A bit for the class of each of an array's first members. */
+  long classes;
+
   boolean isDone;
 
   Pending(Object object, int number, int width) {

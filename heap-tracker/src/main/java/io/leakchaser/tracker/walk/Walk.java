@@ -5,7 +5,9 @@ import java.lang.ref.Reference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,7 @@ final class Walk {
   private final ArraySampler arrays = new ArraySampler(this);
   private final Chains chains = new Chains(this);
   private final Deque<Pending> open = new ArrayDeque<>();
+  private final Map<String, Integer> copiesByKind = new HashMap<>();
   private final int mostHashes;
   private List<Pending> postponed = new ArrayList<>();
   private int steps;
@@ -169,6 +172,9 @@ final class Walk {
 
   private void leaveOut(Pending pending) {
     LiveClass type = graph.liveClassOf(pending.number);
+    if (pending.cursor > 0 && graph.asClass(pending.number) != null) {
+      return;
+    }
     if (pending.taken == 0 || type.formsANet) {
       graph.setCut(pending.number);
     } else if (type.isObjectArray()) {
@@ -192,8 +198,10 @@ final class Walk {
       }
       return;
     }
-    if (object instanceof Class<?> type) {
-      copyClass(pending, type);
+    if (object instanceof Class<?> type && !copyClass(pending, type)) {
+      graph.endRun(pending.number);
+      postpone(pending);
+      return;
     }
     if (object instanceof Reference<?> reference && pending.cursor == 0) {
       referents.note(pending, reference);
@@ -216,21 +224,35 @@ final class Walk {
     }
   }
 
-  private void copyClass(Pending pending, Class<?> loaded) {
+  /**
+   * Returns false if its statics must wait. Many copies of a class are as wide as an array of them.
+   */
+  private boolean copyClass(Pending pending, Class<?> loaded) {
     if (loaded.isPrimitive()) {
-      return;
+      return true;
     }
     LiveClass type = classes.of(loaded);
+    if (pending.cursor == 0) {
+      int loader = link(pending, HeapGraph.LOADER, loaded.getClassLoader(), 0, 0);
+      if (!type.isJdk) {
+        link(pending, HeapGraph.SUPERCLASS, loaded.getSuperclass(), 0, 0);
+        int earlier = copiesByKind.getOrDefault(type.kind(), 0);
+        copiesByKind.put(type.kind(), earlier + 1);
+        pending.width = Integer.SIZE - Integer.numberOfLeadingZeros(earlier / LiveClass.FEW);
+      }
+      type.link(pending.number, loader);
+    }
+    if (pending.width > level) {
+      pending.cursor = 1;
+      return false;
+    }
     if (!type.isArray()) {
       for (int field : classes.staticsOf(type, loaded)) {
         link(pending, field, classes.reader.staticReference(loaded, classes.place(field)), 0, 0);
       }
     }
-    int loader = link(pending, HeapGraph.LOADER, loaded.getClassLoader(), 0, 0);
-    if (!type.isJdk) {
-      link(pending, HeapGraph.SUPERCLASS, loaded.getSuperclass(), 0, 0);
-    }
-    type.link(pending.number, loader);
+    pending.cursor = 0;
+    return true;
   }
 
   /**

@@ -144,13 +144,18 @@ public final class Trend {
     boolean wasIdle =
         last > 1
             && scale != Scale.SECONDS
-            && history.get(last - 1).reading().countsTheSameAs(history.get(last).reading())
+            && isTheSame(history.get(last - 1).reading(), history.get(last).reading())
             && scale.of(history.get(last - 1).until()) >= IDLE * scale.of(history.get(last).at());
     List<Measurement> busy = new ArrayList<>(history);
     if (wasIdle) {
       busy.remove(last - 1);
     }
     return busy;
+  }
+
+  private static boolean isTheSame(Reading one, Reading other) {
+    return one.countsTheSameAs(other)
+        || Math.abs(one.entries() - other.entries()) < Series.ENTRIES.errorOf(other);
   }
 
   /** What a program fills as it starts may be nearly all that it ever allocates. */

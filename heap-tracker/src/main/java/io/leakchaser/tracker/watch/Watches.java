@@ -35,7 +35,7 @@ public final class Watches {
   private final Map<String, Watch> byKey = new HashMap<>();
   private final long mostBytes;
 
-  /** When a census last saw all; null if none has. */
+  /** When a census last saw all; null if none has, or one has run out of room since. */
   private @Nullable Moment lastSawAll;
 
   private int censuses;
@@ -116,6 +116,11 @@ public final class Watches {
       }
     }
     return null;
+  }
+
+  /** A census had no room for all, so a row that the next one meets first may be an old one. */
+  public void lostSight() {
+    lastSawAll = null;
   }
 
   public int censuses() {

@@ -10,11 +10,13 @@ import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.paths.SearchedHeap;
 import io.leakchaser.tracker.run.Clock;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Proxy;
 import java.util.AbstractMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.List;
@@ -52,6 +54,8 @@ class LiveHeapTest {
     Link next;
     final byte[] data = new byte[48];
   }
+
+  private record Bean(List<Integer> items) {}
 
   private static final class Fork {
     Fork left;
@@ -151,6 +155,29 @@ class LiveHeapTest {
   }
 
   @Test
+  void everyMemberOfARegistryIsSeenInAHeapThatDoesNotFit() {
+    Map<Integer, Object> beans = new HashMap<>();
+    List<Object> others =
+        Stream.generate(
+                () ->
+                    Proxy.newProxyInstance(
+                        new ClassLoader() {}, new Class<?>[] {Runnable.class}, (p, m, a) -> null))
+            .limit(60)
+            .toList();
+    IntStream.range(0, 2_000).forEach(i -> beans.put(i, others.get(i % others.size())));
+    Stream.of(7, 700, 1_999)
+        .forEach(i -> beans.put(i, new Bean(new ArrayList<>(List.of(1, 2, 3, 4)))));
+    Store.kept =
+        List.of(
+            beans,
+            Stream.generate(() -> Stream.generate(Link::new).limit(2_000).toList())
+                .limit(200)
+                .toList());
+
+    assertThat(count(Bean.class.getName() + ".items", ROOM, () -> false).entries()).isEqualTo(12);
+  }
+
+  @Test
   void aMapThatResizesDuringTheWalkIsCountedOnce() {
     Set<Integer> set = ConcurrentHashMap.newKeySet();
     Store.kept = set;
@@ -217,12 +244,16 @@ class LiveHeapTest {
 
   /** The walk asks now and then whether it is cancelled, which is when the heap can be changed. */
   private Reading count(int room, BooleanSupplier meanwhile) {
+    return count(KEY, room, meanwhile);
+  }
+
+  private Reading count(String key, int room, BooleanSupplier meanwhile) {
     LiveHeap.Limits limits = new LiveHeap.Limits(room, room, 1 << 24, 0, meanwhile);
     try (LiveGraph graph = heap.walk(limits, new Clock()).graph()) {
       assertThat(graph.size()).isLessThanOrEqualTo(room + room / 100);
       return new Census(SearchedHeap.ofWalk(graph, graph.collections(), graph.layout()), Map.of())
           .readings()
-          .get(KEY);
+          .get(key);
     }
   }
 
