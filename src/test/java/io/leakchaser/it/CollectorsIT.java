@@ -42,7 +42,6 @@ class CollectorsIT {
 
     Run run =
         Jvm.running(LargeGarbage.class)
-            .options("auto=off")
             .flags(
                 "-XX:+UseZGC", "-XX:+ZCollectionIntervalOnly", "-XX:ZCollectionIntervalMinor=0.1")
             .run();

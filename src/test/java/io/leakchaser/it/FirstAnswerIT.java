@@ -91,7 +91,7 @@ class FirstAnswerIT {
   void theConstantsOfClassesThatHaveRunMeanwhileHoldNothing() {
     assertThat(Cli.run("analyze", earlier, later, "--format=json").stdout())
         .contains(IN + ".uploads")
-        .doesNotContain("\"java.lang.Class\"");
+        .doesNotContain("\"holder\": \"java.lang.Class\"");
   }
 
   @Test

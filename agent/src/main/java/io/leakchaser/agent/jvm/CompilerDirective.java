@@ -13,8 +13,8 @@ final class CompilerDirective {
   private static final String MARK = "io/leakchaser/tracker/walk/*";
 
   /**
-   * Not the code that hooks call, which runs as part of the application's. The JDK's writers of
-   * classes are there because linking our lambdas makes them hot.
+   * Not the code that hooks call, which runs as part of the application's. The JDK's methods are
+   * there because linking our lambdas makes them hot.
    */
   private static final String DIRECTIVE =
       """
@@ -25,6 +25,7 @@ final class CompilerDirective {
         "io/leakchaser/tracker/pools/*.*", "io/leakchaser/instrumentation/causes/*.*",
         "io/leakchaser/tracker/bounds/*.*", "io/leakchaser/tracker/verdict/*.*",
         "io/leakchaser/agent/report/*.*", "jdk/internal/org/objectweb/asm/*.*", "jdk/internal/classfile/*.*",
+        "java/lang/invoke/MethodType.makeImpl",
         "io/leakchaser/shaded/*.*"]}]
       """;
 

@@ -172,7 +172,10 @@ public final class Piles {
     return territories.groupOf(RowLabels.of(row));
   }
 
-  /** Two thin samples of the same objects need have none in common, but they grow alike. */
+  /**
+   * Two thin samples of the same objects need have none in common, but they grow alike. Two fields
+   * of one class that do are a container and its index.
+   */
   private void joinSampledTwins(Map<Row, Contents> contents) {
     List<Row> sampled =
         earlier.keySet().stream()
@@ -183,6 +186,7 @@ public final class Piles {
         Contents first = Objects.requireNonNull(contents.get(one));
         Contents second = Objects.requireNonNull(contents.get(other));
         if (first.isOfOwnClass()
+            && one.isDeclaredBeside(other)
             && first.className().equals(second.className())
             && (double) first.membersCopied() * second.membersCopied()
                 < FEWEST_IN_COMMON * FEWEST_IN_COMMON * one.entries

@@ -109,6 +109,10 @@ final class Row {
     return form == Holding.Form.ROOT && declarer.equals("java.lang.Class");
   }
 
+  boolean isDeclaredBeside(Row other) {
+    return declarer.equals(other.declarer);
+  }
+
   boolean isCrowd() {
     return form == Holding.Form.THREAD || form == Holding.Form.CLASSES;
   }

@@ -41,6 +41,7 @@ public final class AutomaticChecks implements LiveCensus.Manner {
   private final AutomaticLooks violations;
 
   private double firstCount = Double.NaN;
+  private double lastCount;
   private long walkBegan;
   private double fullestAtLastReport;
   private int classesWhenYoung;
@@ -138,15 +139,14 @@ public final class AutomaticChecks implements LiveCensus.Manner {
         || schedule.isDueByAPool(
             now, checker.pools.levels.fullestThatGains(), !checker.lastFindings().isEmpty())
         || (isLastChance() && rehearsed)
-        || (now >= HeapLevel.FIRST_MINUTE
-            && heap.liveAfterFirstMinute() < 0
-            && schedule.isAffordable(now))
+        || (now >= HeapLevel.FIRST_MINUTE && lastCount < HeapLevel.FIRST_MINUTE)
         || (!starting && schedule.isDueByTheClock(now));
   }
 
   private void count() {
     long began = jvm.workNanos();
     walkBegan = System.nanoTime();
+    lastCount = seconds();
     firstCount = Double.isNaN(firstCount) ? seconds() : firstCount;
     if (tracker.startUp().ownClasses() > MORE_CLASSES * classesWhenYoung
         && seconds() < LONGEST_START_SECONDS) {

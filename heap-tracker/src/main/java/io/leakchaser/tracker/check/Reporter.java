@@ -90,7 +90,7 @@ final class Reporter {
     long began = System.nanoTime();
     for (int read = 0;
         (read < FEWEST_READ || System.nanoTime() - began < NANOS_FOR_MORE)
-            && hasRoomToRead()
+            && hasRoomToRead(occasion)
             && bugs.stream()
                 .map(Judge.Judged::bug)
                 .sorted(Comparator.comparing(bug -> -bug.bytes()))
@@ -102,11 +102,14 @@ final class Reporter {
     return bugs;
   }
 
-  private boolean hasRoomToRead() {
+  /** A check that was asked for cannot wait for a calmer time. */
+  private boolean hasRoomToRead(Evidence.Occasion occasion) {
     return !shared.level().isNearlyFull()
         && pools.levels.fullest() < Level.NEARLY_FULL
         && shared.level().max() - shared.level().live() > ROOM_TO_READ
-        && shared.level().isSafeForNewCode(SECONDS_TO_READ);
+        && shared
+            .level()
+            .isSafeForNewCode(occasion == Evidence.Occasion.UNASKED ? SECONDS_TO_READ : 0);
   }
 
   /** Many holders grow for a while as a service warms up. */

@@ -40,8 +40,12 @@ final class Thinning {
       double least = (bySize ? 2.0 : 0.5) / site.size();
       double chance = Math.min(1, Math.max(least, left / (sites.size() - i) / Math.max(1, amount)));
       left -= chance * amount;
-      for (Tracked record : site) {
-        if (random.nextDouble() < chance) {
+      int keptBefore = records.size();
+      for (int next = 0; next < site.size(); next++) {
+        Tracked record = site.get(next);
+        // A few large arrays must not lose their only stack.
+        boolean isLastChance = bySize && next == site.size() - 1 && records.size() == keptBefore;
+        if (isLastChance || random.nextDouble() < chance) {
           record.weight /= (float) chance;
           record.site().thinnedTo = Math.max(record.site().thinnedTo, (int) record.weight);
           records.add(record);

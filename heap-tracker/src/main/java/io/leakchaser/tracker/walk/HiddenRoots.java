@@ -1,17 +1,38 @@
 package io.leakchaser.tracker.walk;
 
+import java.lang.ref.WeakReference;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The roots that Java cannot see. The native library finds them, and stops every thread for it. */
 public interface HiddenRoots {
-  /**
-   * An object that a local variable or a JNI global reference keeps.
-   *
-   * @param thread null for a JNI global reference
-   * @param method {@code a.B.method} of the variable's frame, where that is known
-   */
-  record HiddenRoot(Object object, @Nullable Thread thread, @Nullable String method) {}
+  /** It keeps its object only weakly, as the method may return while the other roots are copied. */
+  final class HiddenRoot {
+    private final WeakReference<Object> object;
+    private final @Nullable Thread thread;
+    private final @Nullable String method;
+
+    /**
+     * The thread and the method are those of a local variable. A JNI global reference has neither.
+     */
+    public HiddenRoot(Object object, @Nullable Thread thread, @Nullable String method) {
+      this.object = new WeakReference<>(object);
+      this.thread = thread;
+      this.method = method;
+    }
+
+    public @Nullable Object object() {
+      return object.get();
+    }
+
+    public @Nullable Thread thread() {
+      return thread;
+    }
+
+    public @Nullable String method() {
+      return method;
+    }
+  }
 
   /**
    * JNI globals, and the local variables of all but unmounted virtual threads; null if too many.

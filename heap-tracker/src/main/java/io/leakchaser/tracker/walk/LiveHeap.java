@@ -158,9 +158,6 @@ public final class LiveHeap {
       paused = System.nanoTime() - began;
       nanosForEachFrame = Math.max(NANOS_FOR_EACH_FRAME, (nanosForEachFrame + paused / frames) / 2);
       hasAllRoots = roots.addAll(all);
-      if (all != null) {
-        all.clear();
-      }
     }
     Locals locals = hasAllRoots ? Locals.ALL : ownLocals == null ? Locals.NONE_YET : Locals.OWN;
     if (!hasAllRoots) {

@@ -55,12 +55,14 @@ final class Roots {
   void add(HiddenRoots.HiddenRoot root) {
     // It may be one that the thread is just making. Asked for its name, that would be "void" for
     // good.
-    if (root.thread() != null && root.object() instanceof Class) {
+    Object held = root.object();
+    Thread owner = root.thread();
+    if (held == null || (owner != null && held instanceof Class)) {
       return;
     }
-    int thread = root.thread() == null ? HeapGraph.NONE : keep(root.thread());
-    if (root.thread() == null || thread != HeapGraph.NONE) {
-      int object = keep(root.object());
+    int thread = owner == null ? HeapGraph.NONE : keep(owner);
+    if (owner == null || thread != HeapGraph.NONE) {
+      int object = keep(held);
       Root.Kind kind = thread == HeapGraph.NONE ? Root.Kind.JNI_GLOBAL : Root.Kind.LOCAL;
       if (object != HeapGraph.NONE) {
         graph.roots.add(new Root(kind, object, thread, root.method()));
