@@ -159,6 +159,32 @@
           </execution>
         </executions>
       </plugin>
+      <!--
+        Inflating a class is a JNI critical section, during which the JVM drops a System.gc().
+        A program that needs that collection for its direct buffers would then run out of them.
+      -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <id>store-uncompressed</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <property name="jar" location="${project.build.directory}/leakchaser-agent.jar"/>
+                <zip destfile="${jar}.stored" compress="false">
+                  <zipfileset src="${jar}"/>
+                </zip>
+                <move file="${jar}.stored" tofile="${jar}"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 

@@ -9,6 +9,10 @@
 // allocated grow by a factor of e, for as long as that is more.
 #define SAMPLES_PER_E_FOLD 400
 
+#define LARGE_BYTES (32 * 1024)
+#define LARGE_CREDIT (8 * 1024 * 1024)
+#define ONE_LARGE_IN 8
+
 #define USUAL_DENSITY 16
 #define EVENTS_PER_SAMPLE_WHILE_WANTING 128
 #define WANTED_PER_SAMPLE 8
@@ -22,6 +26,7 @@
 static _Atomic jint interval = DEFAULT_INTERVAL;
 static _Atomic jlong allocated, steady_gap, density_now = USUAL_DENSITY;
 static _Atomic jlong rate_since, allocated_then;
+static _Atomic jlong large_credit = LARGE_CREDIT;
 static _Atomic unsigned events;
 static _Atomic int wanted_credit;
 static _Atomic bool is_wanting;
@@ -64,6 +69,15 @@ void pace_correct(void) {
                      : gap > LONGEST_INTERVAL ? LONGEST_INTERVAL
                                               : gap);
   if (atomic_exchange(&interval, next) != next) (*jvmti)->SetHeapSamplingInterval(jvmti, next);
+}
+
+// Generational ZGC keeps every sampled object until a major collection, and nearly every large
+// array is sampled. So after a first credit, only a part of their bytes is.
+bool pace_has_room_for(jlong size) {
+  if (size < LARGE_BYTES) return true;
+  jlong credit = large_credit + size / ONE_LARGE_IN;
+  large_credit = credit > 0 ? (credit < LARGE_CREDIT ? credit : LARGE_CREDIT) - size : credit;
+  return credit > 0;
 }
 
 bool pace_admits(double bytes, bool of_wanted_class, jlong density) {

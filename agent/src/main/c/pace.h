@@ -16,6 +16,9 @@ jint pace_interval(void);
 // worth a stack. The density is in sixteenths of the usual.
 bool pace_admits(double bytes, bool of_wanted_class, jlong density);
 
+// Whether an object that is worth a stack is also not too large to be kept.
+bool pace_has_room_for(jlong size);
+
 // While some classes are wanted, events are far denser, and nearly all others are dropped at once.
 void pace_set_wanting(bool wanting);
 

@@ -79,7 +79,7 @@ static void take(JNIEnv *jni, jthread thread, jobject object, jclass type, jlong
   // The hooks report threads and classes, and all that some transactions make.
   if (pace_admits(bytes, has_turn && is_wanted(jni, type), steering.density) && has_turn &&
       place != PLACE_HOOKED && !(*jni)->IsSameObject(jni, type, class_class) &&
-      !(*jni)->IsInstanceOf(jni, object, thread_class)) {
+      !(*jni)->IsInstanceOf(jni, object, thread_class) && pace_has_room_for(size)) {
     keep(jni, object, size, owner, place == PLACE_SHARE);
   }
   if (has_turn) samples_leave();

@@ -16,6 +16,13 @@ import org.junit.jupiter.api.io.TempDir;
 /** The one jar, as it is shipped. */
 class AgentJarIT {
   @Test
+  void nothingInItNeedsInflatingAsThatMakesTheJvmDropACollection() throws IOException {
+    try (JarFile jar = new JarFile(Project.AGENT_JAR.toFile())) {
+      assertThat(jar.stream()).isNotEmpty().allMatch(entry -> entry.getMethod() == JarEntry.STORED);
+    }
+  }
+
+  @Test
   void worksRenamedAndMoved(@TempDir Path folder) throws IOException {
     Path jar = Files.copy(Project.AGENT_JAR, folder.resolve("some other name.jar"));
 

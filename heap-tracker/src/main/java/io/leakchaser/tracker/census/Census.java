@@ -98,6 +98,7 @@ public final class Census {
     for (Row row : rows.all) {
       if ((row.entries > 1 || row.dataBytes >= LEAST_DATA_BYTES || row.isCut)
           && !row.isOfConstants()) {
+        row.isLocal = tree.isHeldByMethod(tree.at(row.largestTop));
         readings.put(row.key(), row.read());
       }
     }

@@ -64,6 +64,8 @@ public record Reading(
     RECURSIVE,
     /** Running threads or loaded classes. The threads of one bounded pool have one owner. */
     CROWD,
+    /** Only local variables hold it. */
+    LOCAL,
     /** The walk lost an unknown part of it, so it has at least this much. */
     CUT
   }

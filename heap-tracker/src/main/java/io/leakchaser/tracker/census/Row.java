@@ -71,6 +71,7 @@ final class Row {
   boolean isInContainer;
 
   boolean isCut;
+  boolean isLocal;
   boolean isRecursive;
   @Nullable ClassTally classes;
   private @Nullable TreeSet<Long> clearedHashes;
@@ -186,7 +187,9 @@ final class Row {
             ? Reading.Shape.CROWD
             : isCut
                 ? Reading.Shape.CUT
-                : isRecursive ? Reading.Shape.RECURSIVE : Reading.Shape.PLAIN,
+                : isRecursive
+                    ? Reading.Shape.RECURSIVE
+                    : isLocal ? Reading.Shape.LOCAL : Reading.Shape.PLAIN,
         classes == null ? List.of() : classes.commonest(scale),
         Math.min(firstRead, lastRead),
         lastRead);

@@ -69,6 +69,7 @@ public final class Watches {
         watches.remove();
       } else if (reading != null
           || (sawAll
+              && !mayBeUnread(watch)
               && (watch.reported() == null || watch.missed >= MISSES_OF_A_ROW_THAT_IS_GONE))) {
         watch.add(
             reading == null
@@ -102,6 +103,11 @@ public final class Watches {
     lastSawAll = sawAll ? times.at(0) : lastSawAll;
     censuses++;
     censusesOfStartUp += times.at(0).transactions() == 0 ? 1 : 0;
+  }
+
+  /** A thread that reads its own variables may not have done so for one count. */
+  private static boolean mayBeUnread(Watch watch) {
+    return watch.missed == 1 && watch.latest().shape() == Reading.Shape.LOCAL;
   }
 
   /** A container whose shortest path has changed leaves one row, and makes another. */
