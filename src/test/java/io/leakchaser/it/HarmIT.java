@@ -58,7 +58,9 @@ class HarmIT {
     long without = peakKilobytes(Jvm.running(Tight.class, "trees").withoutAgent());
     long with = peakKilobytes(Jvm.running(Tight.class, "trees").options("interval=1s"));
 
-    assertThat(with - without).isBetween(1L, (48 << 10) + (256L << 10) / 50);
+    assertThat(with - without)
+        .as("%d KB with the agent, and %d without", with, without)
+        .isBetween(1L, (48 << 10) + (256L << 10) / 50);
   }
 
   private static long peakKilobytes(Jvm jvm) throws IOException {

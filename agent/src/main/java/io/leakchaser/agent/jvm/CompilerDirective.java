@@ -25,7 +25,8 @@ final class CompilerDirective {
         "io/leakchaser/tracker/pools/*.*", "io/leakchaser/instrumentation/causes/*.*",
         "io/leakchaser/tracker/bounds/*.*", "io/leakchaser/tracker/verdict/*.*",
         "io/leakchaser/agent/report/*.*", "jdk/internal/org/objectweb/asm/*.*", "jdk/internal/classfile/*.*",
-        "java/lang/invoke/MethodType.makeImpl",
+        "java/lang/invoke/MethodType.*", "java/lang/invoke/MethodHandleNatives.*",
+        "java/lang/invoke/MemberName*.*",
         "io/leakchaser/shaded/*.*"]}]
       """;
 
