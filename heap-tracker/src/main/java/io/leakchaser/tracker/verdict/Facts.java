@@ -297,10 +297,10 @@ final class Facts {
     Rise two = Objects.requireNonNull(rise);
     Moment from = two.from().until();
     Moment to = two.to().at();
-    if (from.transactions() < FEWEST_GAINED
-        && to.transactions() >= FEWEST_BY_THE_CLOCK
-        && Math.abs(two.gain() - to.transactions()) <= FEWEST_GAINED + two.gain() / 100) {
-      return true;
+    // The first transactions set much up, so only one object for each of many is telling.
+    if (from.transactions() < FEWEST_GAINED && to.transactions() >= FEWEST_GAINED) {
+      return to.transactions() >= FEWEST_BY_THE_CLOCK
+          && Math.abs(two.gain() - to.transactions()) <= FEWEST_GAINED + two.gain() / 100;
     }
     boolean byTransactions = from.transactions() >= FEWEST_GAINED;
     double progress =
