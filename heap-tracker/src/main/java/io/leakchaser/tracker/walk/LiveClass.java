@@ -68,8 +68,10 @@ final class LiveClass extends HeapClass {
   /** Whether it has met one of them from two others, so that no branch can stand for another. */
   boolean formsANet;
 
-  /** Whether it has met one both in a table and behind another of the table. */
+  /** Whether it has met many both in a table and behind another of the table. */
   boolean linksItsMembers;
+
+  int membersMetTwice;
 
   LiveClass(int index, Class<?> type, @Nullable LiveClass superclass, boolean isOurs) {
     super(

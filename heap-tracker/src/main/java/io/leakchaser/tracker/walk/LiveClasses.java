@@ -227,6 +227,7 @@ final class LiveClasses {
       type.copied = 0;
       type.formsANet = false;
       type.linksItsMembers = false;
+      type.membersMetTwice = 0;
       unloaded += type.type.refersTo(null) ? 1 : 0;
     }
     return unloaded;

@@ -8,6 +8,9 @@ import java.util.BitSet;
  * in one list or two, and a sample that went along all of these would take them for a vast tree.
  */
 final class Siblings {
+  /** Two objects with one hash pass for one that was met twice. */
+  private static final int MOST_BY_CHANCE = 12;
+
   private final LiveGraph graph;
   private final BitSet inTables = new BitSet();
   private final BitSet behindMembers = new BitSet();
@@ -27,10 +30,11 @@ final class Siblings {
 
   private void mark(int object, BitSet these, BitSet others) {
     if (object != HeapGraph.NONE) {
-      these.set(object);
-      if (others.get(object)) {
-        graph.liveClassOf(object).linksItsMembers = true;
+      if (others.get(object) && !these.get(object)) {
+        LiveClass type = graph.liveClassOf(object);
+        type.linksItsMembers |= ++type.membersMetTwice > MOST_BY_CHANCE;
       }
+      these.set(object);
     }
   }
 
