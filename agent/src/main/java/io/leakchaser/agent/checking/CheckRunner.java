@@ -37,6 +37,13 @@ final class CheckRunner {
   private static final Warning CUT_SHORT =
       new Warning("cut-short", "The check was cut short, as the JVM or the agent was stopped.");
 
+  /** When the code of a count first runs. That takes several times as long as a later count. */
+  enum WarmUp {
+    BEFORE_THE_PROGRAM,
+    BESIDE_THE_PROGRAM,
+    NONE
+  }
+
   /** What a check is made of. */
   interface Parts {
     Checker checker();
@@ -122,9 +129,9 @@ final class CheckRunner {
   }
 
   /** Starts the thread that counts and reports unasked, until it is interrupted. */
-  Thread startWatching(boolean warm) {
-    Watcher watcher = new Watcher();
-    if (warm) {
+  Thread startWatching(WarmUp warmUp) {
+    Watcher watcher = new Watcher(warmUp == WarmUp.BESIDE_THE_PROGRAM);
+    if (warmUp == WarmUp.BEFORE_THE_PROGRAM) {
       watcher.checks().warmUp();
     }
     return start("LeakChaser watcher", watcher);
@@ -133,11 +140,16 @@ final class CheckRunner {
   /** The first counts wait for this code, so it has no lambda. */
   private final class Watcher implements Runnable, AutomaticChecks.Host {
     private @Nullable AutomaticChecks checks;
+    private boolean needsWarmUp;
+
+    Watcher(boolean needsWarmUp) {
+      this.needsWarmUp = needsWarmUp;
+    }
 
     @Override
     public void run() {
       try {
-        for (long rest = NANOS_BETWEEN_STEPS; ; rest = step()) {
+        for (long rest = needsWarmUp ? 0 : NANOS_BETWEEN_STEPS; ; rest = step()) {
           LockSupport.parkNanos(rest);
         }
       } catch (InterruptedException stopped) {
@@ -155,6 +167,10 @@ final class CheckRunner {
       oneAtATime.lockInterruptibly();
       try {
         long started = System.nanoTime();
+        if (needsWarmUp) {
+          needsWarmUp = false;
+          checks().warmUp();
+        }
         if (HeapLevel.hasRoom()) {
           Report report = checks().step();
           if (report != null && !Thread.currentThread().isInterrupted()) {

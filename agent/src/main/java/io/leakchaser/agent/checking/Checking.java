@@ -48,12 +48,7 @@ public final class Checking implements CheckRunner.Parts {
   private final HeapLevel level = new HeapLevel();
   private final UseWatch useWatch;
 
-  /**
-   * Such a program may be over in a moment, and may not be kept waiting for as long as the code of
-   * a first count takes to load.
-   */
-  private final boolean mayEndSoon;
-
+  private final CheckRunner.WarmUp warmUp;
   private final EarlyCounts early;
   private final Publisher publisher;
   private final CheckRunner checks;
@@ -90,9 +85,13 @@ public final class Checking implements CheckRunner.Parts {
             : options.transactions().isEmpty()
                 ? EarlyCounts.Program.WITH_LIBRARIES
                 : EarlyCounts.Program.WITH_NAMED_TRANSACTIONS;
-    mayEndSoon =
-        program != EarlyCounts.Program.WITH_NAMED_TRANSACTIONS
-            && libraries < CLASS_PATH_BYTES_OF_A_TOOL;
+    // A small program may be over in a moment. Who names a transaction gets the quickest start.
+    warmUp =
+        !options.autoCheck() || program == EarlyCounts.Program.WITH_NAMED_TRANSACTIONS
+            ? CheckRunner.WarmUp.NONE
+            : libraries < CLASS_PATH_BYTES_OF_A_TOOL
+                ? CheckRunner.WarmUp.BEFORE_THE_PROGRAM
+                : CheckRunner.WarmUp.BESIDE_THE_PROGRAM;
     early = new EarlyCounts(tracker, heap, rewriting.stalls(), options.autoCheck(), program);
     publisher = new Publisher(tracker.warnings(), options, log);
     checks = new CheckRunner(this, publisher, tracker, options.timeout(), log);
@@ -191,7 +190,7 @@ public final class Checking implements CheckRunner.Parts {
     inspection = beyondHeap;
     checks.observe(monitoring);
     Thread watcher =
-        checks.startWatching(!attached && options.autoCheck() && HeapLevel.hasRoom() && mayEndSoon);
+        checks.startWatching(attached || !HeapLevel.hasRoom() ? CheckRunner.WarmUp.NONE : warmUp);
     early.start(watcher);
     return watcher;
   }

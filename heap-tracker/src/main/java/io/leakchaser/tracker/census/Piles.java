@@ -121,11 +121,14 @@ public final class Piles {
     boolean byNumber =
         many && bothGrow && overlap.objects >= SAME_OBJECTS * Math.min(gain(from), gain(to));
     // Shortest paths reach the old half of a list from its head and the young half from its tail.
+    // One link into the middle of a stranger is two nodes with one hash, which a walk takes for
+    // one.
     boolean endsOfAChain =
         labels.isMeasured(overlap.from)
             && census.rows.links.has(overlap.field)
             && from.entries > 1
-            && to.entries > 1;
+            && to.entries > 1
+            && (many || overlap.hasTheFirst || territories.isMutual(overlap));
     if (byBytes || byNumber || endsOfAChain) {
       territories.join(overlap.from, overlap.to);
       if (isHolder(from)) {

@@ -50,6 +50,9 @@ public final class Territories {
     /** The field of the last of the references. */
     public int field;
 
+    /** Whether one of the objects is what the holder itself refers to. */
+    public boolean hasTheFirst;
+
     Overlap(int from, int to) {
       this.from = from;
       this.to = to;
@@ -133,7 +136,13 @@ public final class Territories {
       overlap.bytes += labels.weightAt(position) * labels.bytesBelow(at);
       overlap.copied++;
       overlap.field = field;
+      overlap.hasTheFirst |=
+          tree.parentRankAt(at) == 0 || labels.at(tree.parentRankAt(at) - 1) != to;
     }
+  }
+
+  public boolean isMutual(Overlap overlap) {
+    return overlaps.containsKey((long) overlap.to << Integer.SIZE | overlap.from);
   }
 
   public Collection<Overlap> overlaps() {

@@ -74,7 +74,7 @@ public final class AutomaticChecks implements LiveCensus.Manner {
   }
 
   public void warmUp() {
-    checker.census.warmUp(this);
+    checker.stalls.ended(checker.census.warmUp(this));
   }
 
   /** To be called a few times a second, and when woken. It gives a report if one is due. */
@@ -175,7 +175,10 @@ public final class AutomaticChecks implements LiveCensus.Manner {
           schedule.isYoung(seconds()),
           checker.census.needsOwnLocals() ? jvm.live().ownLocals() : null);
 
-      tracker.clock().setDensity(rises && !rehearsed ? Clock.Density.WANTING : Clock.Density.USUAL);
+      boolean mayRise = rises || survey.watches.censuses() < COUNTS_OF_A_HISTORY;
+      tracker
+          .clock()
+          .setDensity(mayRise && !rehearsed ? Clock.Density.WANTING : Clock.Density.USUAL);
     }
   }
 
@@ -187,7 +190,7 @@ public final class AutomaticChecks implements LiveCensus.Manner {
   @Override
   public boolean isCancelled() {
     // A short run has no count to spare.
-    return host.isCheckWaiting() && survey.watches.censuses() >= COUNTS_OF_A_HISTORY;
+    return host.isCheckWaiting() && !schedule.isYoung(seconds());
   }
 
   @Override

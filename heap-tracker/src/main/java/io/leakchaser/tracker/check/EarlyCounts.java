@@ -152,6 +152,8 @@ public final class EarlyCounts implements Runnable {
       workAtStart = startUp.workAtLastLoad();
       clock.leaveOutWorkUntil(workAtStart);
       nanosAtStart = now;
+      // Not left to the thread that counts, as a short run may be over before its first count is.
+      clock.setDensity(Clock.Density.WANTING);
     }
     // A large program is never over in a moment.
     boolean waits =

@@ -118,6 +118,7 @@ final class LiveCensus {
   void count(Survey survey, Manner manner) {
     describedLast = false;
     long began = heap.workNanos();
+    Moment start = tracker.clock().now();
     UnfreedBlocks blocks = new UnfreedBlocks(tracker, inspection);
 
     Takers takers = survey.scope == null ? pools.takers() : new Takers(new HashMap<>());
@@ -126,6 +127,7 @@ final class LiveCensus {
         heap.live().walk(limits(manner), tracker.clock(), blocks.addresses(), handles);
     try (LiveGraph graph = walked.graph()) {
       Moment at = graph.timeline().middle();
+      graph.timeline().beganAt(start);
       manner.walked(walked.pausedNanos());
       long walkedAt = heap.workNanos();
       Census census =
@@ -191,12 +193,14 @@ final class LiveCensus {
     }
   }
 
-  /** Runs the code of a count once, and keeps no result. */
-  void warmUp(Manner manner) {
-    try (LiveGraph graph = heap.live().walk(limits(manner), new Clock()).graph()) {
+  /** Runs the code of a count once, and returns only how long it stopped all threads. */
+  long warmUp(Manner manner) {
+    LiveHeap.Walked walked = heap.live().walk(limits(manner), new Clock());
+    try (LiveGraph graph = walked.graph()) {
       new Census(SearchedHeap.ofWalk(graph, graph.collections(), graph.layout()), Map.of())
           .readings();
     }
+    return walked.pausedNanos();
   }
 
   private LiveHeap.Limits limits(Manner manner) {

@@ -39,7 +39,6 @@ final class UnfreedBlocks {
     this.inspection = inspection;
     Map<Long, Tracked> byAddress = new TreeMap<>();
     if (inspection != null) {
-      // The count takes its time from the start of the walk, so nothing slow may come in between.
       for (Tracked record : tracker.ledger().of(Tracked.Sort.BLOCK)) {
         if (record.get() instanceof Block block) {
           byAddress.put(block.address(), record);

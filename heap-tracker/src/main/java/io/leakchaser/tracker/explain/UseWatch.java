@@ -157,12 +157,11 @@ public final class UseWatch {
 
   /** Takes the probes off once they have had ample time. The next check reads what they saw. */
   public synchronized void stopWhenSettled() {
-    Moment now = clock.now();
+    long transactions = clock.transactions();
     if (stopped == null
-        && now.seconds() - began.seconds() >= LEAST_SECONDS_WATCHED
-        && (now.transactions() == 0
-            || now.transactions() - began.transactions() >= 10 * staleAfter)) {
-      stopped = now.transactions();
+        && clock.seconds() - began.seconds() >= LEAST_SECONDS_WATCHED
+        && (transactions == 0 || transactions - began.transactions() >= 10 * staleAfter)) {
+      stopped = transactions;
       publish(List.of());
       probesLinger = true;
     }

@@ -31,7 +31,7 @@ public final class Clock {
     /** What a program makes as it starts says little about leaks. */
     STARTING(2),
     USUAL(16),
-    /** A holder rises, and nobody knows yet where its members are made. */
+    /** A holder may be rising, and nobody knows yet where its members are made. */
     WANTING(128);
 
     private final int sixteenths;

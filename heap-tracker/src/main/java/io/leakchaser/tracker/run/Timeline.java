@@ -18,6 +18,13 @@ public final class Timeline {
     firstObjects.add(0);
   }
 
+  /** What was counted beside the heap, before any object, was read after this moment. */
+  public void beganAt(Moment earlier) {
+    moments.add(0, earlier);
+    firstObjects.set(0, 1);
+    firstObjects.add(0, -1);
+  }
+
   /** Objects from this number on are read at or after this moment. */
   public void reach(int object, Moment now) {
     Moment last = moments.get(moments.size() - 1);

@@ -160,6 +160,23 @@ class CensusTest {
             Set.of("app.Audit.all", "app.Index.all"), Set.of("app.Mail.unsent"));
   }
 
+  @ParameterizedTest
+  @CsvSource({"true, 1", "false, 2"})
+  void twoChainsAreOneGroupOnlyIfOneContinuesInTheOther(boolean continues, int groups) {
+    int[] older = sessions();
+    int[] newer = sessions();
+    for (int i = 1; i < MANY; i++) {
+      heap.set(older[i], "previous", older[i - 1]);
+      heap.set(newer[i], "previous", newer[i - 1]);
+    }
+    // A walk sees a link into the middle where two objects have one hash.
+    heap.set(newer[0], "previous", older[continues ? MANY - 1 : MANY / 2]);
+    heap.setStatic("app.Log", "saved", older[MANY - 1]);
+    heap.setStatic("app.Editor", "latest", newer[MANY - 1]);
+
+    assertThat(piles().stream().map(pile -> pile.size().group()).distinct()).hasSize(groups);
+  }
+
   @Test
   void whatOnlyAWeakReferenceKeepsIsDead() {
     HeapClass weak = heap.type("java.lang.ref.WeakReference", heap.type("java.lang.ref.Reference"));
