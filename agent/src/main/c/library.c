@@ -1,5 +1,6 @@
 // Connects the library to the JVM.
 #include "base.h"
+#include "deoptimisation.h"
 #include "fields.h"
 #include "roots.h"
 #include "sampler.h"
@@ -34,7 +35,8 @@ static bool listen(void) {
                               .can_get_line_numbers = 1,
                               .can_get_source_file_name = 1,
                               .can_tag_objects = 1};
-  jvmtiEventCallbacks callbacks = {.GarbageCollectionFinish = base_on_pause_end,
+  jvmtiEventCallbacks callbacks = {.DynamicCodeGenerated = deoptimisation_on_code,
+                                   .GarbageCollectionFinish = base_on_pause_end,
                                    .SampledObjectAlloc = sampler_on_allocation};
   return (*jvmti)->AddCapabilities(jvmti, &wanted) == JVMTI_ERROR_NONE &&
          (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks) == JVMTI_ERROR_NONE &&
@@ -50,6 +52,7 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
   }
   if (base_find_classes(jni) &&
       (*jni)->RegisterNatives(jni, library_class, METHODS, COUNT(METHODS)) == JNI_OK && listen()) {
+    deoptimisation_start(jni);
     return JNI_VERSION_10;
   }
   // The JDK unloads a library that fails here, so no event may be left to call it.

@@ -69,26 +69,14 @@ static intptr_t find_stack_field(const char *name) {
   return offset < 0 ? vm_structs_find("Thread", name) : offset;
 }
 
-// The address of the JVM's structure for the current thread, or 0.
-static intptr_t this_thread(JNIEnv *jni) {
-  jthread thread;
-  if ((*jvmti)->GetCurrentThread(jvmti, &thread) != JVMTI_ERROR_NONE) return 0;
-  jfieldID field = (*jni)->GetFieldID(jni, (*jni)->GetObjectClass(jni, thread), "eetop", "J");
-  (*jni)->ExceptionClear(jni);
-  return field == NULL ? 0 : (*jni)->GetLongField(jni, thread, field);
-}
-
 bool pool_threads_start(JNIEnv *jni) {
   if (vm != NULL) return true;
-  intptr_t thread = this_thread(jni);
   intptr_t state = vm_structs_find("JavaThread", "_thread_state");
   intptr_t anchor = vm_structs_find("JavaThread", "_anchor");
   intptr_t frame = vm_structs_find("JavaFrameAnchor", "_last_Java_sp");
   intptr_t base = find_stack_field("_stack_base"), size = find_stack_field("_stack_size");
-  intptr_t to_thread = thread - (intptr_t)jni;
-  if ((state | anchor | frame | base | size) < 0 || to_thread > 0 || to_thread < -65536) {
-    return false;
-  }
+  intptr_t to_thread = vm_structs_to_thread(jni);
+  if ((state | anchor | frame | base | size) < 0 || to_thread == 0) return false;
   to_state = to_thread + state;
   to_java_frame = to_thread + anchor + frame;
   to_stack_base = to_thread + base;

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "deoptimisation.h"
 #include "pace.h"
 #include "samples.h"
 #include "tracker.h"
@@ -83,7 +84,7 @@ static void take(JNIEnv *jni, jthread thread, jobject object, jclass type, jlong
     keep(jni, object, size, owner, place == PLACE_SHARE);
   }
   if (has_turn) samples_leave();
-  if (steering.calls_back) {
+  if (steering.calls_back && !deoptimisation_may_be_under_way(jni)) {
     ignored = true;
     tracker_call_back(jni);
     ignored = false;

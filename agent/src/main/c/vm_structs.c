@@ -1,12 +1,20 @@
 #define _GNU_SOURCE
 #include "vm_structs.h"
 
-#ifdef CAN_PATCH
-#include <dlfcn.h>
 #include <string.h>
 
+#ifdef _WIN32
+#include <windows.h>
+#define SYMBOL(name) ((void *)GetProcAddress(GetModuleHandleA("jvm.dll"), name))
+#else
+#include <dlfcn.h>
+#define SYMBOL(name) dlsym(RTLD_DEFAULT, name)
+#endif
+
+#define LARGEST_THREAD 65536
+
 static intptr_t exported(const char *name) {
-  const intptr_t *variable = dlsym(RTLD_DEFAULT, name);
+  const intptr_t *variable = SYMBOL(name);
   return variable == NULL ? -1 : *variable;
 }
 
@@ -27,9 +35,16 @@ intptr_t vm_structs_find(const char *type, const char *field) {
   }
   return -1;
 }
-#else
-intptr_t vm_structs_find(const char *type, const char *field) { return -1; }
-#endif
+
+intptr_t vm_structs_to_thread(JNIEnv *jni) {
+  jthread thread;
+  if ((*jvmti)->GetCurrentThread(jvmti, &thread) != JVMTI_ERROR_NONE) return 0;
+  jfieldID field = (*jni)->GetFieldID(jni, thread_class, "eetop", "J");
+  (*jni)->ExceptionClear(jni);
+  if (field == NULL) return 0;
+  intptr_t distance = (intptr_t)(*jni)->GetLongField(jni, thread, field) - (intptr_t)jni;
+  return distance < 0 && distance > -LARGEST_THREAD ? distance : 0;
+}
 
 void vm_structs_heap(jlong *start, jlong *end) {
   intptr_t heap = vm_structs_find("Universe", "_collectedHeap");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.leakchaser.it.programs.DeepPool;
+import io.leakchaser.it.programs.Deoptimising;
 import io.leakchaser.it.programs.Tight;
 import io.leakchaser.it.programs.WalkStorm;
 import java.io.IOException;
@@ -50,6 +51,21 @@ class HarmIT {
           .filteredOn(line -> line.contains("Deoptimize"))
           .hasSizeLessThan(200);
     }
+  }
+
+  /** With so low a threshold, any Java code that a sample ran would leave compiled code too. */
+  @Test
+  void objectsThatTheJvmMakesAsItLeavesCompiledCodeCrashNothing() {
+    Run run =
+        Jvm.running(Deoptimising.class)
+            .optimising()
+            .options("exitCheck=off")
+            .flags("-Xbatch", "-XX:-TieredCompilation", "-XX:CompileThreshold=100")
+            .run();
+
+    assertThat(run.exitCode()).as("%s", run).isZero();
+    assertThat(run.stdout())
+        .isEqualTo(Jvm.running(Deoptimising.class).withoutAgent().run().stdout());
   }
 
   @Test
