@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
 import org.apache.commons.collections4.map.LRUMap;
 import org.ehcache.UserManagedCache;
 import org.ehcache.config.builders.ResourcePoolsBuilder;
@@ -108,6 +109,27 @@ public final class FillingContainers {
       if (recent.size() > BOUND) {
         recent.removeFirst();
       }
+    }
+  }
+
+  static final class HomeMadeCacheInEachOfManyObjects implements Scenarios.Repeated {
+    static final class History {
+      final Deque<Item> recent = new ArrayDeque<>();
+
+      void add(Item item) {
+        recent.add(item);
+        if (recent.size() > 1_000) {
+          recent.removeFirst();
+        }
+      }
+    }
+
+    final History[] histories = Stream.generate(History::new).limit(20).toArray(History[]::new);
+
+    @Override
+    @Transaction
+    public void request(int i) {
+      histories[i % histories.length].add(new Item());
     }
   }
 

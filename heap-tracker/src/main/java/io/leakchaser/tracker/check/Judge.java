@@ -82,7 +82,11 @@ final class Judge {
             ? known
             : shared
                 .inquiries()
-                .boundOf(pile.key(), growth.rise(), occasion == Evidence.Occasion.UNASKED));
+                .boundOf(
+                    pile.key(),
+                    growth.latest().owners(),
+                    growth.rise(),
+                    occasion == Evidence.Occasion.UNASKED));
   }
 
   private Evidence evidence(

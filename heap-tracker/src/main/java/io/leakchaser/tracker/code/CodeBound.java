@@ -11,12 +11,13 @@ import io.leakchaser.tracker.bounds.Bound;
 public record CodeBound(Kind kind, long limit, String at, Proof proof) {
   public static final long UNREAD = -1;
 
-  public Bound asBound() {
+  /** Of all objects that have the field together, as the limit is for each one's container. */
+  public Bound asBound(long owners) {
     if (proof == Proof.NONE || limit == UNREAD) {
       return Bound.UNREAD;
     }
     return switch (kind) {
-      case ENTRIES -> new Bound(Bound.Kind.ENTRIES, limit);
+      case ENTRIES -> new Bound(Bound.Kind.ENTRIES, limit * Math.max(1, owners));
       case WEIGHT -> new Bound(Bound.Kind.OTHER, Bound.NO_LIMIT);
       case AGE -> new Bound(Bound.Kind.EXPIRY, Bound.NO_LIMIT);
     };

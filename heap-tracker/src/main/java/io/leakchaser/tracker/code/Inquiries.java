@@ -111,7 +111,7 @@ public final class Inquiries {
   }
 
   /** Unless the verdict is wanted at once, it waits for counters that may yet see a bound run. */
-  public @Nullable Bound boundOf(String key, @Nullable Rise rise, boolean mayWait) {
+  public @Nullable Bound boundOf(String key, long owners, @Nullable Rise rise, boolean mayWait) {
     Asked one = asked.get(key);
     CodeBound bound = one == null ? null : one.inquiry.diagnosis().bound();
     if (bound == null) {
@@ -122,6 +122,6 @@ public final class Inquiries {
             && bound.limit() != CodeBound.UNREAD
             && rise != null
             && rise.seconds() > AGES_TO_LEVEL_OFF * bound.limit() / 1000.0 + SECONDS_BETWEEN_SWEEPS;
-    return isOutlived ? null : bound.asBound();
+    return isOutlived ? null : bound.asBound(owners);
   }
 }

@@ -196,7 +196,7 @@ final class DumpVerdicts {
     CodeBound bound = diagnosis.bound();
     return pile.bound() != null || bound == null || bound.proof() == CodeBound.Proof.NONE
         ? pile
-        : pile.with(bound.asBound());
+        : pile.with(bound.asBound(evidence(claim, pile).growth().latest().owners()));
   }
 
   private @Nullable Cause causeOf(Bug bug) {

@@ -61,6 +61,9 @@ final class Facts {
   /** A holder that the earlier count lacks needs this many, or it may have been set up once. */
   private static final int FEWEST_IN_A_NEW_HOLDER = 100;
 
+  /** Two counts of a large weak map are both scaled up from samples, and may differ by so much. */
+  private static final double AS_MANY = 0.8;
+
   /** The work before a first count is known from a few samples only. */
   private static final double PACE_BY_FEW_SAMPLES = 0.5;
 
@@ -196,10 +199,11 @@ final class Facts {
   }
 
   private static boolean isKept(Reading earlier, Reading later) {
-    return earlier.weak().cleared() > 0
+    // A few are what any map has between a collection and its next purge.
+    return earlier.weak().cleared() > TENTH * earlier.weak().references()
         && !later.weak().areAllNewSince(earlier.weak())
-        && later.weak().cleared() >= (1 - 2 * TENTH) * earlier.weak().cleared()
-        && later.entries() >= earlier.entries();
+        && later.weak().cleared() >= AS_MANY * earlier.weak().cleared()
+        && later.entries() >= AS_MANY * earlier.entries();
   }
 
   boolean hasStopped() {
@@ -359,10 +363,23 @@ final class Facts {
             && circumstances.now().transactions() > 0
             && known.series() != Series.DATA
             && known.gain() >= MANY;
-    return ((known.gain() < FEWEST_GAINED || hasMoreArraysButNoLongerOnes(known))
+    return ((known.gain() < FEWEST_GAINED
+                || hasMoreArraysButNoLongerOnes(known)
+                || isAFewForEachOfManyOwners(known))
             && gainedBytes() < LARGE_GAIN_BYTES)
         || (gainedBytes() < (isMany ? FEW_KILOBYTES_OF_MANY : FEW_KILOBYTES)
             && !costsMoreThanItsBytes());
+  }
+
+  /** As when each of some hundred metrics fills its ring of three windows. */
+  private static boolean isAFewForEachOfManyOwners(Rise known) {
+    Reading before = known.from().reading();
+    Reading now = known.to().reading();
+    return known.series() == Series.ENTRIES
+        && now.shape() == Reading.Shape.PLAIN
+        && now.owners() >= FEWEST_GAINED
+        && known.gain() < FEWEST_GAINED * now.owners()
+        && now.largest() - before.largest() < FEWEST_GAINED;
   }
 
   /** As when a pool gets a few more connections, each with its buffers. */

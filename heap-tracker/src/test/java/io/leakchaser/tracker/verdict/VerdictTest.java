@@ -42,6 +42,8 @@ class VerdictTest {
     Anchorage anchorage = Anchorage.LASTING;
     Occasion occasion = Occasion.UNASKED;
     int transactionsPerSecond = 100;
+    int owners = 1;
+    double clearedShare;
     double seconds;
     Verdict verdict;
 
@@ -70,9 +72,30 @@ class VerdictTest {
       measure(new Moment((long) (transactionsPerSecond * seconds), 1e6 * seconds, seconds), count);
     }
 
+    Reading reading(long count) {
+      Reading.Weak weak =
+          clearedShare == 0
+              ? Reading.Weak.NONE
+              : new Reading.Weak(count, Math.round(clearedShare * count), false, List.of());
+      return new Reading(
+          count,
+          owners,
+          owners == 1 ? 0 : count / owners,
+          0,
+          0,
+          count * bytesEach,
+          0,
+          0,
+          weak,
+          Reading.Shape.PLAIN,
+          List.of(),
+          0,
+          0);
+    }
+
     void measure(Moment now, long count) {
       long bytes = count * bytesEach;
-      watches.record(new Timeline(now), Map.of(HOLDER, Reading.of(count, bytes, 0)), true);
+      watches.record(new Timeline(now), Map.of(HOLDER, reading(count)), true);
       heap.add(new Measurement(now, Reading.of(otherHeap + bytes, otherHeap + bytes, 0)));
       Pile pile =
           new Pile(
@@ -209,6 +232,28 @@ class VerdictTest {
   @Test
   void aFewKilobytesAreNeverAnnounced() {
     isNeverAnnounced((random, t) -> t / 60);
+  }
+
+  @Test
+  void manyOwnersAreAnnouncedOnlyOnceEachHasGainedMoreThanAFew() {
+    Service service = new Service(1);
+    service.owners = 500;
+
+    assertThat(service.run(1_000, t -> 5 * t).verdict.rule()).isEqualTo(Rule.SMALL);
+    assertThat(service.run(1_500, t -> 5 * t).isFinding()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0.01, false", "0.6, true"})
+  void clearedEntriesAreALeakOnlyIfManyWereThereAtTheCountBefore(double share, boolean leaks) {
+    Service service = new Service(1);
+    service.clearedShare = share;
+    service.run(120, t -> 100 * t);
+
+    service.clearedShare = 0.9;
+    service.occasion = Occasion.EXIT;
+
+    assertThat(service.run(service.seconds + 0.1, t -> 100 * t).isFinding()).isEqualTo(leaks);
   }
 
   @Test
