@@ -25,8 +25,7 @@ final class Referents {
   /** Of the references in a list, which has no first entries, one in so many is looked at. */
   private static final int ONE_IN = 16;
 
-  private static final long NEXT_IN_QUEUE =
-      RawAccess.UNSAFE.objectFieldOffset(Reference.class, "next");
+  static final long NEXT_IN_QUEUE = RawAccess.UNSAFE.objectFieldOffset(Reference.class, "next");
 
   private final Walk walk;
   private final int field;

@@ -265,7 +265,7 @@ final class Walk {
     boolean hasSiblings = false;
     int waiting = 0;
     for (int i = 0; i < type.offsets.length; i++) {
-      Object target = RawAccess.reference(object, type.offsets[i]);
+      Object target = targetOf(object, type.offsets[i], isFromATable);
       if (target == null) {
         continue;
       }
@@ -300,7 +300,7 @@ final class Walk {
     boolean backwards = (IdentityHashes.peek(object) & 1) != 0;
     for (int turn = 0; hasSiblings && turn < type.offsets.length; turn++) {
       int i = backwards ? type.offsets.length - 1 - turn : turn;
-      Object target = RawAccess.reference(object, type.offsets[i]);
+      Object target = targetOf(object, type.offsets[i], isFromATable);
       if (target != null
           && isNewSibling(object, type, target)
           && Siblings.isFollowed(object, type, i, isFromATable)) {
@@ -314,6 +314,13 @@ final class Walk {
     pending.cursor = 1;
     pending.waiting = waiting;
     return waiting == 0;
+  }
+
+  /** A table's cleared references wait in a queue too, and would each seem to hold the others. */
+  private static @Nullable Object targetOf(Object object, int offset, boolean isFromATable) {
+    return isFromATable && offset == Referents.NEXT_IN_QUEUE && object instanceof Reference
+        ? null
+        : RawAccess.reference(object, offset);
   }
 
   private void linkSibling(Pending pending, Object object, LiveClass type, int field, Object next) {

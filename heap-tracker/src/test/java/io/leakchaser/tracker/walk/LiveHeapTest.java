@@ -9,6 +9,7 @@ import io.leakchaser.tracker.census.Census;
 import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.paths.SearchedHeap;
 import io.leakchaser.tracker.run.Clock;
+import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Proxy;
 import java.util.AbstractMap;
@@ -125,7 +126,8 @@ class LiveHeapTest {
         "tree",
         "skip list",
         "cache",
-        "linked members"
+        "linked members",
+        "cleared keys"
       })
   void whatDoesNotFitIsCountedWithinATenth(String shape) {
     Store.kept =
@@ -138,6 +140,7 @@ class LiveHeapTest {
           case "queue" -> fill(new ConcurrentLinkedQueue<>());
           case "two-ended queue" -> fill(new ConcurrentLinkedDeque<>());
           case "linked list" -> fill(new LinkedList<>());
+          case "cleared keys" -> clearedKeys();
           case "skip list" -> fill(new ConcurrentSkipListSet<>());
           case "cache" -> new Cache();
           case "linked members" ->
@@ -260,6 +263,18 @@ class LiveHeapTest {
   private static Collection<Integer> fill(Collection<Integer> collection) {
     IntStream.range(0, ENTRIES).forEach(i -> collection.add(1_000 + i));
     return collection;
+  }
+
+  /** They wait in one queue, in which each leads to another. */
+  private static Map<Object, Object> clearedKeys() {
+    ReferenceQueue<Object> queue = new ReferenceQueue<>();
+    Map<Object, Object> map = new ConcurrentHashMap<>();
+    for (int i = 0; i < ENTRIES; i++) {
+      WeakReference<Object> key = new WeakReference<>(map, queue);
+      key.enqueue();
+      map.put(key, new Object());
+    }
+    return map;
   }
 
   private static Link chain() {
