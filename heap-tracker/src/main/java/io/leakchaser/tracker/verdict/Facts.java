@@ -350,17 +350,22 @@ final class Facts {
   boolean isSmall() {
     return rise != null
         && (isSlight()
-            || (circumstances.now().transactions() == 0
+            || (!worksInTransactions()
                 && !costsMoreThanItsBytes()
                 && (rise.series() == Series.DATA || rise.gain() < FEWEST_BY_THE_CLOCK)
                 && gainedBytes() < LEAST_BYTES_BY_THE_CLOCK));
+  }
+
+  /** A worker's few probes of its health are transactions, and count none of its work. */
+  private boolean worksInTransactions() {
+    return circumstances.now().transactions() >= FEWEST_GAINED;
   }
 
   private boolean isSlight() {
     Rise known = Objects.requireNonNull(rise);
     boolean isMany =
         !is(Occasion.UNASKED)
-            && circumstances.now().transactions() > 0
+            && worksInTransactions()
             && known.series() != Series.DATA
             && known.gain() >= MANY;
     return ((known.gain() < FEWEST_GAINED
