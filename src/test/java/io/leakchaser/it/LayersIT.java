@@ -146,7 +146,7 @@ class LayersIT {
             // Growth
             entry("census", "graph paths bounds"),
             entry("watch", "run pools census"),
-            entry("verdict", "run graph paths bounds census watch"),
+            entry("verdict", "run graph pools paths bounds census watch"),
             entry("explain", "run graph paths regions track offheap census verdict"),
             entry("code", "run graph walk paths bounds census watch explain"),
             entry("report", "run pools paths regions track offheap census watch verdict explain"),

@@ -4,6 +4,7 @@ import io.leakchaser.tracker.bounds.Bound;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.paths.TestRunners;
+import io.leakchaser.tracker.pools.PoolNames;
 import io.leakchaser.tracker.run.Moment;
 import io.leakchaser.tracker.verdict.Evidence.Anchorage;
 import io.leakchaser.tracker.verdict.Evidence.Claim;
@@ -146,8 +147,17 @@ final class Facts {
     boolean fits =
         bound.limit() * ((double) holder.amount() / Math.max(1, pile.count())) <= pool.limit();
     return (fits || bound.kind() == Bound.Kind.LOADED_CLASSES)
-        && !(fillsThePool() && holder.amount() >= LARGE_SHARE * pool.limit())
+        && !(fillsThePool()
+            && holder.amount() >= LARGE_SHARE * pool.limit()
+            && !dropsDirectBuffers(bound))
         && (growth.reported() == null || !pool.isNearlyFull());
+  }
+
+  /** What a full ring drops stays in that pool until the JDK runs out of room and collects. */
+  private boolean dropsDirectBuffers(Bound bound) {
+    return pool.pool().equals(PoolNames.DIRECT)
+        && bound.limit() != Bound.NO_LIMIT
+        && pile.count() >= bound.limit();
   }
 
   String describeBound() {

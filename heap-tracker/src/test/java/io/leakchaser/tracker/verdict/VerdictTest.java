@@ -43,6 +43,7 @@ class VerdictTest {
     Occasion occasion = Occasion.UNASKED;
     int transactionsPerSecond = 100;
     int owners = 1;
+    String pool = "heap";
     double clearedShare;
     double seconds;
     Verdict verdict;
@@ -120,7 +121,7 @@ class VerdictTest {
                       Evidence.Usage.UNKNOWN),
                   growth,
                   new Level(
-                      "heap", MAX_HEAP, otherHeap + bytes >= Level.NEARLY_FULL * MAX_HEAP, heap),
+                      pool, MAX_HEAP, otherHeap + bytes >= Level.NEARLY_FULL * MAX_HEAP, heap),
                   new Evidence.Circumstances(occasion, now, PATIENCE, false)));
       List<Measurement> history = growth.history();
       watches
@@ -367,6 +368,23 @@ class VerdictTest {
     service.bound = new Bound(Bound.Kind.ENTRIES, 20_000);
     assertThat(service.run(1_500, t -> 10 * t).verdict.reason()).contains("of at most 20,000");
     assertThat(service.run(3_000, t -> 10 * t).verdict.isFinding()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"direct, BOUNDED", "heap, FILLS_THE_POOL"})
+  void aFullRingIsNotBlamedForAPoolThatCountsItsGarbage(String pool, Rule rule) {
+    Service service = new Service(1);
+    service.pool = pool;
+    service.bound = new Bound(Bound.Kind.FIXED_TABLE, 40);
+    service.bytesEach = MAX_HEAP / 64;
+    service.otherHeap = MAX_HEAP / 4;
+
+    for (int count = 10; count <= 40; count += 10) {
+      service.seconds++;
+      service.measure(count);
+    }
+
+    assertThat(service.verdict.rule()).isEqualTo(rule);
   }
 
   @Test
