@@ -3,6 +3,7 @@ package io.leakchaser.tracker.verdict;
 import io.leakchaser.tracker.bounds.Bound;
 import io.leakchaser.tracker.census.Pile;
 import io.leakchaser.tracker.census.Reading;
+import io.leakchaser.tracker.paths.FrameStrings;
 import io.leakchaser.tracker.paths.TestRunners;
 import io.leakchaser.tracker.pools.PoolNames;
 import io.leakchaser.tracker.run.Moment;
@@ -33,6 +34,8 @@ final class Facts {
   private static final int FEWEST_BY_THE_CLOCK = 256;
 
   private static final long LEAST_BYTES_BY_THE_CLOCK = 128 << 10;
+
+  private static final long LARGEST_TABLE_OF_THE_JDK = 512 << 10;
 
   /** Fewer new objects than this may be chance, unless they are large. */
   private static final int FEWEST_GAINED = 12;
@@ -362,8 +365,19 @@ final class Facts {
         && (isSlight()
             || (!worksInTransactions()
                 && !costsMoreThanItsBytes()
-                && (rise.series() == Series.DATA || rise.gain() < FEWEST_BY_THE_CLOCK)
-                && gainedBytes() < LEAST_BYTES_BY_THE_CLOCK));
+                && (((rise.series() == Series.DATA || rise.gain() < FEWEST_BY_THE_CLOCK)
+                        && gainedBytes() < LEAST_BYTES_BY_THE_CLOCK)
+                    || mayBeATableOfTheJdk(rise))));
+  }
+
+  /** The JDK fills its tables of locales and zones in a moment, which may span several counts. */
+  private boolean mayBeATableOfTheJdk(Rise known) {
+    String name = pile.place().holder();
+    return name != null
+        && FrameStrings.isJdk(name)
+        && FrameStrings.isJdk(pile.className())
+        && known.seconds() < MINUTE
+        && gainedBytes() < LARGEST_TABLE_OF_THE_JDK;
   }
 
   /** A worker's few probes of its health are transactions, and count none of its work. */

@@ -25,6 +25,11 @@ public final class Trend {
   /** In a shorter history, time mostly measures the JIT's warm-up. */
   private static final double FEWEST_SECONDS = 10;
 
+  /** A scheduled job needs less: so many seconds, with about this share of one pace throughout. */
+  private static final double FEWEST_SECONDS_OF_A_JOB = 2;
+
+  private static final double PACE_OF_A_JOB = 0.75;
+
   /** The pace of a rise's second half, as a share of that of its first. */
   private static final double KEEPS_PACE = 0.7;
 
@@ -99,7 +104,6 @@ public final class Trend {
       return null;
     }
     Measurement latest = history.get(history.size() - 1);
-    double seconds = latest.at().seconds() - history.get(0).at().seconds();
     for (Series series : Series.values()) {
       Rise longest = null;
       boolean isWorthALook =
@@ -110,8 +114,7 @@ public final class Trend {
         if (isWorthALook
             && (scale != Scale.TRANSACTIONS
                 || hasTransactions(history, history.get(0).at())
-                || hasOneBetweenAnyTwo(history))
-            && (scale != Scale.SECONDS || seconds >= FEWEST_SECONDS || latest.at().work() == 0)) {
+                || hasOneBetweenAnyTwo(history))) {
           Rise rise = new Trend(withoutIdleness(history, scale), series, scale).longestRise();
           rise =
               rise != null && scale == Scale.WORK && hasRestedSinceItFilled(history, rise)
@@ -235,6 +238,7 @@ public final class Trend {
       if (floor[first + 1] > floor[first]
           && counts[first] == floor[first]
           && at[last] > at[first]
+          && isOnATellingClock(first)
           && ((isSteadyFrom(first) && isSteadyWhereMeasured(first) && standsOut(first))
               || isEnlargedFrom(first))) {
         Reading halfway = history.get(middleOf(first)).reading();
@@ -242,6 +246,23 @@ public final class Trend {
       }
     }
     return null;
+  }
+
+  private boolean isOnATellingClock(int first) {
+    if (scale != Scale.SECONDS
+        || at[last] - at[0] >= FEWEST_SECONDS
+        || history.get(last).at().work() == 0) {
+      return true;
+    }
+    boolean isLikeAJob =
+        1 + last - first >= ENOUGH_MEASUREMENTS
+            && at[last] - at[first] >= FEWEST_SECONDS_OF_A_JOB
+            && floor[first] - floor[0] < LEVEL_PART * (floor[last] - floor[first]);
+    for (int i = first + 1; isLikeAJob && i <= last; i++) {
+      double share = pace(i - 1, i) / pace(first, last);
+      isLikeAJob = share >= PACE_OF_A_JOB && share <= 1 / PACE_OF_A_JOB;
+    }
+    return isLikeAJob;
   }
 
   private Rise riseFrom(int first) {

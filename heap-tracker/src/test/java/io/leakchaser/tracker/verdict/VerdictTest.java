@@ -296,6 +296,26 @@ class VerdictTest {
     assertThat(service.isFinding()).as("%s", service.verdict.rule()).isEqualTo(leaks);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "a scheduled job,                     0 400 800 1200 1600 2000, true",
+    "a cache that the JIT helps to fill,  0 600 1000 1350 1700 2000, false"
+  })
+  void aShortRunThatSpeedsUpIsJudgedByTheClockOnlyForAnEvenPace(
+      String name, String counts, boolean leaks) {
+    Service service = new Service(1);
+    String[] points = counts.split(" ", -1);
+    for (int second = 0; second < points.length; second++) {
+      long transactions = 100L * second * second * second;
+      service.occasion = second == points.length - 1 ? Occasion.EXIT : Occasion.UNASKED;
+      service.measure(
+          new Moment(transactions, 1e3 * (1 + transactions), second),
+          Long.parseLong(points[second]));
+    }
+
+    assertThat(service.isFinding()).as("%s", service.verdict.rule()).isEqualTo(leaks);
+  }
+
   @Test
   void aGrowingHolderIsFirstANoteThatSaysSo() {
     assertThat(new Service(1).run(120, t -> 100 * t).verdict.reason()).contains("being watched");
