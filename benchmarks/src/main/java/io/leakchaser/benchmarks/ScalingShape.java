@@ -38,6 +38,7 @@ enum ScalingShape {
 
   private record Document(String title, Map<String, String> headers) {}
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Message(String key, byte[] payload) {}
 
   private record Member(List<Member> friends) {}
