@@ -3,7 +3,8 @@
 #include <stdatomic.h>
 
 jvmtiEnv *jvmti;
-jclass library_class, class_class, object_class, string_class, table_class, thread_class;
+jclass library_class, class_class, object_class, string_class, table_class, thread_class,
+    weak_class;
 
 static _Atomic jlong pauses;
 
@@ -18,6 +19,7 @@ bool base_find_classes(JNIEnv *jni) {
          find_class(jni, "java/lang/Class", &class_class) &&
          find_class(jni, "java/lang/Object", &object_class) &&
          find_class(jni, "java/lang/String", &string_class) &&
+         find_class(jni, "java/lang/ref/WeakReference", &weak_class) &&
          find_class(jni, "[Ljava/lang/Object;", &table_class) &&
          find_class(jni, "java/lang/Thread", &thread_class);
 }

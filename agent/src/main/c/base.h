@@ -9,7 +9,8 @@
 
 // Set as the library loads. It belongs to the boot loader, so it is never unloaded.
 extern jvmtiEnv *jvmti;
-extern jclass library_class, class_class, object_class, string_class, table_class, thread_class;
+extern jclass library_class, class_class, object_class, string_class, table_class, thread_class,
+    weak_class;
 
 // Sets all of those but the environment. Returns false with an exception pending.
 bool base_find_classes(JNIEnv *jni);

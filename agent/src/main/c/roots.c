@@ -94,8 +94,8 @@ static jint JNICALL on_way_to_threads(jvmtiHeapReferenceKind kind,
   return wanted ? add_local(search, tag, kind, info) : 0;
 }
 
-// Removes the tags. If an array is given, the object with tag n is stored at index n - 1.
-static void collect_objects(JNIEnv *jni, jsize tags, jobjectArray objects) {
+// Removes the tags. If there is a list, the object with tag n is stored at index n - 1.
+static void collect_objects(JNIEnv *jni, jsize tags, jweak *objects) {
   for (jsize done = 0; done < tags; done += TAGS_AT_ONCE) {
     jlong wanted[TAGS_AT_ONCE];
     for (jsize i = 0; i < TAGS_AT_ONCE; i++) wanted[i] = done + i + 1;
@@ -108,8 +108,9 @@ static void collect_objects(JNIEnv *jni, jsize tags, jobjectArray objects) {
       for (jint i = 0; i < count; i++) {
         (*jvmti)->SetTag(jvmti, found[i], 0);
         if (objects != NULL && numbers[i] <= tags && !(*jni)->ExceptionCheck(jni)) {
-          (*jni)->SetObjectArrayElement(jni, objects, (jsize)numbers[i] - 1, found[i]);
+          objects[numbers[i] - 1] = (*jni)->NewWeakGlobalRef(jni, found[i]);
         }
+        (*jni)->DeleteLocalRef(jni, found[i]);
       }
       base_free(found);
       base_free(numbers);
@@ -177,12 +178,36 @@ static jobjectArray new_array(JNIEnv *jni, jsize length, jclass element) {
   return array;
 }
 
+// A weak reference to each tagged object. This thread may have to wait for a collection at any
+// allocation, and must not then keep what the application has dropped.
+static jobjectArray refer_weakly(JNIEnv *jni, jsize tags) {
+  jmethodID make = (*jni)->GetMethodID(jni, weak_class, "<init>", "(Ljava/lang/Object;)V");
+  jobjectArray references = make == NULL ? NULL : new_array(jni, tags, weak_class);
+  jweak *objects = references == NULL ? NULL : calloc((size_t)tags + 1, sizeof(jweak));
+  collect_objects(jni, tags, objects);
+  if (objects == NULL) return NULL;
+  for (jsize i = 0; i < tags; i++) {
+    bool is_wanted = objects[i] != NULL && !(*jni)->ExceptionCheck(jni);
+    jobject reference = is_wanted ? (*jni)->AllocObject(jni, weak_class) : NULL;
+    if (reference != NULL) {
+      jobject object = (*jni)->NewLocalRef(jni, objects[i]);
+      (*jni)->CallNonvirtualVoidMethod(jni, reference, weak_class, make, object);
+      if (!(*jni)->ExceptionCheck(jni))
+        (*jni)->SetObjectArrayElement(jni, references, i, reference);
+      (*jni)->DeleteLocalRef(jni, object);
+      (*jni)->DeleteLocalRef(jni, reference);
+    }
+    if (objects[i] != NULL) (*jni)->DeleteWeakGlobalRef(jni, objects[i]);
+  }
+  free(objects);
+  return references;
+}
+
 static jobjectArray describe(JNIEnv *jni, Search *search) {
   jobjectArray methods = new_array(jni, search->count, string_class);
   bool named = methods != NULL && name_methods_safely(jni, search, methods);
   (*jni)->ExceptionClear(jni);
-  jobjectArray objects = new_array(jni, search->tags, object_class);
-  collect_objects(jni, search->tags, objects);
+  jobjectArray objects = refer_weakly(jni, search->tags);
   if (objects == NULL || (*jni)->ExceptionCheck(jni)) return NULL;
   jobject parts[] = {objects, list_holders(jni, search), named ? methods : NULL};
   jobjectArray result = parts[1] == NULL ? NULL : new_array(jni, COUNT(parts), object_class);

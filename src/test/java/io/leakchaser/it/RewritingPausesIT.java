@@ -20,7 +20,7 @@ class RewritingPausesIT {
 
   @Test
   void aProgramWithTooManyClassesForMaxPauseGetsItsFindingWithoutProbes() throws IOException {
-    assertThat(rewrittenBeside(10_000))
+    assertThat(rewrittenBeside(20_000))
         .contains(Thread.class.getName())
         .doesNotContain(Item.class.getName());
   }

@@ -90,7 +90,7 @@ public final class LeakChaserLibrary {
    * those that are unmounted. Null means that they are too many, or that memory has run out.
    *
    * @param ignored a class whose instances are left out
-   * @return an Object[] of the objects; a long[] with two numbers for each root, the index of its
+   * @return a Reference[] to the objects; a long[] with two numbers for each root, the index of its
    *     object (negative for none) and its thread's id (0 for none); and a String[] with each
    *     root's method, which is null if a collection made it unsafe to look them up
    */

@@ -3,6 +3,7 @@ package io.leakchaser.agent.jvmti;
 import io.leakchaser.hook.LeakChaserLibrary;
 import io.leakchaser.tracker.regions.Owner;
 import io.leakchaser.tracker.walk.HiddenRoots;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +46,7 @@ public final class LibraryRoots implements HiddenRoots {
       }
       if (found[2] != null || attempt == ATTEMPTS) {
         return toRoots(
-            (Object[]) Objects.requireNonNull(found[0]),
+            (Reference<?>[]) Objects.requireNonNull(found[0]),
             (long[]) Objects.requireNonNull(found[1]),
             (String[]) found[2],
             virtualThreads == null ? new Thread[0] : virtualThreads);
@@ -54,7 +55,10 @@ public final class LibraryRoots implements HiddenRoots {
   }
 
   private static List<HiddenRoot> toRoots(
-      @Nullable Object[] objects, long[] pairs, String @Nullable [] methods, Thread[] unmounted) {
+      @Nullable Reference<?>[] objects,
+      long[] pairs,
+      String @Nullable [] methods,
+      Thread[] unmounted) {
     Map<Long, Thread> threads = new HashMap<>();
     for (Thread thread : unmounted) {
       threads.put(thread.getId(), thread);
@@ -63,7 +67,8 @@ public final class LibraryRoots implements HiddenRoots {
     // The JVM names each running thread right before its variables.
     Thread running = null;
     for (int i = 0; i < pairs.length / 2; i++) {
-      Object object = pairs[2 * i] < 0 ? null : objects[(int) pairs[2 * i]];
+      Reference<?> weak = pairs[2 * i] < 0 ? null : objects[(int) pairs[2 * i]];
+      Object object = weak == null ? null : weak.get();
       long threadId = pairs[2 * i + 1];
       if (threadId == LeakChaserLibrary.IS_THREAD) {
         running = object instanceof Thread thread ? thread : null;

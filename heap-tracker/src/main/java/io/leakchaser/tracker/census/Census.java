@@ -121,10 +121,14 @@ public final class Census {
     return marks;
   }
 
-  /** The key of an object's row, if that has at least so many bytes. */
-  public @Nullable String keyOfLargeRow(int object, long leastBytes) {
+  /** What the largest owner of an object's row holds; NONE unless the row has so many bytes. */
+  public int topOfLargeRow(int object, long leastBytes) {
     Row row = tree.isAlive(object) ? rowAt(tree.rank(object) - 1) : null;
-    return row == null || row.bytes < leastBytes ? null : row.key();
+    return row == null || row.bytes < leastBytes ? HeapGraph.NONE : tree.at(row.largestTop);
+  }
+
+  public String keyOfRow(int object) {
+    return rowAt(tree.rank(object) - 1).key();
   }
 
   Row rowAt(int position) {

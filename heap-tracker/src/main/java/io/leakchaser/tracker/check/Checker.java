@@ -16,6 +16,7 @@ import io.leakchaser.tracker.track.TestScope;
 import io.leakchaser.tracker.track.Tracker;
 import io.leakchaser.tracker.watch.HeapLevel;
 import io.leakchaser.tracker.watch.Level;
+import io.leakchaser.tracker.watch.Watches;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -196,7 +197,7 @@ public final class Checker {
     into.sawViolations(look, suspects.records());
     Snapshot.Answer answer = look.answer();
     if (!answer.readings().isEmpty()) {
-      into.watches.record(new Timeline(at), answer.readings(), false);
+      into.watches.record(new Timeline(at), answer.readings(), Watches.Sight.PART);
       into.saw(into.explain(answer.piles(), suspects.records()));
       into.setGapsOfCensus(List.of());
       level.counted(at, answer.liveBytes());

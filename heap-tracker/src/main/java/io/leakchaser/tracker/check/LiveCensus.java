@@ -23,6 +23,9 @@ import io.leakchaser.tracker.walk.LiveGraph;
 import io.leakchaser.tracker.walk.LiveHeap;
 import io.leakchaser.tracker.watch.HeapLevel;
 import io.leakchaser.tracker.watch.Watch;
+import io.leakchaser.tracker.watch.Watches;
+import io.leakchaser.tracker.watch.Witnesses;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -141,12 +144,8 @@ final class LiveCensus {
       if (walked.coverage() != LiveHeap.Coverage.NARROW_PART) {
         survey.watches.lostSight();
       }
-      survey.watches.record(
-          graph.timeline(),
-          readings,
-          walked.coverage() == LiveHeap.Coverage.NARROW_PART && locals != LiveHeap.Locals.NONE_YET);
-
-      callWitnesses(survey, census, graph);
+      survey.watches.record(graph.timeline(), readings, sightOf(walked));
+      callWitnesses(survey, census, graph, start);
       if (survey.scope == null) {
         level.counted(at, census.liveBytes());
         pools.levels.counted();
@@ -181,14 +180,37 @@ final class LiveCensus {
     }
   }
 
+  private static Watches.Sight sightOf(LiveHeap.Walked walked) {
+    if (walked.coverage() != LiveHeap.Coverage.NARROW_PART
+        || walked.locals() == LiveHeap.Locals.NONE_YET) {
+      return Watches.Sight.PART;
+    }
+    return walked.locals() == LiveHeap.Locals.ALL ? Watches.Sight.ALL : Watches.Sight.SOME_LOCALS;
+  }
+
   /** Whether members stay tells a leak from a table that is loaded again and again. */
-  private static void callWitnesses(Survey survey, Census census, LiveGraph graph) {
-    Set<String> called = new HashSet<>();
+  private static void callWitnesses(Survey survey, Census census, LiveGraph graph, Moment start) {
+    // By each row's largest container. No lambda, as the first counts are here too.
+    Map<Integer, List<Reference<?>>> members = new HashMap<>();
     for (LiveGraph.Member member : graph.firstMembers()) {
-      String key = census.keyOfLargeRow(member.array, LEAST_BYTES_WITNESSED);
-      Watch watch = key != null && called.add(key) ? survey.watches.get(key) : null;
+      int top = census.topOfLargeRow(member.array, LEAST_BYTES_WITNESSED);
+      if (top != HeapGraph.NONE) {
+        members.putIfAbsent(top, new ArrayList<>());
+        Objects.requireNonNull(members.get(top)).add(member);
+      }
+    }
+    Witnesses.Copied copied =
+        new Witnesses.Copied() {
+          @Override
+          public boolean includes(Reference<?> member) {
+            return graph.referentOf(member) != HeapGraph.NONE;
+          }
+        };
+    for (Map.Entry<Integer, List<Reference<?>>> row : members.entrySet()) {
+      Watch watch = survey.watches.get(census.keyOfRow(row.getKey()));
       if (watch != null) {
-        watch.witness(member);
+        int container = watch.latest().owners() == 1 ? graph.hashOf(row.getKey()) : 0;
+        watch.callWitnesses(new Witnesses.Call(start.seconds(), container, row.getValue(), copied));
       }
     }
   }

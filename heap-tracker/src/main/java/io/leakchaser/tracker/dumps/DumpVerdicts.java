@@ -72,7 +72,7 @@ final class DumpVerdicts {
       double seconds =
           Duration.between(dumps.get(0).dump().time(), one.dump().time()).toMillis() / 1000.0;
       Moment at = new Moment(0, 0, seconds);
-      watches.record(new Timeline(at), one.census().readings(), true);
+      watches.record(new Timeline(at), one.census().readings(), Watches.Sight.ALL);
       // In a dump that was cut short, most objects may have lost their paths.
       long bytes =
           one.census().liveBytes() + (one.dump().truncation() == null ? 0 : one.unreachedBytes());

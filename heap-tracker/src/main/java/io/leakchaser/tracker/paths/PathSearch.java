@@ -191,10 +191,23 @@ public final class PathSearch implements ReferenceVisitor {
    */
   private void addLocals(boolean ofJdk) {
     List<Root> roots = graph.roots();
-    for (int i = roots.size() - 1; i >= 0; i--) {
-      Root root = roots.get(i);
+    int end = roots.size();
+    for (int i = end - 1; i >= 0; i--) {
+      if (i == 0 || !Objects.equals(roots.get(i).method(), roots.get(i - 1).method())) {
+        // So has a frame that has just read the list from the field of another variable.
+        addLocals(roots.subList(i, end), ofJdk, false);
+        addLocals(roots.subList(i, end), ofJdk, true);
+        end = i;
+      }
+    }
+  }
+
+  private void addLocals(List<Root> ofAMethod, boolean ofJdk, boolean containers) {
+    for (int i = ofAMethod.size() - 1; i >= 0; i--) {
+      Root root = ofAMethod.get(i);
       if (root.kind() == Root.Kind.LOCAL
           && !tree.isReached(root.object())
+          && containers == roles.isMachinery(graph.classOf(root.object()))
           && ofJdk == (root.method() == null || FrameStrings.isJdk(root.method()))
           // The agent's threads handle the application's classes, but only in passing.
           && !roles.isOurs(root.thread())) {
@@ -204,10 +217,8 @@ public final class PathSearch implements ReferenceVisitor {
             tree.isReached(root.thread()) ? tree.rank(root.thread()) : 0,
             PathTree.LOCAL);
       }
-      if (i == 0 || !Objects.equals(root.method(), roots.get(i - 1).method())) {
-        expand();
-      }
     }
+    expand();
   }
 
   /** A dump has no edge from a class to its ClassValue map. */

@@ -201,10 +201,13 @@ final class Facts {
     while (since > 0 && isKept(history.get(since - 1).reading(), history.get(since).reading())) {
       since--;
     }
-    Reading first = history.get(since).reading();
-    long added = now.entries() - first.entries();
+    // The collection may have come late in the walk that first saw them cleared, after the
+    // additions.
+    since = is(Occasion.DUMPS) ? since : Math.min(since + 1, history.size() - 1);
     // A dump's own collection clears a healthy map's keys too, but only its newest.
     double leastCleared = is(Occasion.DUMPS) ? 0.5 : TENTH;
+    Reading first = history.get(since).reading();
+    long added = now.entries() - first.entries();
     return now.weak().cleared() >= leastCleared * now.weak().references()
         && added >= FEWEST_GAINED
         && (now.weak().cleared() - first.weak().cleared() >= FEWEST_GAINED

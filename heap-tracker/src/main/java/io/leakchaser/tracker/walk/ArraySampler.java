@@ -25,6 +25,7 @@ final class ArraySampler {
   private static final long MOST_SLOTS_COUNTED = 1 << 24;
 
   private static final int SHORTEST_WITNESSED = 20;
+  private static final int MEMBERS_WITNESSED = 4;
   private static final int CLASSES_OF_A_REGISTRY = 5;
   private static final int LARGEST_REGISTRY = 1 << 13;
 
@@ -101,7 +102,7 @@ final class ArraySampler {
     return element != null;
   }
 
-  /** The member is the element or, if that is a map's entry, its value. */
+  /** The member is the element or, if that is a map's entry, its value. A set's has none. */
   private void note(Pending array, Object element) {
     LiveClasses classes = walk.graph.classes;
     HeapField value = classes.ofInstance(element).value;
@@ -110,8 +111,9 @@ final class ArraySampler {
     if (member != null) {
       LiveClass type = classes.of(member.getClass());
       array.classes |= type.isJdk ? 0 : 1L << type.index();
-      if (array.taken == 0) {
-        walk.graph.noteFirstMember(array.number, member);
+      if (array.taken < (array.filled > LONG ? MEMBERS_WITNESSED : 1)) {
+        boolean isOfASet = member.getClass() == Object.class || member instanceof Boolean;
+        walk.graph.noteFirstMember(array.number, isOfASet ? element : member);
       }
     }
   }

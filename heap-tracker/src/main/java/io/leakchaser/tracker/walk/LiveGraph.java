@@ -52,7 +52,9 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   /** In place of a field: the edges go on at the position that follows. */
   private static final int CONTINUED = -8;
 
-  /** The first element that was taken of an array or, if that is a map's entry, its value. */
+  /**
+   * One of the first elements that were taken of an array or, if that is a map's entry, its value.
+   */
   public static final class Member extends WeakReference<Object> {
     public final int array;
 
@@ -354,6 +356,11 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   @Override
   public Fields fields(int object, Ancestry ancestry) {
     return LiveFields.of(classes, Paths.followAgain(this, object, ancestry));
+  }
+
+  /** The same in every walk. */
+  public int hashOf(int object) {
+    return hashes.get(object);
   }
 
   boolean isAt(int number, @Nullable Object object) {

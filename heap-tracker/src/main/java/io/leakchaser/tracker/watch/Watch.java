@@ -1,27 +1,20 @@
 package io.leakchaser.tracker.watch;
 
 import io.leakchaser.tracker.census.Reading;
-import java.lang.ref.Reference;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One row over time. */
 public final class Watch {
-  /** Counts at random moments of a table that is filled again and again often rise a few times. */
-  private static final int FEWEST_WITH_TURNOVER = 7;
-
   private final String key;
   private final History history = new History();
   private @Nullable Rise rise;
   private @Nullable Rise reported;
   private boolean isRiseKnown = true;
 
-  /** A member from an earlier count. */
-  private @Nullable Reference<?> witness;
-
-  /** How many more times a witness was found dead than alive. */
-  private int losses;
+  /** Null until the row is large enough to have any. */
+  private @Nullable Witnesses witnesses;
 
   /** How many censuses in a row have not met it. */
   int missed;
@@ -67,20 +60,20 @@ public final class Watch {
   public @Nullable Rise rise() {
     if (!isRiseKnown) {
       rise = Trend.rise(history.points());
+      rise = witnesses == null ? rise : witnesses.confirm(rise, history.points());
       isRiseKnown = true;
     }
-    return rise != null && turnsOver() && rise.measurements() < FEWEST_WITH_TURNOVER ? null : rise;
+    return rise;
   }
 
   boolean turnsOver() {
-    return losses > 0;
+    return witnesses != null && witnesses.sawTurnover();
   }
 
-  /** Looks whether its witness has died. The present member, which is kept weakly, is the next. */
-  public void witness(Reference<?> member) {
-    boolean isDead = witness != null && witness.refersTo(null);
-    losses = witness == null ? 0 : Math.max(-1, Math.min(2, losses + (isDead ? 1 : -1)));
-    witness = witness == null || isDead ? member : witness;
+  /** To be called after the census has been recorded, and before its rise is asked for. */
+  public void callWitnesses(Witnesses.Call call) {
+    witnesses = witnesses == null ? new Witnesses() : witnesses;
+    witnesses.call(call);
   }
 
   /** If it is a finding, the rise that made it one. */

@@ -32,11 +32,23 @@ public final class Watches {
   private static final int FEW_CENSUSES = 4;
   private static final int MOST_DESCRIBED = 64;
 
+  /** Which rows must have had next to nothing, if a census has not met them. */
+  public enum Sight {
+    ALL,
+    /** All but those that only local variables hold. A thread may not have read its own yet. */
+    SOME_LOCALS,
+    /** None. */
+    PART
+  }
+
   private final Map<String, Watch> byKey = new HashMap<>();
   private final long mostBytes;
 
   /** When a census last saw all; null if none has, or one has run out of room since. */
   private @Nullable Moment lastSawAll;
+
+  /** The same of one that had the variables of all threads. */
+  private @Nullable Moment lastSawLocals;
 
   private int censuses;
 
@@ -50,12 +62,8 @@ public final class Watches {
     this.mostBytes = mostBytes;
   }
 
-  /**
-   * Takes in a census.
-   *
-   * @param sawAll whether a row that it has not met must have had next to nothing
-   */
-  public void record(Timeline times, Map<String, Reading> readings, boolean sawAll) {
+  /** Takes in a census. */
+  public void record(Timeline times, Map<String, Reading> readings, Sight sight) {
     int changing = 0;
     List<Measurement> vanished = new ArrayList<>();
     for (Iterator<Watch> watches = byKey.values().iterator(); watches.hasNext(); ) {
@@ -67,10 +75,7 @@ public final class Watches {
       }
       if (watch.missed >= MISSES_OF_A_ROW_THAT_IS_GONE && watch.reported() == null) {
         watches.remove();
-      } else if (reading != null
-          || (sawAll
-              && !mayBeUnread(watch)
-              && (watch.reported() == null || watch.missed >= MISSES_OF_A_ROW_THAT_IS_GONE))) {
+      } else if (reading != null || isGone(watch, sight)) {
         watch.add(
             reading == null
                 ? new Measurement(times.middle(), Reading.NOTHING)
@@ -89,10 +94,11 @@ public final class Watches {
           && byKey.size() < 2 * mostRows) {
         Watch watch = new Watch(row.getKey());
         Measurement moved = takeSame(vanished, row.getValue());
+        Moment empty = row.getValue().shape() == Reading.Shape.LOCAL ? lastSawLocals : lastSawAll;
         if (moved != null) {
           watch.add(moved, kept);
-        } else if (lastSawAll != null) {
-          watch.add(new Measurement(lastSawAll, Reading.NOTHING), kept);
+        } else if (empty != null) {
+          watch.add(new Measurement(empty, Reading.NOTHING), kept);
         }
         watch.add(Measurement.of(row.getValue(), times), kept);
         byKey.put(row.getKey(), watch);
@@ -100,14 +106,17 @@ public final class Watches {
     }
     long affordable = mostBytes / 2 / BYTES_FOR_EACH_MEASUREMENT / Math.max(1, changing);
     kept = (int) Math.max(FEWEST_KEPT, Math.min(MOST_KEPT, affordable));
-    lastSawAll = sawAll ? times.at(0) : lastSawAll;
+    lastSawAll = sight != Sight.PART ? times.at(0) : lastSawAll;
+    lastSawLocals = sight == Sight.ALL ? times.at(0) : lastSawLocals;
     censuses++;
     censusesOfStartUp += times.at(0).transactions() == 0 ? 1 : 0;
   }
 
-  /** A thread that reads its own variables may not have done so for one count. */
-  private static boolean mayBeUnread(Watch watch) {
-    return watch.missed == 1 && watch.latest().shape() == Reading.Shape.LOCAL;
+  private static boolean isGone(Watch watch, Sight sight) {
+    boolean isInDoubt =
+        watch.reported() != null
+            || (sight == Sight.SOME_LOCALS && watch.latest().shape() == Reading.Shape.LOCAL);
+    return sight != Sight.PART && (!isInDoubt || watch.missed >= MISSES_OF_A_ROW_THAT_IS_GONE);
   }
 
   /** A container whose shortest path has changed leaves one row, and makes another. */
@@ -127,6 +136,7 @@ public final class Watches {
   /** A census had no room for all, so a row that the next one meets first may be an old one. */
   public void lostSight() {
     lastSawAll = null;
+    lastSawLocals = null;
   }
 
   public int censuses() {

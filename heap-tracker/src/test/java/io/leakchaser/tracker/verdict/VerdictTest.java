@@ -13,7 +13,11 @@ import io.leakchaser.tracker.watch.Level;
 import io.leakchaser.tracker.watch.Measurement;
 import io.leakchaser.tracker.watch.Rise;
 import io.leakchaser.tracker.watch.Watches;
+import io.leakchaser.tracker.watch.Witnesses;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -45,6 +49,8 @@ class VerdictTest {
     int owners = 1;
     String pool = "heap";
     double clearedShare;
+    int container;
+    Reference<Object> member;
     double seconds;
     Verdict verdict;
 
@@ -96,7 +102,13 @@ class VerdictTest {
 
     void measure(Moment now, long count) {
       long bytes = count * bytesEach;
-      watches.record(new Timeline(now), Map.of(HOLDER, reading(count)), true);
+      watches.record(new Timeline(now), Map.of(HOLDER, reading(count)), Watches.Sight.ALL);
+      if (member != null) {
+        watches
+            .get(HOLDER)
+            .callWitnesses(
+                new Witnesses.Call(now.seconds(), container, List.of(member), member::equals));
+      }
       heap.add(new Measurement(now, Reading.of(otherHeap + bytes, otherHeap + bytes, 0)));
       Pile pile =
           new Pile(
@@ -245,16 +257,40 @@ class VerdictTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"0.01, false", "0.6, true"})
-  void clearedEntriesAreALeakOnlyIfManyWereThereAtTheCountBefore(double share, boolean leaks) {
-    Service service = new Service(1);
+  @CsvSource({"0.01, 2, false", "0.6, 2, true", "0.6, 1, false"})
+  void clearedEntriesAreALeakOnlyIfManyHaveOutlastedAdditions(
+      double share, int counts, boolean leaks) {
+    Service service = new Service(1).run(120, t -> 100 * t);
     service.clearedShare = share;
-    service.run(120, t -> 100 * t);
-
+    for (int i = 0; i < counts; i++) {
+      service.run(service.seconds + 0.1, t -> 100 * t);
+    }
     service.clearedShare = 0.9;
     service.occasion = Occasion.EXIT;
-
     assertThat(service.run(service.seconds + 0.1, t -> 100 * t).isFinding()).isEqualTo(leaks);
+  }
+
+  /** Each letter is a container, and each digit a set of members, none of which is collected. */
+  @ParameterizedTest
+  @CsvSource({
+    "a list that is copied to add,         a1 b1 c1 d1 e1, true",
+    "a table that is loaded again,         a1 a1 b2 c3 c3, false",
+    "the same with more counts of a load,  a1 a1 a1 a1 b2 c3 d4 d4, false",
+    "a table that is larger at each load,  a1 b2 c3 d4 e5 f6 g7, true",
+    "a leak that began again,              a1 b2 b2 b2 b2, true"
+  })
+  void countsOfAReloadedTableMayRiseByChance(String name, String counts, boolean leaks) {
+    Service service = new Service(1);
+    Map<Character, Reference<Object>> members = new HashMap<>();
+    String[] points = counts.split(" ", -1);
+    for (int i = 0; i < points.length; i++) {
+      service.occasion = i == points.length - 1 ? Occasion.EXIT : Occasion.UNASKED;
+      service.container = points[i].charAt(0);
+      service.member = members.computeIfAbsent(points[i].charAt(1), WeakReference::new);
+      service.seconds = 1 + i;
+      service.measure(1_000L * (1 + i));
+    }
+    assertThat(service.isFinding()).as("%s", service.verdict.rule()).isEqualTo(leaks);
   }
 
   @Test
