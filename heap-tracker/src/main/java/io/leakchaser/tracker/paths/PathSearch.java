@@ -207,7 +207,7 @@ public final class PathSearch implements ReferenceVisitor {
       Root root = ofAMethod.get(i);
       if (root.kind() == Root.Kind.LOCAL
           && !tree.isReached(root.object())
-          && containers == roles.isMachinery(graph.classOf(root.object()))
+          && containers == (roles.isCollection(root.object()) || roles.isPlumbing(root.object()))
           && ofJdk == (root.method() == null || FrameStrings.isJdk(root.method()))
           // The agent's threads handle the application's classes, but only in passing.
           && !roles.isOurs(root.thread())) {

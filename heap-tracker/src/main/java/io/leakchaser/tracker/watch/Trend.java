@@ -116,10 +116,7 @@ public final class Trend {
                 || hasTransactions(history, history.get(0).at())
                 || hasOneBetweenAnyTwo(history))) {
           Rise rise = new Trend(withoutIdleness(history, scale), series, scale).longestRise();
-          rise =
-              rise != null && scale == Scale.WORK && hasRestedSinceItFilled(history, rise)
-                  ? null
-                  : rise;
+          rise = rise != null && scale == Scale.WORK && misleads(history, rise) ? null : rise;
           longest =
               rise != null && (longest == null || rise.seconds() > longest.seconds())
                   ? rise
@@ -159,6 +156,18 @@ public final class Trend {
   private static boolean isTheSame(Reading one, Reading other) {
     return one.countsTheSameAs(other)
         || Math.abs(one.entries() - other.entries()) < Series.ENTRIES.errorOf(other);
+  }
+
+  /**
+   * Of a rise by allocation. A warm-up allocates more for each transaction, and so looks steady.
+   * Where transactions went on throughout, they are the better clock.
+   */
+  private static boolean misleads(List<Measurement> history, Rise rise) {
+    int first = history.indexOf(rise.from());
+    Moment halfway = history.get((Math.max(0, first) + history.size() - 1) / 2).at();
+    return (hasTransactions(history, halfway)
+            && halfway.transactions() - rise.from().at().transactions() >= FEWEST_TRANSACTIONS)
+        || hasRestedSinceItFilled(history, rise);
   }
 
   /** What a program fills as it starts may be nearly all that it ever allocates. */

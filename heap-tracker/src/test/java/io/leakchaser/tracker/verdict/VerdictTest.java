@@ -353,6 +353,16 @@ class VerdictTest {
   }
 
   @Test
+  void aPoolThatFillsInStepWithTheAllocationOfAWarmUpIsANote() {
+    Service service = new Service(1);
+    for (int step = 1; step <= 8; step++) {
+      service.occasion = step == 8 ? Occasion.EXIT : Occasion.UNASKED;
+      service.measure(new Moment(100L << step, 1e6 * step, 0.3 * step), 1_000L * step);
+    }
+    assertThat(service.isFinding()).as("%s", service.verdict.rule()).isFalse();
+  }
+
+  @Test
   void aGrowingHolderIsFirstANoteThatSaysSo() {
     assertThat(new Service(1).run(120, t -> 100 * t).verdict.reason()).contains("being watched");
   }
