@@ -185,7 +185,8 @@ public final class Census {
           weights != null && (edge == HeapGraph.ELEMENT || graph.classOf(parent) == type)
               ? graph.scale(parent)
               : 1;
-      weight = weights == null || graph.isRare(type) ? 1 : weightAt(above) * scale;
+      scale *= weights == null ? 1 : graph.stride(object) / (float) graph.stride(parent);
+      weight = weights == null || graph.isRare(type) ? 1 : Math.max(1, weightAt(above) * scale);
       state =
           stateBelow(states.get(above) | (scale == 1 ? 0 : SAMPLED), parent, edge, object, weight);
     }

@@ -102,7 +102,7 @@ final class Contents {
     int object = tree.at(position);
     HeapClass type = graph.classOf(object);
     float weight = census.weightAt(position);
-    sampled |= graph.scale(object) != 1;
+    sampled |= graph.scale(object) != 1 || graph.stride(object) != 1;
     if (heap.roles().isLoader(type)) {
       loaders += weight;
       loaderClass = type.stableName();

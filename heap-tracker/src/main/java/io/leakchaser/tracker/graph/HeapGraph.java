@@ -115,6 +115,14 @@ public interface HeapGraph {
     return 1;
   }
 
+  /**
+   * How many links of a chain the object stands for, as one of them or a part of one. It holds
+   * whichever path leads to the object.
+   */
+  default int stride(int object) {
+    return 1;
+  }
+
   /** Whether the graph has so few objects of a class that they stand for no others. */
   default boolean isRare(HeapClass type) {
     return false;

@@ -53,6 +53,7 @@ final class Chains {
   private final Deque<Chain> waiting = new ArrayDeque<>();
 
   private long linksToCountAtOnce = 1 << 18;
+  private boolean hasMetAnother;
 
   /** Where the last call of {@link #advance} stopped. */
   private WeakReference<@Nullable Object> reached = new WeakReference<>(null);
@@ -63,6 +64,7 @@ final class Chains {
 
   /** Keeps the object for later, if it is a link of a chain that goes on. */
   boolean claim(Pending pending, Object object) {
+    hasMetAnother = true;
     if (waiting.size() == MOST_WAITING || pending.skipped != null) {
       return false;
     }
@@ -158,16 +160,13 @@ final class Chains {
       if (following == null) {
         break;
       }
+      graph.setStride(following.number, (int) next);
       if (next > 1 || graph.referentOf(following) != following.number) {
         graph.addEdge(chain.fields[chain.steps - 1], following.number);
         graph.endRun(link.number);
       }
       // The links that are passed over must not be reached from those that are copied.
       expand(link, next > 1 || stride > 1 ? chain.owners[0] : null);
-      if (next != stride) {
-        graph.setScale(link.number, (float) next / stride);
-      }
-
       left -= next;
       stride = next;
       link = following;
@@ -183,9 +182,15 @@ final class Chains {
   }
 
   private void expand(Pending link, @Nullable LiveClass skipped) {
+    int first = walk.graph.size();
+    hasMetAnother = false;
     link.skipped = skipped;
     walk.open(link);
     walk.drain();
+    // A second chain that runs beside this one is every link's, and is there only once.
+    for (int object = first; hasMetAnother && object < walk.graph.size(); object++) {
+      walk.graph.setStride(object, 1);
+    }
   }
 
   /** Goes on by at most so many links, and returns by how many it did. */

@@ -85,6 +85,9 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
    */
   private final NativeInts details;
 
+  /** Less one, so that a walk which copies each chain whole never writes here. */
+  private final NativeInts strides;
+
   private final NativeInts firstEdges;
 
   /** Pairs of a field, doubled and with 1 added for an object's last, and a target. */
@@ -105,6 +108,7 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
     hashes = newTable();
     words = newTable();
     details = newTable();
+    strides = newTable();
     firstEdges = newTable();
     edges = memory.newTable(2 * EDGES_FOR_EACH_OBJECT * (capacity + SPARE));
     slots = memory.newTable(4 * Integer.highestOneBit(capacity));
@@ -244,6 +248,18 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
       kinds.set(object, kinds.get(object) | SCALED);
       sampled |= scale != 1;
     }
+  }
+
+  void setStride(int object, int stride) {
+    if (stride != stride(object)) {
+      strides.set(object, stride - 1);
+      sampled = true;
+    }
+  }
+
+  @Override
+  public int stride(int object) {
+    return 1 + strides.get(object);
   }
 
   void noteFirstMember(int array, Object member) {

@@ -354,6 +354,9 @@ final class Walk {
       return number;
     }
     number = add(object, type);
+    if (from != null && from.skipped != null) {
+      graph.setStride(number, graph.stride(from.number));
+    }
     if (refersToOthers(object, type)) {
       Pending pending = new Pending(object, number, 0);
       // The first instances of a class count as narrow, wherever they lie.

@@ -357,7 +357,7 @@ class VerdictTest {
     Service service = new Service(1);
     for (int step = 1; step <= 8; step++) {
       service.occasion = step == 8 ? Occasion.EXIT : Occasion.UNASKED;
-      service.measure(new Moment(100L << step, 1e6 * step, 0.3 * step), 1_000L * step);
+      service.measure(new Moment(100L << step, 1e6 * step, 0.05 * step * step), 1_000L * step);
     }
     assertThat(service.isFinding()).as("%s", service.verdict.rule()).isFalse();
   }

@@ -38,6 +38,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Walks of this JVM, whose tables are too small for what the tests put in it. */
@@ -54,6 +55,17 @@ class LiveHeapTest {
   private static final class Link {
     Link next;
     final byte[] data = new byte[48];
+  }
+
+  /** Each has a link of a second chain, which may lead back to it. */
+  private static final class Scope {
+    Scope previous;
+    Span span;
+  }
+
+  private static final class Span {
+    Span parent;
+    Scope scope;
   }
 
   private record Bean(List<Integer> items) {}
@@ -155,6 +167,28 @@ class LiveHeapTest {
     assertThat(whole.entries()).isCloseTo(ENTRIES, withinPercentage(0.1));
     assertThat(part.entries()).isCloseTo(whole.entries(), withinPercentage(10));
     assertThat(part.bytes()).isCloseTo(whole.bytes(), withinPercentage(10));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, true", "true, false", "false, true", "false, false"})
+  void aChainBesideAnotherIsNotCountedForEachLink(boolean leadsBack, boolean fromTheSpans) {
+    Scope head = null;
+    for (int i = 0; i < ENTRIES; i++) {
+      Scope scope = new Scope();
+      scope.previous = head;
+      scope.span = new Span();
+      scope.span.parent = head == null ? null : head.span;
+      scope.span.scope = leadsBack ? scope : null;
+      head = scope;
+    }
+    Store.kept = fromTheSpans ? head.span : head;
+
+    Reading part = count(ROOM, () -> false);
+    Reading whole = count(10 * ROOM, () -> false);
+
+    // The second chain's links are entries too, where the shortest paths run along it.
+    assertThat(part.entries()).isBetween(ENTRIES * 9L / 10, 2L * ENTRIES);
+    assertThat(part.bytes()).isBetween(whole.bytes() / 3, whole.bytes() * 6 / 5);
   }
 
   @Test
