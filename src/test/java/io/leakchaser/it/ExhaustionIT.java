@@ -17,6 +17,8 @@ class ExhaustionIT {
     Run run = Jvm.running(Exhaustion.class, "stack", times).flags("-Xss256k", shortTraces).run();
     assertRecovered(run, times);
     assertThat(run.report().warningCodes()).containsOnly("hook-skipped");
+    // The JVM prints this for a class that loads with no stack left, and so may fail for good.
+    assertThat(run.stderr()).doesNotContain("transform method call failed");
   }
 
   @Test

@@ -43,6 +43,7 @@ final class RunningAgent implements TrackingListener.Requests, Runnable, Supplie
   private final SamplerControl sampling;
   private final Checking checking;
   private final LedgerLimiter room;
+  private final RarePathPreloader rarePaths;
   private final TrackingListener listener;
   private final Monitoring monitoring;
   private final List<Thread> lasting = new CopyOnWriteArrayList<>();
@@ -82,8 +83,10 @@ final class RunningAgent implements TrackingListener.Requests, Runnable, Supplie
               }
             });
     room = new LedgerLimiter(tracker.ledger(), checking.heap());
+    rarePaths = new RarePathPreloader(threads, options.timeout());
     listener =
-        new TrackingListener(this, tracker, checking.useWatch(), room, rewriting.instrumenter());
+        new TrackingListener(
+            this, tracker, checking.useWatch(), room, rewriting.instrumenter(), rarePaths);
     monitoring = new Monitoring(options.jmx(), tracker, lasting, this);
   }
 
@@ -167,7 +170,7 @@ final class RunningAgent implements TrackingListener.Requests, Runnable, Supplie
   public void run() {
     if (!preloaded) {
       preloaded = true;
-      RarePathPreloader.run();
+      rarePaths.await();
       Snapshots.deleteWhatWasLeft(options.dumpDir());
     }
     reportFailure();

@@ -26,7 +26,6 @@ public final class Exhaustion {
     sink = new Item();
     LeakChaser.share().close();
     sink = Mode.CHECK;
-    awaitTheAgentsStart();
     int times = Integer.parseInt(args[1]);
     switch (args[0]) {
       case "stack" -> System.out.println(overflow(times));
@@ -39,15 +38,6 @@ public final class Exhaustion {
     // It would be a finding if a transaction had been left open.
     madeOutside = new Item();
     leak();
-  }
-
-  /** The housekeeper finishes the start in the background, before it first waits. */
-  private static void awaitTheAgentsStart() throws InterruptedException {
-    while (Thread.getAllStackTraces().keySet().stream()
-        .filter(thread -> thread.getName().equals("LeakChaser housekeeper"))
-        .anyMatch(thread -> thread.getState() != Thread.State.TIMED_WAITING)) {
-      Thread.sleep(10);
-    }
   }
 
   @Transaction(mode = Mode.CHECK)

@@ -9,20 +9,48 @@ import io.leakchaser.tracker.track.Tracker;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the hooks' rarely used code once, on a tracker of its own, to initialise its classes. The
  * application might first reach that code with no stack or heap left, and a class whose initialiser
  * fails stays unusable, even one of the JDK's.
  */
-public final class RarePathPreloader {
-  private RarePathPreloader() {}
+public final class RarePathPreloader implements Runnable {
+  private final ThreadStates threads;
+  private final Duration patience;
+  private @Nullable Thread runner;
+  private volatile boolean settled;
 
-  public static void run() {
+  public RarePathPreloader(ThreadStates threads, Duration patience) {
+    this.threads = threads;
+    this.patience = patience;
+  }
+
+  /** The first callers wait for a thread of ours, since they may have next to no stack left. */
+  public void await() {
+    if (!settled) {
+      ThreadStates.awaitEnd(runner(), patience);
+      settled = true;
+    }
+  }
+
+  private synchronized Thread runner() {
+    if (runner == null) {
+      runner = threads.start("LeakChaser preloader", this);
+    }
+    return runner;
+  }
+
+  @Override
+  public void run() {
     Tracker tracker = new Tracker(new ThreadStates(), new Warnings(), armed -> {}, 1 << 20, true);
     ThreadState thread = new ThreadState();
     Object unnamed = tracker.regions().enterTransaction(thread, null, true, tracker);
+    // The same name again, which asks whether the caller is recursive.
+    tracker.regions().enterTransaction(thread, null, true, tracker);
     for (Asserted.Form form : Asserted.Form.values()) {
       tracker.assertions().add(thread, form, tracker, RarePathPreloader.class, null);
     }

@@ -43,6 +43,7 @@ public final class TrackingListener extends LeakChaserListener {
   private final Warnings warnings;
   private final LedgerLimiter room;
   private final Instrumenter instrumenter;
+  private final RarePathPreloader rarePaths;
 
   /** Kept for the housekeeper, since a hook is no place to build a message. */
   private volatile @Nullable Throwable failure;
@@ -59,7 +60,9 @@ public final class TrackingListener extends LeakChaserListener {
       Tracker tracker,
       UseWatch useWatch,
       LedgerLimiter room,
-      Instrumenter instrumenter) {
+      Instrumenter instrumenter,
+      RarePathPreloader rarePaths) {
+    this.rarePaths = rarePaths;
     this.agent = agent;
     this.useWatch = useWatch;
     this.room = room;
@@ -177,6 +180,9 @@ public final class TrackingListener extends LeakChaserListener {
       ThreadState thread = threads.get();
       if (thread.enter()) {
         try {
+          if (name == null) {
+            rarePaths.await();
+          }
           return regions.enterTransaction(thread, name, check, identifier);
         } finally {
           thread.exit();
@@ -249,6 +255,7 @@ public final class TrackingListener extends LeakChaserListener {
       ThreadState thread = threads.get();
       boolean entered = thread.enter();
       try {
+        rarePaths.await();
         assertions.add(thread, form, object, other, message);
         room.makeIfCrowded();
       } finally {

@@ -79,7 +79,8 @@ public final class Tracker implements Regions.Tracking {
     tracker.rareObjects.threadCreated(Thread.currentThread());
     tracker.rareObjects.classDefined(nothing.getClass());
     tracker.startUp.classLoaded("", true);
-    tracker.warnings.add("", "");
+    // An assertion names its form before the rest of its code is preloaded.
+    tracker.warnings.add("", Asserted.Form.DIES.name());
     threads.remove();
   }
 
