@@ -38,6 +38,17 @@ class HarmIT {
   }
 
   @Test
+  void garbageDoesNotStopTheCheckAtExit() {
+    Run run =
+        Jvm.running(Tight.class, "litters")
+            .flags("-Xms64m", "-Xmx64m", "-Xmn2m", "-XX:+UseSerialGC")
+            .flags("-XX:PretenureSizeThreshold=64k")
+            .run();
+
+    assertThat(run.completeReport().findings()).isEmpty();
+  }
+
+  @Test
   void deepThreadsAreNotStoppedOneByOneAndALocalsLeakIsStillNamed() throws IOException {
     try (Fork fork =
         Jvm.running(DeepPool.class)

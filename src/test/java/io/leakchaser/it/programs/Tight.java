@@ -1,5 +1,7 @@
 package io.leakchaser.it.programs;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Proxy;
@@ -34,6 +36,7 @@ public final class Tight {
       case "classes" -> repeat(200, Tight::defineClasses);
       case "trees" -> growTrees();
       case "recovers" -> recover();
+      case "litters" -> leaveGarbage();
       default -> abandonVirtualThreads();
     }
   }
@@ -84,6 +87,23 @@ public final class Tight {
 
   private static Node tree(int depth) {
     return depth == 0 ? null : new Node(tree(depth - 1), tree(depth - 1));
+  }
+
+  /** It ends with the heap all but full of garbage, which no collection has had to clear. */
+  private static void leaveGarbage() {
+    current = tree(16);
+    MemoryPoolMXBean old =
+        ManagementFactory.getMemoryPoolMXBeans().stream()
+            .filter(pool -> pool.getName().equals("Tenured Gen"))
+            .findAny()
+            .orElseThrow();
+    while (old.getUsage().getMax() - old.getUsage().getUsed() > 2_000_000) {
+      garbage = new byte[100_000];
+    }
+    // Until a young collection has just left as much free as a check asks for at its start.
+    for (int i = 0; i < 4_000 && Runtime.getRuntime().freeMemory() < 3_500_000; i++) {
+      garbage = new byte[1_000];
+    }
   }
 
   /** A record's methods are first needed after the heap has run out. */

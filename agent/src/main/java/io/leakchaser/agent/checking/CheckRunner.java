@@ -296,11 +296,8 @@ final class CheckRunner {
 
   /** In a full heap a check would crawl from one collection to the next, and hold up the exit. */
   private static void requireMemory() {
-    if (!HeapLevel.hasRoom()) {
-      System.gc();
-      if (!HeapLevel.hasRoom()) {
-        throw new OutOfMemoryError("the heap has next to nothing free");
-      }
+    if (!HeapLevel.makeRoom()) {
+      throw new OutOfMemoryError("the heap has next to nothing free");
     }
   }
 

@@ -235,8 +235,15 @@ final class LiveCensus {
 
     BooleanSupplier cancelled =
         new BooleanSupplier() {
+          /** Only once, or a walk would crawl from one collection to the next. */
+          private boolean mayCollect = manner.isAskedFor();
+
           @Override
           public boolean getAsBoolean() {
+            if (mayCollect && !HeapLevel.hasRoom()) {
+              mayCollect = false;
+              HeapLevel.makeRoom();
+            }
             return manner.isCancelled() || !HeapLevel.hasRoom();
           }
         };

@@ -46,6 +46,14 @@ public final class HeapLevel {
     return free() >= LEAST_FREE_BYTES;
   }
 
+  /** For a check that was asked for, which must not fail for mere garbage. */
+  public static boolean makeRoom() {
+    if (!hasRoom()) {
+      System.gc();
+    }
+    return hasRoom();
+  }
+
   /** The supplier gives what the last collection that covered the old generation left in use. */
   public void askCollectors(LongSupplier usedAfterOldCollection) {
     afterOldCollection = usedAfterOldCollection;
