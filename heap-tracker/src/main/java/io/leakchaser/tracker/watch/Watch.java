@@ -73,7 +73,7 @@ public final class Watch {
   /** To be called after the census has been recorded, and before its rise is asked for. */
   public void callWitnesses(Witnesses.Call call) {
     witnesses = witnesses == null ? new Witnesses() : witnesses;
-    witnesses.call(call);
+    witnesses.call(call, history.points().get(history.points().size() - 1));
   }
 
   /** If it is a finding, the rise that made it one. */

@@ -35,13 +35,14 @@ public final class Witnesses {
   /** Oldest first. */
   private final List<Witness> living = new ArrayList<>(MOST);
 
-  /** When another container was found in the field, with none of the witnesses. Latest first. */
-  private final Deque<Double> reloads = new ArrayDeque<>(1);
+  /** The last count of each container that was dropped with all its witnesses. Latest first. */
+  private final Deque<Measurement> dropped = new ArrayDeque<>(1);
 
   private int container;
+  private @Nullable Measurement previous;
 
   /** Drops those that are gone, and takes new ones in their place. */
-  void call(Call call) {
+  void call(Call call, Measurement latest) {
     boolean isFirst = living.isEmpty();
     boolean isReplaced = container != 0 && call.container() != 0 && container != call.container();
     container = call.container();
@@ -52,12 +53,13 @@ public final class Witnesses {
         living.remove(i);
       }
     }
-    if (isReplaced && living.isEmpty()) {
-      reloads.addFirst(call.seconds());
-      if (reloads.size() >= FEWEST_COUNTS_OF_TURNOVER) {
-        reloads.removeLast();
+    if (isReplaced && living.isEmpty() && previous != null) {
+      dropped.addFirst(previous);
+      if (dropped.size() >= FEWEST_COUNTS_OF_TURNOVER) {
+        dropped.removeLast();
       }
     }
+    previous = latest;
     for (Reference<?> member : call.members()) {
       if (living.size() < MOST) {
         living.add(new Witness(member, isFirst ? 0 : call.seconds()));
@@ -74,12 +76,9 @@ public final class Witnesses {
     if (rise == null || !sawTurnover()) {
       return rise;
     }
-    int tables = 1;
-    for (double reload : reloads) {
-      tables += reload > rise.from().until().seconds() ? 1 : 0;
-    }
-    // All counts of one table as it is loaded show no more than one of them does.
-    if ((tables > 1 ? tables : rise.measurements()) >= FEWEST_COUNTS_OF_TURNOVER) {
+    boolean wasReloaded =
+        !dropped.isEmpty() && dropped.getFirst().at().seconds() >= rise.from().at().seconds();
+    if (wasReloaded ? isEachTableLarger(rise) : rise.measurements() >= FEWEST_COUNTS_OF_TURNOVER) {
       return rise;
     }
     int kept = 0;
@@ -87,5 +86,18 @@ public final class Witnesses {
       kept++;
     }
     return Trend.rise(history.subList(kept, history.size())) == null ? null : rise;
+  }
+
+  /** A count finds a table at any point of its loading, so a floor may climb by chance. */
+  private boolean isEachTableLarger(Rise rise) {
+    long later = rise.series().of(rise.to().reading());
+    for (Measurement table : dropped) {
+      long size = rise.series().of(table.reading());
+      if (size >= later) {
+        return false;
+      }
+      later = size;
+    }
+    return dropped.size() + 1 >= FEWEST_COUNTS_OF_TURNOVER;
   }
 }

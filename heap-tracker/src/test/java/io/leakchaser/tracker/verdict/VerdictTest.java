@@ -294,6 +294,21 @@ class VerdictTest {
   }
 
   @Test
+  void aTableThatIsAlwaysLoadedToOneSizeIsNoLeakWhereverCountsFindIt() {
+    for (int seed = 0; seed < 100 * SEEDS; seed++) {
+      Service service = new Service(seed);
+      for (int i = 1; i <= 12; i++) {
+        service.occasion = i == 12 ? Occasion.EXIT : Occasion.UNASKED;
+        service.container = i;
+        service.member = new WeakReference<>(i);
+        service.seconds = i;
+        service.measure(Math.min(70_000, 1 + service.random.nextInt(100_000)));
+      }
+      assertThat(service.isFinding()).as("seed %d", seed).isFalse();
+    }
+  }
+
+  @Test
   void aNearlyFullHeapIsBlamedAtOnceOnWhatFilledIt() {
     Service service = new Service(1);
     service.seconds = 0;
