@@ -1,9 +1,7 @@
 package io.leakchaser.tracker.watch;
 
 import java.lang.ref.Reference;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +12,11 @@ import org.jspecify.annotations.Nullable;
 public final class Witnesses {
   private static final int MOST = 4;
 
-  /** So many counts do not rise steadily by chance. */
+  /** By chance, each of so many counts is larger than the one before once in 5,040 times. */
   private static final int FEWEST_COUNTS_OF_TURNOVER = 7;
+
+  /** It takes this many for a floor that climbs under falls to be as unlikely. */
+  private static final int COUNTS_OF_AN_UNEVEN_BACKLOG = 16;
 
   /**
    * What one census has met of the row.
@@ -35,8 +36,8 @@ public final class Witnesses {
   /** Oldest first. */
   private final List<Witness> living = new ArrayList<>(MOST);
 
-  /** The last count of each container that was dropped with all its witnesses. Latest first. */
-  private final Deque<Measurement> dropped = new ArrayDeque<>(1);
+  /** The last count of each container that was dropped with all its witnesses. Oldest first. */
+  private final List<Measurement> dropped = new ArrayList<>(0);
 
   private int container;
   private @Nullable Measurement previous;
@@ -54,9 +55,9 @@ public final class Witnesses {
       }
     }
     if (isReplaced && living.isEmpty() && previous != null) {
-      dropped.addFirst(previous);
+      dropped.add(previous);
       if (dropped.size() >= FEWEST_COUNTS_OF_TURNOVER) {
-        dropped.removeLast();
+        dropped.remove(0);
       }
     }
     previous = latest;
@@ -77,8 +78,11 @@ public final class Witnesses {
       return rise;
     }
     boolean wasReloaded =
-        !dropped.isEmpty() && dropped.getFirst().at().seconds() >= rise.from().at().seconds();
-    if (wasReloaded ? isEachTableLarger(rise) : rise.measurements() >= FEWEST_COUNTS_OF_TURNOVER) {
+        !dropped.isEmpty()
+            && dropped.get(dropped.size() - 1).at().seconds() >= rise.from().at().seconds();
+    List<Measurement> earlier = wasReloaded ? dropped : history.subList(0, history.size() - 1);
+    if (isLargerEachTime(rise, earlier)
+        || (!wasReloaded && rise.measurements() >= COUNTS_OF_AN_UNEVEN_BACKLOG)) {
       return rise;
     }
     int kept = 0;
@@ -89,15 +93,16 @@ public final class Witnesses {
   }
 
   /** A count finds a table at any point of its loading, so a floor may climb by chance. */
-  private boolean isEachTableLarger(Rise rise) {
+  private static boolean isLargerEachTime(Rise rise, List<Measurement> earlier) {
     long later = rise.series().of(rise.to().reading());
-    for (Measurement table : dropped) {
-      long size = rise.series().of(table.reading());
+    int counts = 1;
+    for (int i = earlier.size() - 1; i >= 0 && counts < FEWEST_COUNTS_OF_TURNOVER; i--, counts++) {
+      long size = rise.series().of(earlier.get(i).reading());
       if (size >= later) {
         return false;
       }
       later = size;
     }
-    return dropped.size() + 1 >= FEWEST_COUNTS_OF_TURNOVER;
+    return counts == FEWEST_COUNTS_OF_TURNOVER;
   }
 }

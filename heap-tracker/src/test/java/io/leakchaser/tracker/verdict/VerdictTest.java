@@ -293,19 +293,36 @@ class VerdictTest {
     assertThat(service.isFinding()).as("%s", service.verdict.rule()).isEqualTo(leaks);
   }
 
-  @Test
-  void aTableThatIsAlwaysLoadedToOneSizeIsNoLeakWhereverCountsFindIt() {
+  @ParameterizedTest
+  @CsvSource({"true", "false"})
+  void aTableThatIsAlwaysLoadedToOneSizeIsNoLeakWhereverCountsFindIt(boolean isANewContainer) {
     for (int seed = 0; seed < 100 * SEEDS; seed++) {
       Service service = new Service(seed);
       for (int i = 1; i <= 12; i++) {
-        service.occasion = i == 12 ? Occasion.EXIT : Occasion.UNASKED;
-        service.container = i;
-        service.member = new WeakReference<>(i);
-        service.seconds = i;
-        service.measure(Math.min(70_000, 1 + service.random.nextInt(100_000)));
+        service.container = isANewContainer ? i : 1;
+        countNewMembers(service, Math.min(70_000, 1 + service.random.nextInt(100_000)));
       }
       assertThat(service.isFinding()).as("seed %d", seed).isFalse();
     }
+  }
+
+  @Test
+  void aBacklogThatGrowsUnevenlyIsALeakThoughItsMembersChange() {
+    Service service = new Service(1);
+    for (int i = 1; i <= 24; i++) {
+      countNewMembers(service, 1_000L * i + 1_500 * (i % 2));
+    }
+    assertThat(service.isFinding()).as("%s", service.verdict.rule()).isTrue();
+  }
+
+  private static void countNewMembers(Service service, long count) {
+    if (service.member != null) {
+      service.member.clear();
+    }
+    service.member = new WeakReference<>(service);
+    service.occasion = Occasion.ASKED;
+    service.seconds++;
+    service.measure(count);
   }
 
   @Test
