@@ -310,7 +310,7 @@ class VerdictTest {
   void aBacklogThatGrowsUnevenlyIsALeakThoughItsMembersChange() {
     Service service = new Service(1);
     for (int i = 1; i <= 24; i++) {
-      countNewMembers(service, 1_000L * i + 1_500 * (i % 2));
+      countNewMembers(service, 1_000L * i + 1_500L * (i % 2));
     }
     assertThat(service.isFinding()).as("%s", service.verdict.rule()).isTrue();
   }
