@@ -28,6 +28,11 @@ public final class Schedule {
 
   private static final int MOST_TIMES_IN_VAIN = 3;
 
+  /** When this many times as much is alive as ever before, a trend gets its counts quickly. */
+  private static final double NEW_HIGH = 1.25;
+
+  private static final int COUNTS_AFTER_A_NEW_HIGH = 3;
+
   /** A heap that would be full within this time is filling. */
   private static final double SOON_SECONDS = 60;
 
@@ -42,6 +47,8 @@ public final class Schedule {
   private double credit = FIRST_CREDIT_SECONDS;
   private long usedAfterCount;
   private long liveBefore;
+  private long mostLive;
+  private int quickCounts;
   private boolean rising;
   private int timesInVain;
 
@@ -77,6 +84,9 @@ public final class Schedule {
 
   public boolean isDueByTheClock(double now) {
     double age = Double.isNaN(started) ? 0 : now - started;
+    if (quickCounts > 0 && (now - lastEnd) * SHARE_WHILE_THE_HEAP_GROWS >= lastCost) {
+      return true;
+    }
     // What has allocated nothing has not grown.
     return now - lastEnd >= Math.min(OLDER * age, interval / COUNTS_IN_AN_INTERVAL)
         && (HeapLevel.used() != usedAfterCount || now - lastEnd >= interval)
@@ -121,6 +131,9 @@ public final class Schedule {
     boolean grew = heap.live() - liveBefore >= NOTABLE_GAIN * heap.max() / 4;
     timesInVain = grew ? 0 : Math.min(MOST_TIMES_IN_VAIN, timesInVain + 1);
     liveBefore = heap.live();
+    boolean isNews = !rising && !isYoung(now) && liveBefore > NEW_HIGH * mostLive;
+    quickCounts = isNews ? COUNTS_AFTER_A_NEW_HIGH : Math.max(0, quickCounts - 1);
+    mostLive = Math.max(mostLive, liveBefore);
     lastEnd = now;
     lastCost = costSeconds;
     rising = anyRises;
