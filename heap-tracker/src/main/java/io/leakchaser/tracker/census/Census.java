@@ -127,6 +127,14 @@ public final class Census {
     return row == null || row.bytes < leastBytes ? HeapGraph.NONE : tree.at(row.largestTop);
   }
 
+  /** Whether an element is of the class that holds its array, as the inner nodes of a trie are. */
+  public boolean isInnerNode(int element, int array) {
+    int owner = tree.parentRankAt(tree.rank(array) - 1) - 1;
+    return owner >= 0
+        && element != HeapGraph.NONE
+        && graph.classOf(element).equals(graph.classOf(tree.at(owner)));
+  }
+
   public String keyOfRow(int object) {
     return rowAt(tree.rank(object) - 1).key();
   }

@@ -192,13 +192,19 @@ final class LiveCensus {
   private static void callWitnesses(Survey survey, Census census, LiveGraph graph, Moment start) {
     // By each row's largest container. No lambda, as the first counts are here too.
     Map<Integer, List<Reference<?>>> members = new HashMap<>();
+    Set<Integer> tries = new HashSet<>();
     for (LiveGraph.Member member : graph.firstMembers()) {
       int top = census.topOfLargeRow(member.array, LEAST_BYTES_WITNESSED);
       if (top != HeapGraph.NONE) {
         members.putIfAbsent(top, new ArrayList<>());
         Objects.requireNonNull(members.get(top)).add(member);
+        if (census.isInnerNode(graph.referentOf(member), member.array)) {
+          tries.add(top);
+        }
       }
     }
+    // An immutable one replaces its nodes to add, and keeps its members all the same.
+    members.keySet().removeAll(tries);
     Witnesses.Copied copied =
         new Witnesses.Copied() {
           @Override

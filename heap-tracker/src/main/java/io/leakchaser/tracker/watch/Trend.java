@@ -154,8 +154,9 @@ public final class Trend {
   }
 
   private static boolean isTheSame(Reading one, Reading other) {
-    return one.countsTheSameAs(other)
-        || Math.abs(one.entries() - other.entries()) < Series.ENTRIES.errorOf(other);
+    double error = Math.max(Series.ENTRIES.errorOf(one), Series.ENTRIES.errorOf(other));
+    double doubt = Math.max(ERRORS_BEYOND_DOUBT * error, (1 - IDLE) * other.entries());
+    return one.countsTheSameAs(other) || Math.abs(one.entries() - other.entries()) < doubt;
   }
 
   /**

@@ -346,6 +346,7 @@ class VerdictTest {
     "one for each transaction,           0:0 20000:20000, true",
     "a table that was set up once,       0:0 20000:10000, false",
     "a leak that is counted once more at exit, 35:35 766:766 20000:20000 20000:20000, true",
+    "the same where a sample is a little off, 32:8 321:80 8005:2017 8005:2000, true",
     "what one health probe sets up,      0:0 1:100 2:200, false",
     "a pool that fills after a long start, 1:0 15000:180 15500:278 18500:339, false",
     "waiting threads that come and go, 1:2 15800:31 17300:31 17900:18 18300:31 18900:29 19600:30 19700:31, false"
