@@ -164,8 +164,12 @@ public final class Trend {
    * Where transactions went on throughout, they are the better clock.
    */
   private static boolean misleads(List<Measurement> history, Rise rise) {
-    int first = history.indexOf(rise.from());
-    Moment halfway = history.get((Math.max(0, first) + history.size() - 1) / 2).at();
+    // No record's equals, as linking one initialises classes of the JDK, and the heap may be full.
+    int first = 0;
+    while (history.get(first).at().seconds() < rise.from().at().seconds()) {
+      first++;
+    }
+    Moment halfway = history.get((first + history.size() - 1) / 2).at();
     return (hasTransactions(history, halfway)
             && halfway.transactions() - rise.from().at().transactions() >= FEWEST_TRANSACTIONS)
         || hasRestedSinceItFilled(history, rise);
