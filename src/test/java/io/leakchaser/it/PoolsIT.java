@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import com.github.luben.zstd.Zstd;
+import io.leakchaser.it.programs.MappedFiles;
 import io.leakchaser.it.programs.PatchingStorm;
 import io.leakchaser.it.programs.PoolLevels;
 import io.leakchaser.it.programs.PoolTakers;
@@ -85,6 +86,16 @@ class PoolsIT {
     assertMegabytes("direct.limit").isEqualTo(90);
     assertMegabytes("metaspace.limit").isEqualTo(80);
     assertThat(printed).containsEntry("started", "[]");
+  }
+
+  @Test
+  void mappedFilesAreNoDirectMemory() {
+    Run run = Jvm.running(MappedFiles.class).run();
+
+    assertThat(run.completeReport().findings())
+        .extracting(JsonReport.Finding::holder)
+        .containsExactly(MappedFiles.HOLDER);
+    assertThat(run.stderr()).doesNotContain("direct memory");
   }
 
   @Test

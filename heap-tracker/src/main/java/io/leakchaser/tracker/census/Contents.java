@@ -108,8 +108,10 @@ final class Contents {
       loaderClass = type.stableName();
     }
     virtualThreads += graph.isRunningVirtualThread(object) ? weight : 0;
+    // A slice has no cleaner. A mapped file has one, and takes no direct memory.
     if (type.name().equals("java.nio.DirectByteBuffer")
-        && graph.reference(object, "cleaner") != HeapGraph.NONE) {
+        && graph.reference(object, "cleaner") != HeapGraph.NONE
+        && graph.reference(object, "fd") == HeapGraph.NONE) {
       directBytes += (double) weight * graph.capacityOf(object);
     }
     if (census.rowAt(position) != row) {
