@@ -21,6 +21,7 @@ import io.leakchaser.tracker.walk.Addresses;
 import io.leakchaser.tracker.walk.LiveFields;
 import io.leakchaser.tracker.walk.LiveGraph;
 import io.leakchaser.tracker.walk.LiveHeap;
+import io.leakchaser.tracker.walk.OwnLocals;
 import io.leakchaser.tracker.watch.HeapLevel;
 import io.leakchaser.tracker.watch.Watch;
 import io.leakchaser.tracker.watch.Watches;
@@ -126,12 +127,13 @@ final class LiveCensus {
 
     Takers takers = survey.scope == null ? pools.takers() : new Takers(new HashMap<>());
     Addresses handles = takers.addresses();
+    long lookedNanos = dropReturnedLocals(survey);
     LiveHeap.Walked walked =
         heap.live().walk(limits(manner), tracker.clock(), blocks.addresses(), handles);
     try (LiveGraph graph = walked.graph()) {
       Moment at = graph.timeline().middle();
       graph.timeline().beganAt(start);
-      manner.walked(walked.pausedNanos());
+      manner.walked(lookedNanos + walked.pausedNanos());
       long walkedAt = heap.workNanos();
       Census census =
           new Census(
@@ -178,6 +180,18 @@ final class LiveCensus {
                   ? ""
                   : ", without all of the narrow part"));
     }
+  }
+
+  /** Returns the longest that it can have stopped all threads. */
+  private long dropReturnedLocals(Survey survey) {
+    OwnLocals own = heap.live().ownLocals();
+    if (own == null || locals != LiveHeap.Locals.OWN) {
+      return 0;
+    }
+    List<String> rows = survey.watches.changingLocals();
+    long began = System.nanoTime();
+    own.dropReturned(rows);
+    return System.nanoTime() - began;
   }
 
   private static Watches.Sight sightOf(LiveHeap.Walked walked) {

@@ -6,7 +6,9 @@ import java.lang.reflect.Method;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 public final class OwnLocals {
   private static final int SLOTS = 1 << 10;
   private static final int PROBES = 8;
+  private static final int MOST_LOOKS = 4;
+
+  /** The JVM leaves out the outer frames of a deeper stack. */
+  private static final int DEEPEST_TRACE = 1 << 10;
 
   /** Of a deep stack the outermost frames count, since what lasts is there. */
   private static final int MOST_OF_A_THREAD = 128;
@@ -110,6 +116,48 @@ public final class OwnLocals {
       walker.forEach(reader);
       reading.locals = new ArrayList<>(reader.locals);
     }
+  }
+
+  /**
+   * Forgets the variables of the methods that these rows name, where those have returned since. A
+   * job that makes a larger copy each time would else seem to keep it. Each look stops all threads
+   * for a moment, so there are only a few.
+   */
+  public void dropReturned(List<String> rows) {
+    int looks = 0;
+    for (int slot = 0; slot < SLOTS && looks < MOST_LOOKS && !rows.isEmpty(); slot++) {
+      Reading reading = readings.get(slot);
+      Thread thread = reading == null ? null : reading.get();
+      if (reading != null && thread != null && isInAny(rows, reading.locals)) {
+        looks++;
+        reading.locals = stillRunning(reading.locals, thread.getStackTrace());
+      }
+    }
+  }
+
+  private static boolean isInAny(List<String> rows, List<Local> locals) {
+    for (Local local : locals) {
+      for (String row : rows) {
+        if (row.contains(local.method) && !local.refersTo(null)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static List<Local> stillRunning(List<Local> locals, StackTraceElement[] stack) {
+    Set<String> methods = new HashSet<>();
+    for (StackTraceElement frame : stack) {
+      methods.add(frame.getClassName() + "." + frame.getMethodName());
+    }
+    List<Local> running = new ArrayList<>();
+    for (Local local : locals) {
+      if (methods.contains(local.method) || stack.length >= DEEPEST_TRACE) {
+        running.add(local);
+      }
+    }
+    return running;
   }
 
   /** The thread's own slot, or else that of the oldest reading. */

@@ -169,6 +169,22 @@ public final class Watches {
     return false;
   }
 
+  /** The keys of large rows that only local variables hold, and that changed when last seen. */
+  public List<String> changingLocals() {
+    List<String> keys = new ArrayList<>();
+    for (Watch watch : byKey.values()) {
+      List<Measurement> history = watch.history();
+      Reading latest = watch.latest();
+      if (latest.shape() == Reading.Shape.LOCAL
+          && latest.bytes() >= NOTABLE_BYTES
+          && (history.size() < 2
+              || !history.get(history.size() - 2).reading().countsTheSameAs(latest))) {
+        keys.add(watch.key());
+      }
+    }
+    return keys;
+  }
+
   private static boolean isNotable(@Nullable Rise rise) {
     return rise != null
         && ((rise.series() != Series.DATA && rise.gain() >= NOTABLE_ENTRIES)

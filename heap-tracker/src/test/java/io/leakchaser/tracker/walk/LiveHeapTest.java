@@ -9,6 +9,7 @@ import io.leakchaser.tracker.census.Census;
 import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.paths.SearchedHeap;
 import io.leakchaser.tracker.run.Clock;
+import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Proxy;
@@ -31,7 +32,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.FutureTask;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -282,6 +285,42 @@ class LiveHeapTest {
   /** The walk asks now and then whether it is cancelled, which is when the heap can be changed. */
   private Reading count(int room, BooleanSupplier meanwhile) {
     return count(KEY, room, meanwhile);
+  }
+
+  @Test
+  void aLocalThatAThreadHasReadIsARootOnlyUntilItsMethodReturns() throws Exception {
+    List<String> rows = List.of("a local variable of " + getClass().getName() + ".readLocals");
+    Object local = new Object();
+    FutureTask<List<Long>> roots =
+        new FutureTask<>(
+            () ->
+                List.of(
+                    readLocals(local, () -> rootsOfReadLocals(rows)),
+                    rootsOfReadLocals(List.of()),
+                    rootsOfReadLocals(rows)));
+    // Only the outermost frames of a deep stack are read.
+    new Thread(roots).start();
+
+    assertThat(roots.get()).extracting(count -> count > 0).containsExactly(true, true, false);
+  }
+
+  private long readLocals(Object local, LongSupplier meanwhile) {
+    // The threads read theirs once after each walk.
+    rootsOfReadLocals(List.of());
+    heap.useOwnLocals().readThisThread();
+    long result = meanwhile.getAsLong();
+    Reference.reachabilityFence(local);
+    return result;
+  }
+
+  private long rootsOfReadLocals(List<String> changingRows) {
+    heap.useOwnLocals().dropReturned(changingRows);
+    LiveHeap.Limits limits = new LiveHeap.Limits(ROOM, ROOM, 1 << 24, 0, () -> false);
+    try (LiveGraph graph = heap.walk(limits, new Clock()).graph()) {
+      return graph.roots.stream()
+          .filter(root -> String.valueOf(root.method()).endsWith(".readLocals"))
+          .count();
+    }
   }
 
   private Reading count(String key, int room, BooleanSupplier meanwhile) {
