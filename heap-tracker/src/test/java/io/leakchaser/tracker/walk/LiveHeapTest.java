@@ -308,9 +308,11 @@ class LiveHeapTest {
     // The threads read theirs once after each walk.
     rootsOfReadLocals(List.of());
     heap.useOwnLocals().readThisThread();
-    long result = meanwhile.getAsLong();
-    Reference.reachabilityFence(local);
-    return result;
+    try {
+      return meanwhile.getAsLong();
+    } finally {
+      Reference.reachabilityFence(local);
+    }
   }
 
   private long rootsOfReadLocals(List<String> changingRows) {
