@@ -191,7 +191,8 @@ class LiveHeapTest {
 
     // The second chain's links are entries too, where the shortest paths run along it.
     assertThat(part.entries()).isBetween(ENTRIES * 9L / 10, 2L * ENTRIES);
-    assertThat(part.bytes()).isBetween(whole.bytes() / 3, whole.bytes() * 6 / 5);
+    // Only what was copied, at 24 bytes each, can count both for itself and in a chain's sample.
+    assertThat(part.bytes()).isBetween(whole.bytes() / 3, whole.bytes() + 24L * ROOM);
   }
 
   @Test
