@@ -121,26 +121,26 @@ public final class OwnLocals {
   /**
    * Forgets the variables of the methods that these rows name, where those have returned since. A
    * job that makes a larger copy each time would else seem to keep it. Each look stops all threads
-   * for a moment, so there are only a few.
+   * for a moment, so there are only a few, for the first rows.
    */
   public void dropReturned(List<String> rows) {
     int looks = 0;
-    for (int slot = 0; slot < SLOTS && looks < MOST_LOOKS && !rows.isEmpty(); slot++) {
-      Reading reading = readings.get(slot);
-      Thread thread = reading == null ? null : reading.get();
-      if (reading != null && thread != null && isInAny(rows, reading.locals)) {
-        looks++;
-        reading.locals = stillRunning(reading.locals, thread.getStackTrace());
+    for (String row : rows) {
+      for (int slot = 0; slot < SLOTS && looks < MOST_LOOKS; slot++) {
+        Reading reading = readings.get(slot);
+        Thread thread = reading == null ? null : reading.get();
+        if (reading != null && thread != null && isIn(row, reading.locals)) {
+          looks++;
+          reading.locals = stillRunning(reading.locals, thread.getStackTrace());
+        }
       }
     }
   }
 
-  private static boolean isInAny(List<String> rows, List<Local> locals) {
+  private static boolean isIn(String row, List<Local> locals) {
     for (Local local : locals) {
-      for (String row : rows) {
-        if (row.contains(local.method) && !local.refersTo(null)) {
-          return true;
-        }
+      if (row.contains(local.method) && !local.refersTo(null)) {
+        return true;
       }
     }
     return false;

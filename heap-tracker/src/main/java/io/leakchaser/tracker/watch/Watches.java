@@ -169,9 +169,13 @@ public final class Watches {
     return false;
   }
 
-  /** The keys of large rows that only local variables hold, and that changed when last seen. */
+  /**
+   * The keys of large rows that only local variables hold, and that changed when last seen. The
+   * largest is first.
+   */
   public List<String> changingLocals() {
     List<String> keys = new ArrayList<>();
+    long largest = 0;
     for (Watch watch : byKey.values()) {
       List<Measurement> history = watch.history();
       Reading latest = watch.latest();
@@ -179,7 +183,8 @@ public final class Watches {
           && latest.bytes() >= NOTABLE_BYTES
           && (history.size() < 2
               || !history.get(history.size() - 2).reading().countsTheSameAs(latest))) {
-        keys.add(watch.key());
+        keys.add(latest.bytes() > largest ? 0 : keys.size(), watch.key());
+        largest = Math.max(largest, latest.bytes());
       }
     }
     return keys;
