@@ -8,6 +8,7 @@ import io.leakchaser.tracker.explain.OwnCode;
 import io.leakchaser.tracker.explain.Sighting;
 import io.leakchaser.tracker.explain.UseWatch;
 import io.leakchaser.tracker.paths.FrameStrings;
+import io.leakchaser.tracker.regions.TransactionType;
 import io.leakchaser.tracker.report.Finding;
 import io.leakchaser.tracker.report.FindingBuilder;
 import io.leakchaser.tracker.report.FindingIds;
@@ -230,7 +231,8 @@ final class Reporter {
   }
 
   private Finding write(Judge.Judged judged) {
-    Sighting head = judged.head();
+    Sighting head =
+        judged.bug().isFinding() ? inTheTransactionThatAdds(judged.head()) : judged.head();
     UseWatch.Usage usage = shared.useWatch().usage(head.pile().key());
     FindingBuilder finding = new FindingWriter(judged.bug(), head).write(usage);
     if (judged.bug().isFinding()) {
@@ -248,6 +250,22 @@ final class Reporter {
                   .among(stack, head.pile().place().holder()));
     }
     return finding.build();
+  }
+
+  /** Where no sample has come, the method that adds may be a transaction itself. */
+  private Sighting inTheTransactionThatAdds(Sighting seen) {
+    Cause cause = shared.inquiries().causeOf(seen.pile().key());
+    if (seen.stack().isEmpty()
+        && seen.transaction() == null
+        && cause != null
+        && cause.add().size() == 1) {
+      for (TransactionType type : shared.tracker().regions().types()) {
+        if (cause.add().get(0).startsWith(type.name().replace('#', '.') + "(")) {
+          return seen.in(type);
+        }
+      }
+    }
+    return seen;
   }
 
   /** A finding stays one until its holder is measured to have stopped. */

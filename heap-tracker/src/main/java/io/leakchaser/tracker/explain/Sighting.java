@@ -50,6 +50,10 @@ public record Sighting(
         claim, other, stack, transaction, makers, members, assertion, blocks, taken);
   }
 
+  public Sighting in(TransactionType type) {
+    return new Sighting(claim, pile, stack, type, makers, members, assertion, blocks, taken);
+  }
+
   public Sighting withMembers(List<Reference<?>> some) {
     return new Sighting(claim, pile, stack, transaction, makers, some, assertion, blocks, taken);
   }

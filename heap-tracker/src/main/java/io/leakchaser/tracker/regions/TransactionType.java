@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.regions;
 
 import io.leakchaser.tracker.run.Clock;
+import io.leakchaser.tracker.run.Moment;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.Queue;
@@ -28,10 +29,12 @@ public final class TransactionType {
   private final long earlierOfAll;
 
   private final Clock clock;
+  private final int number;
 
   TransactionType(String name, boolean check, Clock clock) {
     this.clock = clock;
     earlierOfAll = clock.transactions();
+    number = clock.addType(ended);
     this.name = name;
     this.check = check;
   }
@@ -48,10 +51,14 @@ public final class TransactionType {
     return ended.sum();
   }
 
-  /** About how many of this type are among those numbers of all. It is taken to keep its share. */
-  public double endedBetween(long from, long to) {
+  /** A type that came too late for a clock of its own is taken to keep its share of all. */
+  public double endedBetween(Moment from, Moment to) {
+    if (number != Clock.NO_NUMBER) {
+      return (double) (to.transactionsOf(number) - from.transactionsOf(number));
+    }
     double share = count() / (double) Math.max(1, clock.transactions() - earlierOfAll);
-    return Math.min(1, share) * Math.max(0, to - Math.max(from, earlierOfAll));
+    return Math.min(1, share)
+        * Math.max(0, to.transactions() - Math.max(from.transactions(), earlierOfAll));
   }
 
   /** Only a walk or a whole-heap collection can tell whether an identifier is alive. */

@@ -221,9 +221,7 @@ public final class FindingWriter {
     double hours = Math.max(0.001, to.seconds() - from.seconds()) / HOUR;
     TransactionType type = sighting.transaction();
     double transactions =
-        type == null
-            ? to.transactions() - from.transactions()
-            : type.endedBetween(from.transactions(), to.transactions());
+        type == null ? to.transactions() - from.transactions() : type.endedBetween(from, to);
     // One health check in a worker's life is no measure of its work.
     boolean byTransaction =
         transactions > 0 && (type != null || (rise != null && transactions >= 20));

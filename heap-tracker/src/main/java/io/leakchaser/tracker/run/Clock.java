@@ -1,16 +1,23 @@
 package io.leakchaser.tracker.run;
 
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The three measures of how far a run has come. */
+/** The measures of how far a run has come. */
 public final class Clock {
   // The native library shares these slots, and names them in tracker.c.
   private static final int SAMPLED_WORK = 0;
   private static final int CALLS_BACK = 1;
   private static final int DENSITY = 2;
   private static final int HOOKED_WORK = 3;
+
+  public static final int NO_NUMBER = -1;
+
+  /** Each of these types makes every moment that a history keeps a little larger. */
+  private static final int MOST_TYPES = 64;
 
   private static final int STRIPES = 8;
 
@@ -47,6 +54,7 @@ public final class Clock {
   private final long[] shared = new long[HOOKED_WORK + 1];
   private final AtomicLongArray ended = new AtomicLongArray(STRIPES * SPACING);
   private final LongSupplier nanos;
+  private volatile LongAdder[] types = {};
   private volatile Tick tick;
   private volatile long workOfStartUp;
   private boolean hasBeenRead;
@@ -70,7 +78,24 @@ public final class Clock {
 
   public Moment now() {
     hasBeenRead = true;
-    return new Moment(transactions(), (double) (work() - workOfStartUp), seconds());
+    LongAdder[] counts = types;
+    long[] byType = new long[counts.length];
+    for (int type = 0; type < byType.length; type++) {
+      byType[type] = counts[type].sum();
+    }
+    return new Moment(transactions(), (double) (work() - workOfStartUp), seconds(), byType);
+  }
+
+  /** Puts a type's count into every later moment, and returns its number there, or NO_NUMBER. */
+  public synchronized int addType(LongAdder ended) {
+    int number = types.length;
+    if (number == MOST_TYPES) {
+      return NO_NUMBER;
+    }
+    LongAdder[] more = Arrays.copyOf(types, number + 1);
+    more[number] = ended;
+    types = more;
+    return number;
   }
 
   /** Start-up is most of a short run's work. It is left out of all moments, or of none. */

@@ -127,7 +127,7 @@ public final class Trend {
         return longest;
       }
     }
-    return null;
+    return InStep.rise(history);
   }
 
   /** All that a history shows if it has just two measurements between which the program went on. */

@@ -385,6 +385,29 @@ class VerdictTest {
     assertThat(service.isFinding()).as("%s", service.verdict.rule()).isEqualTo(leaks);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "one for each run of a job,         0 35 101 205 310 384 587 643, 0 35 101 205 310 384 587 643, true",
+    "a cache that a job fills ever more slowly, 0 35 101 205 310 384 587 643, 0 35 98 190 270 315 400 415, false",
+    "a table that a start-up's tasks filled, 0 35 101 205 310 384 587 590, 0 35 101 205 310 384 587 590, false"
+  })
+  void aRowInStepWithOneTypeOfTransactionRisesWhateverTheOthersDo(
+      String name, String jobs, String counts, boolean leaks) {
+    long[] all = {0, 35, 179, 640, 1591, 2417, 6512, 6620};
+    double[] seconds = {0.63, 1.25, 1.51, 1.75, 2.0, 2.16, 2.57, 2.67};
+    Service service = new Service(1);
+    for (int i = 0; i < all.length; i++) {
+      long ofTheJob = Long.parseLong(jobs.split(" ", -1)[i]);
+      service.occasion = i == all.length - 1 ? Occasion.EXIT : Occasion.UNASKED;
+      service.measure(
+          new Moment(
+              all[i], 1e3 * (1 + all[i]), seconds[i], new long[] {ofTheJob, all[i] - ofTheJob}),
+          Long.parseLong(counts.split(" ", -1)[i]));
+    }
+
+    assertThat(service.isFinding()).as("%s", service.verdict.rule()).isEqualTo(leaks);
+  }
+
   @Test
   void aPoolThatFillsInStepWithTheAllocationOfAWarmUpIsANote() {
     Service service = new Service(1);
