@@ -1,14 +1,16 @@
 package io.leakchaser.tracker.watch;
 
+import io.leakchaser.tracker.run.Moment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a row that gains the same number of entries for each transaction of one type. No other
- * clock need show that as steady: a scheduled job keeps its pace while the requests speed up.
+ * clock need show that as steady: a scheduled job keeps its pace while the requests speed up, and
+ * goes on when they pause.
  */
 final class InStep {
-  private static final int FEWEST_MEASUREMENTS = 4;
+  private static final int FEWEST_COUNTS = 4;
   private static final int FEWEST_TRANSACTIONS = 20;
 
   /** How far a count may lie from its line, as a share of the whole gain. */
@@ -17,23 +19,32 @@ final class InStep {
   /** A type that runs at less than this share of its earlier pace may have been a start-up's. */
   private static final double STILL_RUNS = 0.5;
 
+  /** This part of a rise is its beginning, or its end. */
+  private static final double END = 0.2;
+
   private InStep() {}
 
   static @Nullable Rise rise(List<Measurement> history) {
-    int last = history.size() - 1;
-    int first = last;
-    while (first > 0 && entries(history.get(first - 1)) < entries(history.get(first))) {
-      first--;
+    int first = 0;
+    int counts = 1;
+    for (int i = 1; i < history.size(); i++) {
+      long change = entries(history.get(i)) - entries(history.get(i - 1));
+      if (change < 0) {
+        return null;
+      }
+      counts += change > 0 ? 1 : 0;
+      first = counts == 1 ? i : first;
     }
-    if (1 + last - first < FEWEST_MEASUREMENTS || first > 1) {
+    if (counts < FEWEST_COUNTS) {
       return null;
     }
-    List<Measurement> rising = history.subList(first, last + 1);
-    Measurement from = history.get(first);
-    Measurement to = history.get(last);
+    List<Measurement> rising = history.subList(first, history.size());
+    Measurement from = rising.get(0);
+    Measurement to = rising.get(rising.size() - 1);
     for (int type = 0; type < to.at().byType().length; type++) {
-      if (stillRuns(rising, type)
+      if (ended(from, to, type) >= FEWEST_TRANSACTIONS
           && isOnOneLine(rising, type)
+          && stillRuns(rising, type)
           && !Trend.isOfItsOwners(Series.ENTRIES, from.reading(), to.reading())) {
         return new Rise(Series.ENTRIES, from, to, rising.size(), 1, false);
       }
@@ -41,12 +52,22 @@ final class InStep {
     return null;
   }
 
+  /** Whether its last transactions kept up with either the clock or the other types. */
   private static boolean stillRuns(List<Measurement> rising, int type) {
     Measurement from = rising.get(0);
-    Measurement before = rising.get(rising.size() - 2);
     Measurement to = rising.get(rising.size() - 1);
-    return ended(from, to, type) >= FEWEST_TRANSACTIONS
-        && pace(before, to, type) >= STILL_RUNS * pace(from, to, type);
+    int late = rising.size() - 1;
+    while (ended(rising.get(late), to, type) < END * ended(from, to, type)) {
+      late--;
+    }
+    Moment since = rising.get(late).at();
+    Moment now = to.at();
+    double most = ended(rising.get(late), to, type) / (STILL_RUNS * ended(from, to, type));
+    boolean ranLately = ended(rising.get(rising.size() - 2), to, type) > 0;
+    return (ranLately
+            && now.seconds() - since.seconds() <= most * (now.seconds() - from.at().seconds()))
+        || now.transactions() - since.transactions()
+            <= most * (now.transactions() - from.at().transactions());
   }
 
   private static boolean isOnOneLine(List<Measurement> rising, int type) {
@@ -65,13 +86,9 @@ final class InStep {
         return false;
       }
       // Any curve is near its line at both ends.
-      telling += gained > gain / 5 && gained < gain * 4 / 5 ? 1 : 0;
+      telling += gained > END * gain && gained < (1 - END) * gain ? 1 : 0;
     }
     return telling > 0;
-  }
-
-  private static double pace(Measurement from, Measurement to, int type) {
-    return ended(from, to, type) / (to.at().seconds() - from.at().seconds());
   }
 
   private static long ended(Measurement from, Measurement to, int type) {

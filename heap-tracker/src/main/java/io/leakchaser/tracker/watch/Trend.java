@@ -117,17 +117,21 @@ public final class Trend {
                 || hasOneBetweenAnyTwo(history))) {
           Rise rise = new Trend(withoutIdleness(history, scale), series, scale).longestRise();
           rise = rise != null && scale == Scale.WORK && misleads(history, rise) ? null : rise;
-          longest =
-              rise != null && (longest == null || rise.seconds() > longest.seconds())
-                  ? rise
-                  : longest;
+          longest = longer(longest, rise);
         }
+      }
+      if (series == Series.ENTRIES) {
+        longest = longer(longest, InStep.rise(history));
       }
       if (longest != null) {
         return longest;
       }
     }
-    return InStep.rise(history);
+    return null;
+  }
+
+  private static @Nullable Rise longer(@Nullable Rise one, @Nullable Rise other) {
+    return other != null && (one == null || other.seconds() > one.seconds()) ? other : one;
   }
 
   /** All that a history shows if it has just two measurements between which the program went on. */

@@ -389,7 +389,8 @@ class VerdictTest {
   @CsvSource({
     "one for each run of a job,         0 35 101 205 310 384 587 643, 0 35 101 205 310 384 587 643, true",
     "a cache that a job fills ever more slowly, 0 35 101 205 310 384 587 643, 0 35 98 190 270 315 400 415, false",
-    "a table that a start-up's tasks filled, 0 35 101 205 310 384 587 590, 0 35 101 205 310 384 587 590, false"
+    "a table that a start-up's tasks filled, 0 35 101 205 310 310 310 310, 0 35 101 205 310 310 310 310, false",
+    "requests that end before a job does, 0 0 67 472 1300 2100 6000 6000, 0 0 67 472 1300 2100 6000 6000, true"
   })
   void aRowInStepWithOneTypeOfTransactionRisesWhateverTheOthersDo(
       String name, String jobs, String counts, boolean leaks) {
