@@ -21,6 +21,9 @@ final class Chains {
   /** From one link to the next there are at most so many fields. */
   private static final int LONGEST_ROUTE = 3;
 
+  /** Links that only share their hash with a copied one lie further apart than this. */
+  private static final int LINKS_BETWEEN_COPIES = 512;
+
   private static final int MOST_TRIES = 200;
   private static final int LINKS_THAT_PROVE_A_ROUTE = 4;
   private static final int LINKS_AT_ONCE = 1 << 12;
@@ -41,7 +44,9 @@ final class Chains {
     /** How many followed the first when it was met. The application may have added more since. */
     long links;
 
-    int copiesMet;
+    /** A copied link ends the chain if it comes within so many more. */
+    int linksToTheNextCopy;
+
     boolean isBeingCopied;
 
     Chain(Pending first) {
@@ -83,7 +88,7 @@ final class Chains {
   private boolean findRoute(Chain chain, Object start, Object at, int step) {
     if (step == chain.steps) {
       Object link = start;
-      chain.copiesMet = 1;
+      chain.linksToTheNextCopy = LINKS_BETWEEN_COPIES;
       for (int i = 0; i < LINKS_THAT_PROVE_A_ROUTE && link != null; i++) {
         link = next(chain, link);
       }
@@ -112,9 +117,9 @@ final class Chains {
         next != null
             && !chain.isBeingCopied
             && walk.graph.find(next, chain.owners[0]) != HeapGraph.NONE;
-    return next != null && isCopied && (++chain.copiesMet > 1 || follow(chain, next) == null)
-        ? null
-        : next;
+    boolean isTheSecond = chain.linksToTheNextCopy > 0;
+    chain.linksToTheNextCopy = isCopied ? LINKS_BETWEEN_COPIES : chain.linksToTheNextCopy - 1;
+    return next != null && isCopied && (isTheSecond || follow(chain, next) == null) ? null : next;
   }
 
   private static @Nullable Object follow(Chain chain, Object link) {
@@ -161,7 +166,7 @@ final class Chains {
         break;
       }
       graph.setStride(following.number, (int) next);
-      if (next > 1 || graph.referentOf(following) != following.number) {
+      if (next > 1) {
         graph.addEdge(chain.fields[chain.steps - 1], following.number);
         graph.endRun(link.number);
       }
@@ -196,7 +201,7 @@ final class Chains {
   /** Goes on by at most so many links, and returns by how many it did. */
   private long advance(Chain chain, Pending from, long most) {
     reached = new WeakReference<>(from.get());
-    chain.copiesMet = 0;
+    chain.linksToTheNextCopy = 0;
     long done = 0;
     for (int more = LINKS_AT_ONCE; more == LINKS_AT_ONCE && done < most; done += more) {
       walk.step();

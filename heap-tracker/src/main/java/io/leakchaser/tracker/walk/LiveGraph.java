@@ -175,12 +175,18 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
     return number;
   }
 
+  /** Of two links of chains with one hash the newer is found, as its neighbours are copied next. */
   private void enter(int number) {
-    int probe = hashes.get(number);
-    while (slots.get(probe & mask) != 0) {
-      probe++;
+    int hash = hashes.get(number);
+    int homeless = number;
+    int probe = hash;
+    for (int there; (there = slots.get(probe & mask)) != 0; probe++) {
+      if (hashes.get(there) == hash) {
+        slots.set(probe & mask, homeless);
+        homeless = there;
+      }
     }
-    slots.set(probe & mask, number);
+    slots.set(probe & mask, homeless);
   }
 
   private long measure(int number, Object object, LiveClass type) {

@@ -71,6 +71,8 @@ class LiveHeapTest {
     Scope scope;
   }
 
+  private record TwoChains(Link one, Link other) {}
+
   private record Bean(List<Integer> items) {}
 
   private static final class Fork {
@@ -170,6 +172,34 @@ class LiveHeapTest {
     assertThat(whole.entries()).isCloseTo(ENTRIES, withinPercentage(0.1));
     assertThat(part.entries()).isCloseTo(whole.entries(), withinPercentage(10));
     assertThat(part.bytes()).isCloseTo(whole.bytes(), withinPercentage(10));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void twoChainsStayApartThoughSomeOfTheirLinksHaveTheSameHash(int twins) {
+    int length = 10_000;
+    List<Link> one = Stream.generate(Link::new).limit(length).collect(Collectors.toList());
+    List<Link> other = Stream.generate(Link::new).limit(length).collect(Collectors.toList());
+    for (int i = 0; i < twins; i++) {
+      Map<Integer, Link> byHash = new HashMap<>();
+      Link twin = null;
+      while (twin == null) {
+        Link link = new Link();
+        twin = byHash.put(System.identityHashCode(link), link);
+        one.set(1_000 + 3_000 * i, link);
+      }
+      other.set(8_000 - 3_000 * i, twin);
+    }
+    for (int i = 1; i < length; i++) {
+      one.get(i - 1).next = one.get(i);
+      other.get(i - 1).next = other.get(i);
+    }
+    Store.kept = new TwoChains(one.get(0), other.get(0));
+
+    for (String field : List.of(".one", ".other")) {
+      assertThat(count(TwoChains.class.getName() + field, 10 * ROOM, () -> false).entries())
+          .isCloseTo(length, withinPercentage(1));
+    }
   }
 
   @ParameterizedTest
