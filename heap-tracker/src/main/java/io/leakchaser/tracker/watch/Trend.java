@@ -48,6 +48,7 @@ public final class Trend {
   /** Level is less than this part of the earlier pace. */
   private static final double LEVEL_PACE = 0.1;
 
+  private static final double NEARLY_ONE = 0.9;
   private static final double IDLE = 0.99;
   private static final double NEARLY_ALL = 0.95;
   private static final double SECONDS_OF_A_REST = 2;
@@ -392,7 +393,9 @@ public final class Trend {
 
   private boolean keepsPace(int first, double least) {
     int middle = middleOf(first);
-    return pace(middle, last) >= least * pace(first, middle);
+    // Counts are whole numbers, so the first half may have gained nearly one too many.
+    double early = Math.max(0, (floor[middle] - floor[first]) - NEARLY_ONE);
+    return pace(middle, last) * (at[middle] - at[first]) >= least * early;
   }
 
   /** A measurement and no point between two, since a long stretch may hide where growth ended. */

@@ -410,6 +410,18 @@ class VerdictTest {
   }
 
   @Test
+  void theFirstOfAFewLargeObjectsMayComeEarly() {
+    Service service = new Service(1);
+    service.bytesEach = 1 << 20;
+    service.measure(new Moment(1_444, 1e6, 0.1), 0);
+    service.measure(new Moment(5_465, 4e6, 0.2), 1);
+    service.occasion = Occasion.EXIT;
+    service.measure(new Moment(120_000, 90e6, 0.4), 20);
+
+    assertThat(service.isFinding()).as("%s", service.verdict.rule()).isTrue();
+  }
+
+  @Test
   void aPoolThatFillsInStepWithTheAllocationOfAWarmUpIsANote() {
     Service service = new Service(1);
     for (int step = 1; step <= 8; step++) {
