@@ -58,11 +58,13 @@ final class RunningAgent implements TrackingListener.Requests, Runnable, Supplie
     ThreadStates threads = new ThreadStates();
     Warnings warnings = new Warnings();
     rewriting = new Rewriting(options, instrumentation, threads, warnings);
+    rarePaths = new RarePathPreloader(threads, options.timeout());
     tracker =
         new Tracker(
             threads,
             warnings,
-            new HookSwitch(rewriting.instrumenter(), threads, warnings, options.timeout()),
+            new HookSwitch(
+                rewriting.instrumenter(), threads, warnings, rarePaths, options.timeout()),
             options.memory(),
             options.sampling());
     rewriting.reportClassesTo(tracker.startUp());
@@ -83,7 +85,6 @@ final class RunningAgent implements TrackingListener.Requests, Runnable, Supplie
               }
             });
     room = new LedgerLimiter(tracker.ledger(), checking.heap());
-    rarePaths = new RarePathPreloader(threads, options.timeout());
     listener =
         new TrackingListener(
             this, tracker, checking.useWatch(), room, rewriting.instrumenter(), rarePaths);
@@ -168,7 +169,7 @@ final class RunningAgent implements TrackingListener.Requests, Runnable, Supplie
   /** The housekeeper's chores. */
   @Override
   public void run() {
-    if (!preloaded) {
+    if (!preloaded && checking.level().isSafeForNewCode(1)) {
       preloaded = true;
       rarePaths.await();
       Snapshots.deleteWhatWasLeft(options.dumpDir());
@@ -243,7 +244,14 @@ final class RunningAgent implements TrackingListener.Requests, Runnable, Supplie
   @Override
   public void checkAtExit() throws ReflectiveOperationException {
     exiting = true;
-    checking.checkAtExit();
+    try {
+      checking.checkAtExit();
+    } catch (RuntimeException | LinkageError e) {
+      log.error("could not check at exit: " + e);
+      if (options.exitCheck() && options.exitCode() != 0) {
+        jdk.runLastAtExit(() -> Runtime.getRuntime().halt(options.exitCode()));
+      }
+    }
   }
 
   /** For JMX. */

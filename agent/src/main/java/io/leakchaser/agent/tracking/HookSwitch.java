@@ -18,12 +18,18 @@ public final class HookSwitch implements HookGate.Switch, Runnable {
   private final Instrumenter instrumenter;
   private final ThreadStates threads;
   private final Warnings warnings;
+  private final RarePathPreloader rarePaths;
   private final Duration patience;
   private @Nullable Thread installer;
   private volatile boolean settled;
 
   public HookSwitch(
-      Instrumenter instrumenter, ThreadStates threads, Warnings warnings, Duration patience) {
+      Instrumenter instrumenter,
+      ThreadStates threads,
+      Warnings warnings,
+      RarePathPreloader rarePaths,
+      Duration patience) {
+    this.rarePaths = rarePaths;
     this.instrumenter = instrumenter;
     this.threads = threads;
     this.warnings = warnings;
@@ -63,6 +69,8 @@ public final class HookSwitch implements HookGate.Switch, Runnable {
   public void run() {
     try {
       instrumenter.hookAllocations();
+      // The application is waiting anyway, and may fill the heap as soon as it goes on.
+      rarePaths.await();
     } catch (RuntimeException | Error e) {
       warnings.add("rewrite-failed", "The allocation hooks could not all be put in: " + e);
     }

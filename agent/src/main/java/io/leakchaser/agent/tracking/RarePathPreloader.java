@@ -6,6 +6,7 @@ import io.leakchaser.tracker.regions.ThreadStates;
 import io.leakchaser.tracker.run.Warnings;
 import io.leakchaser.tracker.track.Asserted;
 import io.leakchaser.tracker.track.Tracker;
+import io.leakchaser.tracker.watch.HeapLevel;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -29,9 +30,16 @@ public final class RarePathPreloader implements Runnable {
     this.patience = patience;
   }
 
-  /** The first callers wait for a thread of ours, since they may have next to no stack left. */
+  /**
+   * The first callers wait for a thread of ours, since they may have next to no stack left.
+   *
+   * @throws OutOfMemoryError if the heap is too full for that code's first run
+   */
   public void await() {
     if (!settled) {
+      if (!HeapLevel.makeRoom()) {
+        throw new OutOfMemoryError("the heap has next to nothing free");
+      }
       ThreadStates.awaitEnd(runner(), patience);
       settled = true;
     }

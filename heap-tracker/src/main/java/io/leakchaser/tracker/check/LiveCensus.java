@@ -242,6 +242,7 @@ final class LiveCensus {
       new Census(SearchedHeap.ofWalk(graph, graph.collections(), graph.layout()), Map.of())
           .readings();
     }
+    Watches.preload();
     return walked.pausedNanos();
   }
 

@@ -56,7 +56,7 @@ public final class Trend {
   private static final int FEWEST_ENLARGEMENTS = 4;
   private static final double ENLARGEMENT = 1.4;
 
-  private enum Scale {
+  enum Scale {
     TRANSACTIONS,
     WORK,
     SECONDS;

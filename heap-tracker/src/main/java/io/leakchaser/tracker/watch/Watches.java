@@ -2,8 +2,10 @@ package io.leakchaser.tracker.watch;
 
 import io.leakchaser.tracker.census.Piles;
 import io.leakchaser.tracker.census.Reading;
+import io.leakchaser.tracker.paths.FrameStrings;
 import io.leakchaser.tracker.run.Moment;
 import io.leakchaser.tracker.run.Timeline;
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -56,6 +58,18 @@ public final class Watches {
   private int censusesOfStartUp;
 
   private int kept = MOST_KEPT;
+
+  /** Initialises what only a later count needs. The heap may be full by then. */
+  public static void preload() {
+    try {
+      for (Class<?> type :
+          List.of(Sight.class, Series.class, Trend.Scale.class, FrameStrings.class)) {
+        MethodHandles.lookup().ensureInitialized(type);
+      }
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
 
   /** The histories take about so much of the heap at most. */
   public Watches(long mostBytes) {
