@@ -354,7 +354,8 @@ final class Facts {
         && !markedOfTheHeap) {
       return "it had none at the earlier count, and has few enough to have been set up once";
     }
-    return before == 0 && pool.gainSince(0) < LARGE_SHARE * gained
+    boolean isSinceTheStart = !is(Occasion.DUMPS) && two.from().at().seconds() == 0;
+    return before == 0 && !isSinceTheStart && pool.gainSince(0) < LARGE_SHARE * gained
         ? "it has more of them, but the heap as a whole has not: they moved"
         : null;
   }

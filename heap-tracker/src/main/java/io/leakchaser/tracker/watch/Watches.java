@@ -31,6 +31,7 @@ public final class Watches {
   private static final int NOTABLE_BYTES = 2 << 10;
 
   private static final int NOTABLE_ENTRIES = 8;
+  private static final int MANY_TRANSACTIONS = 256;
   private static final int FEW_CENSUSES = 4;
   private static final int MOST_DESCRIBED = 64;
 
@@ -109,6 +110,8 @@ public final class Watches {
         Watch watch = new Watch(row.getKey());
         Measurement moved = takeSame(vanished, row.getValue());
         Moment empty = row.getValue().shape() == Reading.Shape.LOCAL ? lastSawLocals : lastSawAll;
+        empty =
+            censuses == 0 && hasOneForEachTransaction(row.getValue(), times) ? Moment.START : empty;
         if (moved != null) {
           watch.add(moved, kept);
         } else if (empty != null) {
@@ -124,6 +127,12 @@ public final class Watches {
     lastSawLocals = sight == Sight.ALL ? times.at(0) : lastSawLocals;
     censuses++;
     censusesOfStartUp += times.at(0).transactions() == 0 ? 1 : 0;
+  }
+
+  /** Such a row was empty at the start. A short run may be over before its first count. */
+  private static boolean hasOneForEachTransaction(Reading first, Timeline times) {
+    return first.entries() >= MANY_TRANSACTIONS
+        && first.entries() == times.at(first.firstRead()).transactions();
   }
 
   private static boolean isGone(Watch watch, Sight sight) {

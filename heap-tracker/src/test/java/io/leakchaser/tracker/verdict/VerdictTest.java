@@ -344,6 +344,8 @@ class VerdictTest {
     "a loop that leaks,                  32:32 20000:20000, true",
     "a cache that has filled meanwhile,  32:32 20000:1000, false",
     "one for each transaction,           0:0 20000:20000, true",
+    "the same with a first count that came late, 1000:1000 1000:1000, true",
+    "a table at a first count that came late, 1000:990 1000:990, false",
     "a table that was set up once,       0:0 20000:10000, false",
     "a leak that is counted once more at exit, 35:35 766:766 20000:20000 20000:20000, true",
     "the same where a sample is a little off, 32:8 321:80 8005:2017 8005:2000, true",
