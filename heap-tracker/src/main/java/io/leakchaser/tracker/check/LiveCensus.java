@@ -242,7 +242,9 @@ final class LiveCensus {
       new Census(SearchedHeap.ofWalk(graph, graph.collections(), graph.layout()), Map.of())
           .readings();
     }
+    // These have initialisers, and the heap may be full when a later count needs them.
     Watches.preload();
+    FrameStrings.isJdk("");
     return walked.pausedNanos();
   }
 

@@ -2,7 +2,6 @@ package io.leakchaser.tracker.watch;
 
 import io.leakchaser.tracker.census.Piles;
 import io.leakchaser.tracker.census.Reading;
-import io.leakchaser.tracker.paths.FrameStrings;
 import io.leakchaser.tracker.run.Moment;
 import io.leakchaser.tracker.run.Timeline;
 import java.lang.invoke.MethodHandles;
@@ -60,11 +59,10 @@ public final class Watches {
 
   private int kept = MOST_KEPT;
 
-  /** Initialises what only a later count needs. The heap may be full by then. */
+  /** Initialises the classes that only a later count needs. */
   public static void preload() {
     try {
-      for (Class<?> type :
-          List.of(Sight.class, Series.class, Trend.Scale.class, FrameStrings.class)) {
+      for (Class<?> type : List.of(Sight.class, Series.class, Trend.Scale.class)) {
         MethodHandles.lookup().ensureInitialized(type);
       }
     } catch (IllegalAccessException e) {
