@@ -87,6 +87,16 @@ public final class EarlyCounts implements Runnable {
     isDue();
     StartUp.isInitialisingAClass();
     release();
+    // They may also have next to no stack left. The JDK's stack walker goes through method handles,
+    // and an overflow in those makes the JVM load the exceptions that they catch.
+    loadIfPresent("java.lang.invoke.WrongMethodTypeException");
+    loadIfPresent("java.lang.invoke.InvokerBytecodeGenerator$BytecodeGenerationException");
+    loadIfPresent("java.lang.invoke.MethodHandle$1");
+    loadIfPresent("java.lang.reflect.InvocationTargetException");
+  }
+
+  private static void loadIfPresent(String name) {
+    Class.forName(Object.class.getModule(), name);
   }
 
   /** The thread is woken when a count is due. */
