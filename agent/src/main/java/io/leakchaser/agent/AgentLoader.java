@@ -11,11 +11,12 @@ import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Loads the agent, so that the JDK's internals can be opened to it and not to the application. It
- * takes our classes straight from the jar: asking its parent first and making a URL, a package and
- * permissions for them would add a twentieth to the JVM's start-up.
+ * takes our classes and files straight from the jar: asking its parent first and making a URL, a
+ * package and permissions for them would add a twentieth to the JVM's start-up.
  */
 final class AgentLoader extends URLClassLoader {
   static {
@@ -41,6 +42,16 @@ final class AgentLoader extends URLClassLoader {
     synchronized (getClassLoadingLock(name)) {
       Class<?> loaded = findLoadedClass(name);
       return loaded == null ? define(name) : loaded;
+    }
+  }
+
+  @Override
+  public @Nullable InputStream getResourceAsStream(String name) {
+    ZipEntry entry = jar.getEntry(name);
+    try {
+      return entry == null ? super.getResourceAsStream(name) : jar.getInputStream(entry);
+    } catch (IOException e) {
+      return null;
     }
   }
 

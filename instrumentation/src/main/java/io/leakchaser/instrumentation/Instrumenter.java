@@ -156,10 +156,11 @@ public final class Instrumenter {
     return coverage;
   }
 
+  /** Without those of the JDK that no edit concerns. */
   private List<Class<?>> rewritableClasses() {
     List<Class<?>> classes = new ArrayList<>();
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (isRewritable(type)) {
+      if (transformer.mayConcern(type) && isRewritable(type)) {
         classes.add(type);
       }
     }

@@ -114,6 +114,11 @@ final class Transformer implements ClassFileTransformer {
         || regions.isNamedInJdk(name);
   }
 
+  /** The first question about a loaded class, as most of those at the start are the JDK's. */
+  boolean mayConcern(Class<?> type) {
+    return !Scope.isJdk(type) || concernsJdkClass(Type.getInternalName(type));
+  }
+
   /** Whether a loaded class would be changed. That is far cheaper to ask than to retransform it. */
   boolean wouldRewrite(Class<?> type) {
     String name = Type.getInternalName(type);
@@ -198,16 +203,12 @@ final class Transformer implements ClassFileTransformer {
       return null;
     }
 
-    if (!Scope.includes(file.name)) {
+    if (name == null && !Scope.includes(file.name)) {
       return null;
     }
 
     boolean hooked = hooksAllocations;
-    ClassRewriter rewriter = new ClassRewriter(file, edits(file, loader, loading, hooked), monitor);
-    byte[] result = rewriter.rewrite();
-    if (rewriter.droppedEdits()) {
-      probes.missed(file.name);
-    }
+    byte[] result = apply(edits(file, loader, loading, hooked), file);
     // If hooks were asked for meanwhile, the class is left to be caught up with.
     if (hooked == hooksAllocations) {
       seen.add(loader, file.name);
@@ -219,6 +220,18 @@ final class Transformer implements ClassFileTransformer {
       synchronized (rewritten) {
         rewritten.set(bitOf(file.name));
       }
+    }
+    return result;
+  }
+
+  private byte @Nullable [] apply(List<MethodEdit> edits, ClassFile file) {
+    if (edits.isEmpty()) {
+      return null;
+    }
+    ClassRewriter rewriter = new ClassRewriter(file, edits, monitor);
+    byte[] result = rewriter.rewrite();
+    if (rewriter.droppedEdits()) {
+      probes.missed(file.name);
     }
     return result;
   }
@@ -289,12 +302,10 @@ final class Transformer implements ClassFileTransformer {
 
   /** An annotation names the mode only if it is not INFER. */
   private static boolean usesApi(ClassFile file) {
-    if (file.jdk) {
-      return false;
-    }
-    return (file.mentions("io/leakchaser/")
-            && (file.mentions(TransactionNameEdit.API) || file.mentions("io/leakchaser/Region")))
-        || file.mentions("Lio/leakchaser/Mode;");
+    return file.mentionsLeakChaser
+        && (file.mentions(TransactionNameEdit.API)
+            || file.mentions("io/leakchaser/Region")
+            || file.mentions("io/leakchaser/Mode;"));
   }
 
   int classesLoaded() {

@@ -2,8 +2,10 @@ package io.leakchaser.agent.jvmti;
 
 import io.leakchaser.hook.LeakChaserLibrary;
 import java.io.FileInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.reflect.Constructor;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystems;
@@ -102,7 +104,10 @@ public final class LibraryLoader {
     Path folder = newPrivateFolder();
     Path file = folder.resolve("leakchaser-" + name);
     try {
-      Files.write(file, in.readAllBytes());
+      // Files.write would load the JDK's channels, which takes five times as long.
+      try (OutputStream out = new FileOutputStream(file.toFile())) {
+        in.transferTo(out);
+      }
       library.load(file.toString());
     } finally {
       // Windows refuses to delete a library that is in use.

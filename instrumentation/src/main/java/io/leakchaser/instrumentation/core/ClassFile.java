@@ -2,6 +2,7 @@ package io.leakchaser.instrumentation.core;
 
 import static org.objectweb.asm.Opcodes.V1_6;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -13,12 +14,25 @@ import org.objectweb.asm.ClassReader;
  * for far less than ASM would take to parse them.
  */
 public final class ClassFile {
+  /** The attribute with the annotations that reflection would show. */
+  public static final String ANNOTATIONS = "RuntimeVisibleAnnotations";
+
+  private static final String OUR_PACKAGE = "io/leakchaser/";
   private static final int UTF8 = 1;
   private static final int FIELD_REFERENCE = 9;
 
-  /** A method, with the offset and length of its instructions; both are 0 if it has none. */
+  /**
+   * A method, with the offset and length of its instructions and the offset of its annotations.
+   * Each is 0 if it has none.
+   */
   public record Method(
-      int access, String name, String descriptor, int code, int length, int maxLocals) {
+      int access,
+      String name,
+      String descriptor,
+      int code,
+      int length,
+      int maxLocals,
+      int annotations) {
     public boolean is(int flags) {
       return (access & flags) != 0;
     }
@@ -37,6 +51,10 @@ public final class ClassFile {
   public final String name;
   public final boolean jdk;
   public final List<Method> methods = new ArrayList<>();
+
+  /** Hardly any class does, so this spares the questions about our API. */
+  public final boolean mentionsLeakChaser;
+
   private final char[] buffer;
   private final int attributes;
 
@@ -48,6 +66,7 @@ public final class ClassFile {
     this.name = reader.readClass(reader.header + 2, buffer);
     int offset = reader.header + 8 + 2 * reader.readUnsignedShort(reader.header + 6);
     attributes = readMembers(readMembers(offset, false), true);
+    mentionsLeakChaser = !jdk && mentions(OUR_PACKAGE);
   }
 
   private int readMembers(int start, boolean areMethods) {
@@ -55,10 +74,14 @@ public final class ClassFile {
     for (int members = reader.readUnsignedShort(start); members > 0; members--) {
       int member = offset;
       int code = 0;
+      int annotations = 0;
       offset += 8;
       for (int left = reader.readUnsignedShort(member + 6); left > 0; left--) {
-        if (areMethods && text(offset).equals("Code")) {
+        String attribute = areMethods ? text(offset) : "";
+        if (attribute.equals("Code")) {
           code = offset + 14;
+        } else if (attribute.equals(ANNOTATIONS)) {
+          annotations = offset;
         }
         offset = afterAttribute(offset);
       }
@@ -67,13 +90,14 @@ public final class ClassFile {
         int maxLocals = code == 0 ? 0 : reader.readUnsignedShort(code - 6);
         int access = reader.readUnsignedShort(member);
         methods.add(
-            new Method(access, text(member + 2), text(member + 4), code, length, maxLocals));
+            new Method(
+                access, text(member + 2), text(member + 4), code, length, maxLocals, annotations));
       }
     }
     return offset;
   }
 
-  public int afterAttribute(int attribute) {
+  private int afterAttribute(int attribute) {
     return attribute + 6 + reader.readInt(attribute + 2);
   }
 
@@ -132,17 +156,22 @@ public final class ClassFile {
     return reader.readUTF8(offset, buffer);
   }
 
-  /** Whether the constant pool has a name or descriptor that starts with this ASCII text. */
+  /**
+   * Whether the constant pool has a class's name or descriptor that starts with this ASCII name.
+   */
   public boolean mentions(String prefix) {
-    for (int i = 1; i < reader.getItemCount(); i++) {
+    int length = prefix.length();
+    // Names share their beginnings, so the end is compared first.
+    char end = prefix.charAt(length - 1);
+    for (int i = reader.getItemCount() - 1; i > 0; i--) {
       int item = reader.getItem(i);
-      if (has(item, UTF8) && reader.readUnsignedShort(item) >= prefix.length()) {
-        // Backwards, since names share their beginnings.
-        int last = prefix.length() - 1;
-        while (last >= 0 && bytes[item + 2 + last] == prefix.charAt(last)) {
-          last--;
-        }
-        if (last < 0) {
+      // No calls, as every class passes here while this code is still interpreted.
+      if (item != 0 && bytes[item - 1] == UTF8) {
+        int start = bytes[item + 2] == 'L' ? item + 3 : item + 2;
+        int limit = item + 2 + ((bytes[item] & 0xFF) << 8 | (bytes[item + 1] & 0xFF));
+        if (start + length <= limit
+            && bytes[start + length - 1] == end
+            && prefix.equals(new String(bytes, start, length, StandardCharsets.ISO_8859_1))) {
           return true;
         }
       }
@@ -153,17 +182,13 @@ public final class ClassFile {
   /** The classes whose fields this one refers to. */
   public Set<String> fieldOwners() {
     Set<String> owners = new HashSet<>();
-    for (int i = 1; i < reader.getItemCount(); i++) {
+    for (int i = reader.getItemCount() - 1; i > 0; i--) {
       int item = reader.getItem(i);
-      if (has(item, FIELD_REFERENCE)) {
+      // The slot after a long or a double has no item.
+      if (item != 0 && bytes[item - 1] == FIELD_REFERENCE) {
         owners.add(reader.readClass(item, buffer));
       }
     }
     return owners;
-  }
-
-  private boolean has(int item, int tag) {
-    // The slot after a long or a double has no item.
-    return item != 0 && bytes[item - 1] == tag;
   }
 }

@@ -10,57 +10,33 @@ import org.objectweb.asm.ClassReader;
  * class is asked as it loads, so this skips all else, which ASM's visitors would decode.
  */
 final class AnnotationTypes {
-  private static final String ATTRIBUTE = "RuntimeVisibleAnnotations";
-
-  private final ClassFile file;
   private final ClassReader reader;
-  private final List<List<String>> byMethod = new ArrayList<>();
-  private final List<String> onClass;
   private int offset;
 
-  AnnotationTypes(ClassFile file) {
-    this.file = file;
-    reader = file.reader;
-    offset = reader.header + 6;
-    int interfaces = next();
-    offset += 2 * interfaces;
-    for (int fields = next(); fields > 0; fields--) {
-      offset += 6;
-      for (int attributes = next(); attributes > 0; attributes--) {
-        offset = file.afterAttribute(offset);
-      }
-    }
-    for (int methods = next(); methods > 0; methods--) {
-      offset += 6;
-      byMethod.add(readAttributes());
-    }
-    onClass = readAttributes();
+  private AnnotationTypes(ClassReader reader, int offset) {
+    this.reader = reader;
+    this.offset = offset;
   }
 
   /** As internal names. */
-  List<String> onClass() {
-    return onClass;
+  static List<String> onClass(ClassFile file) {
+    return read(file, file.classAttribute(ClassFile.ANNOTATIONS));
   }
 
-  /** Those on the class's nth method. */
-  List<String> onMethod(int n) {
-    return byMethod.get(n);
+  static List<String> onMethod(ClassFile file, ClassFile.Method method) {
+    return read(file, method.annotations());
   }
 
-  private List<String> readAttributes() {
-    List<String> types = List.of();
-    for (int attributes = next(); attributes > 0; attributes--) {
-      int end = file.afterAttribute(offset);
-      if (file.text(offset).equals(ATTRIBUTE)) {
-        offset += 6;
-        types = new ArrayList<>();
-        for (int annotations = next(); annotations > 0; annotations--) {
-          String descriptor = file.text(offset);
-          types.add(descriptor.substring(1, descriptor.length() - 1));
-          skipAnnotation();
-        }
-      }
-      offset = end;
+  private static List<String> read(ClassFile file, int attribute) {
+    if (attribute == 0) {
+      return List.of();
+    }
+    AnnotationTypes cursor = new AnnotationTypes(file.reader, attribute + 6);
+    List<String> types = new ArrayList<>();
+    for (int annotations = cursor.next(); annotations > 0; annotations--) {
+      String descriptor = file.text(cursor.offset);
+      types.add(descriptor.substring(1, descriptor.length() - 1));
+      cursor.skipAnnotation();
     }
     return types;
   }

@@ -34,12 +34,11 @@ final class HandlerFinder {
       return handlers;
     }
     HandlerLambdas.mark(file, handlers);
-    AnnotationTypes annotations = new AnnotationTypes(file);
-    boolean mayInherit = mayInheritAnnotations(file, annotations, loader);
+    boolean mayInherit = mayInheritAnnotations(file, loader);
     for (int i = 0; i < file.methods.size(); i++) {
       ClassFile.Method method = file.methods.get(i);
       boolean overrides = !method.is(ACC_STATIC | ACC_PRIVATE) && method.length() > 0;
-      if (marksHandler(annotations.onMethod(i), loader)
+      if (marksHandler(AnnotationTypes.onMethod(file, method), loader)
           || (overrides && implementsCallback(file, method, loader))
           || (overrides
               && mayInherit
@@ -75,9 +74,8 @@ final class HandlerFinder {
     return !types.isEmpty() && !Collections.disjoint(types, supertypes.of(file, loader));
   }
 
-  private boolean mayInheritAnnotations(
-      ClassFile file, AnnotationTypes annotations, ClassLoader loader) {
-    for (String annotation : withThoseTheyCarry(annotations.onClass(), loader)) {
+  private boolean mayInheritAnnotations(ClassFile file, ClassLoader loader) {
+    for (String annotation : withThoseTheyCarry(AnnotationTypes.onClass(file), loader)) {
       if (EntryPoints.marksComponent(annotation)) {
         return true;
       }

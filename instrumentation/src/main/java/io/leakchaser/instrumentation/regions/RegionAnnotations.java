@@ -35,7 +35,7 @@ final class RegionAnnotations extends ClassVisitor {
   }
 
   RegionAnnotations read() {
-    if (!file.jdk && file.mentions("Lio/leakchaser/")) {
+    if (file.mentionsLeakChaser) {
       file.reader.accept(this, ClassReader.SKIP_CODE);
     }
     return this;
@@ -49,7 +49,7 @@ final class RegionAnnotations extends ClassVisitor {
 
   /** What the annotations make of the class's nth method. */
   @Nullable RegionSpec region(int n) {
-    return regions.get(n);
+    return regions.isEmpty() ? null : regions.get(n);
   }
 
   @Override

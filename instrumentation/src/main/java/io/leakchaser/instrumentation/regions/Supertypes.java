@@ -104,19 +104,18 @@ final class Supertypes {
   private static Outline read(String name, ClassLoader loader) {
     try (InputStream in = loader.getResourceAsStream(name + ".class")) {
       ClassFile file = new ClassFile(Objects.requireNonNull(in).readAllBytes(), false);
-      AnnotationTypes annotations = new AnnotationTypes(file);
       Map<String, List<String>> overridable = new HashMap<>();
-      for (int i = 0; i < file.methods.size(); i++) {
-        ClassFile.Method method = file.methods.get(i);
+      for (ClassFile.Method method : file.methods) {
         if (!method.is(ACC_STATIC | ACC_PRIVATE | ACC_FINAL) && !method.isConstructor()) {
           // Overloads can share a signature.
           String signature = signature(method);
-          List<String> all = new ArrayList<>(annotations.onMethod(i));
+          List<String> all = new ArrayList<>(AnnotationTypes.onMethod(file, method));
           all.addAll(overridable.getOrDefault(signature, List.of()));
           overridable.put(signature, List.copyOf(all));
         }
       }
-      return new Outline(parents(file.reader), annotations.onClass(), Map.copyOf(overridable));
+      return new Outline(
+          parents(file.reader), AnnotationTypes.onClass(file), Map.copyOf(overridable));
     } catch (IOException | RuntimeException e) {
       // Generated classes have no class file. The class that is being rewritten must get its edits
       // all the same.
