@@ -83,7 +83,7 @@ public final class Launcher implements Consumer<@Nullable String> {
       Publisher.standAside(options, log, e);
       if (!attached && options.exitCheck() && options.exitCode() != 0) {
         // A run that nothing has checked must not pass for a clean one.
-        jdk.runLastAtExit(() -> Runtime.getRuntime().halt(options.exitCode()));
+        jdk.setExitCode(options.exitCode());
       }
       throw e;
     }

@@ -249,7 +249,7 @@ final class RunningAgent implements TrackingListener.Requests, Runnable, Supplie
     } catch (RuntimeException | LinkageError e) {
       log.error("could not check at exit: " + e);
       if (options.exitCheck() && options.exitCode() != 0) {
-        jdk.runLastAtExit(() -> Runtime.getRuntime().halt(options.exitCode()));
+        jdk.setExitCode(options.exitCode());
       }
     }
   }

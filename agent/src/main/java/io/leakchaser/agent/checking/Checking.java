@@ -240,7 +240,7 @@ public final class Checking implements CheckRunner.Parts {
       checker().exitsOn(exiting);
       Report report = signalled ? checks.runAfterASignal(began) : checks.run(Trigger.EXIT, null);
       if (options.exitCode() != 0 && publisher.failsTheRun(report, signalled)) {
-        jdk.runLastAtExit(() -> Runtime.getRuntime().halt(options.exitCode()));
+        jdk.setExitCode(options.exitCode());
       }
     }
   }

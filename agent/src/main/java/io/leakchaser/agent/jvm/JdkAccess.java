@@ -1,5 +1,6 @@
 package io.leakchaser.agent.jvm;
 
+import io.leakchaser.tracker.walk.RawAccess;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
@@ -58,8 +59,9 @@ public final class JdkAccess {
     }
   }
 
-  /** Runs something after all shutdown hooks and File.deleteOnExit. */
-  public void runLastAtExit(Runnable last) throws ReflectiveOperationException {
+  /** Has the JVM end with this code, after all shutdown hooks and File.deleteOnExit. */
+  public void setExitCode(int code) throws ReflectiveOperationException {
+    Runnable last = () -> Runtime.getRuntime().halt(code);
     Method add =
         Class.forName("java.lang.Shutdown")
             .getDeclaredMethod("add", int.class, boolean.class, Runnable.class);
@@ -79,12 +81,8 @@ public final class JdkAccess {
     load.setAccessible(true);
     execute.setAccessible(true);
     load.invoke(Runtime.getRuntime(), commands, "management_ext");
-    Class<?> unsafe = Class.forName("jdk.internal.misc.Unsafe");
-    Object bean =
-        unsafe
-            .getMethod("allocateInstance", Class.class)
-            .invoke(unsafe.getMethod("getUnsafe").invoke(null), commands);
-    return (String) execute.invoke(bean, command);
+    // Its constructor would switch notifications on.
+    return (String) execute.invoke(RawAccess.withoutConstructor(commands), command);
   }
 
   public void open(Module module, String packageName) {

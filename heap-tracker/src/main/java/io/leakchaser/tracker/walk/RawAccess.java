@@ -9,10 +9,14 @@ import org.jspecify.annotations.Nullable;
  * Reads fields without calling any method of their object, through the JDK's internal Unsafe, whose
  * package must have been opened to this class.
  */
-final class RawAccess {
+public final class RawAccess {
   static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
   private RawAccess() {}
+
+  public static Object withoutConstructor(Class<?> type) throws InstantiationException {
+    return UNSAFE.allocateInstance(type);
+  }
 
   static Layout layout() {
     return new Layout(
