@@ -69,11 +69,11 @@ public final class HookSwitch implements HookGate.Switch, Runnable {
   public void run() {
     try {
       instrumenter.hookAllocations();
-      // The application is waiting anyway, and may fill the heap as soon as it goes on.
-      rarePaths.await();
     } catch (RuntimeException | Error e) {
       warnings.add("rewrite-failed", "The allocation hooks could not all be put in: " + e);
     }
+    // The application is waiting anyway, and may fill the heap as soon as it goes on.
+    rarePaths.await();
   }
 
   /** Not for ever: the caller may hold a class loader's lock, which rewriting may need. */

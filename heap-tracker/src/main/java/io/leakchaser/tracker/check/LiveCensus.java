@@ -103,6 +103,9 @@ final class LiveCensus {
     heap = shared.heap();
     level = shared.level();
     inspection = shared.inspection();
+    // These have initialisers, and the heap may be full when a later count needs them.
+    Watches.preload();
+    FrameStrings.isJdk("");
   }
 
   /** Whether the last walk went by the variables that the threads had read themselves. */
@@ -242,9 +245,6 @@ final class LiveCensus {
       new Census(SearchedHeap.ofWalk(graph, graph.collections(), graph.layout()), Map.of())
           .readings();
     }
-    // These have initialisers, and the heap may be full when a later count needs them.
-    Watches.preload();
-    FrameStrings.isJdk("");
     return walked.pausedNanos();
   }
 
