@@ -1,6 +1,7 @@
 package io.leakchaser.tracker.watch;
 
 import io.leakchaser.tracker.run.Moment;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class InStep {
   private static final int FEWEST_COUNTS = 4;
-  private static final int FEWEST_TRANSACTIONS = 20;
 
   /** How far a count may lie from its line, as a share of the whole gain. */
   private static final double TOLERANCE = 0.03;
@@ -25,31 +25,52 @@ final class InStep {
   private InStep() {}
 
   static @Nullable Rise rise(List<Measurement> history) {
+    List<Measurement> rising = sinceItsFirstGain(history);
+    for (int type : typesFollowed(rising)) {
+      if (stillRuns(rising, type)) {
+        return new Rise(
+            Series.ENTRIES, rising.get(0), rising.get(rising.size() - 1), rising.size(), 1, false);
+      }
+    }
+    return null;
+  }
+
+  /** Whether or not that type still runs. */
+  static boolean followsAType(List<Measurement> history) {
+    return !typesFollowed(sinceItsFirstGain(history)).isEmpty();
+  }
+
+  /** Empty if the row has ever had less, or has gained too seldom. */
+  private static List<Measurement> sinceItsFirstGain(List<Measurement> history) {
     int first = 0;
     int counts = 1;
     for (int i = 1; i < history.size(); i++) {
       long change = entries(history.get(i)) - entries(history.get(i - 1));
       if (change < 0) {
-        return null;
+        return List.of();
       }
       counts += change > 0 ? 1 : 0;
       first = counts == 1 ? i : first;
     }
-    if (counts < FEWEST_COUNTS) {
-      return null;
+    return counts < FEWEST_COUNTS ? List.of() : history.subList(first, history.size());
+  }
+
+  private static List<Integer> typesFollowed(List<Measurement> rising) {
+    if (rising.isEmpty()) {
+      return List.of();
     }
-    List<Measurement> rising = history.subList(first, history.size());
     Measurement from = rising.get(0);
     Measurement to = rising.get(rising.size() - 1);
+    if (Trend.isOfItsOwners(Series.ENTRIES, from.reading(), to.reading())) {
+      return List.of();
+    }
+    List<Integer> types = new ArrayList<>();
     for (int type = 0; type < to.at().byType().length; type++) {
-      if (ended(from, to, type) >= FEWEST_TRANSACTIONS
-          && isOnOneLine(rising, type)
-          && stillRuns(rising, type)
-          && !Trend.isOfItsOwners(Series.ENTRIES, from.reading(), to.reading())) {
-        return new Rise(Series.ENTRIES, from, to, rising.size(), 1, false);
+      if (ended(from, to, type) >= Trend.FEWEST_TRANSACTIONS && isOnOneLine(rising, type)) {
+        types.add(type);
       }
     }
-    return null;
+    return types;
   }
 
   /** Whether its last transactions kept up with either the clock or the other types. */

@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Trend {
   static final int ERRORS_BEYOND_DOUBT = 4;
+  static final int FEWEST_TRANSACTIONS = 20;
 
   /** With fewer measurements than this, each stretch between two must have about the same pace. */
   private static final int ENOUGH_MEASUREMENTS = 5;
 
   private static final int FEWEST_MEASUREMENTS = 3;
   private static final double SAME_PACE = 0.6;
-  private static final int FEWEST_TRANSACTIONS = 20;
 
   /** In a shorter history, time mostly measures the JIT's warm-up. */
   private static final double FEWEST_SECONDS = 10;
@@ -237,12 +237,14 @@ public final class Trend {
   /**
    * Whether a row that has grown since a measurement was measured to have stopped. The program must
    * have gone on meanwhile: by its transactions or, if it has none, by its allocation or for the
-   * given time.
+   * given time. A row that follows one type of transaction only rests while that type does.
    */
   public static boolean hasStopped(List<Measurement> history, Rise reported, double longSeconds) {
     Series series = reported.series();
     Measurement since = reported.from();
-    if (history.size() < 2 || !new Trend(history, series, Scale.SECONDS).isLevel(since, 0)) {
+    if (history.size() < 2
+        || !new Trend(history, series, Scale.SECONDS).isLevel(since, 0)
+        || InStep.followsAType(history)) {
       return false;
     }
     return hasTransactions(history, since.at())

@@ -31,6 +31,7 @@ public final class Watches {
 
   private static final int NOTABLE_ENTRIES = 8;
   private static final int MANY_TRANSACTIONS = 256;
+  private static final double ERROR_OF_A_LONG_CHAIN = 0.001;
   private static final int FEW_CENSUSES = 4;
   private static final int MOST_DESCRIBED = 64;
 
@@ -108,14 +109,14 @@ public final class Watches {
         Watch watch = new Watch(row.getKey());
         Measurement moved = takeSame(vanished, row.getValue());
         Moment empty = row.getValue().shape() == Reading.Shape.LOCAL ? lastSawLocals : lastSawAll;
-        empty =
-            censuses == 0 && hasOneForEachTransaction(row.getValue(), times) ? Moment.START : empty;
+        Measurement first = Measurement.of(row.getValue(), times);
+        empty = censuses == 0 && hasOneForEachTransaction(first) ? Moment.START : empty;
         if (moved != null) {
           watch.add(moved, kept);
         } else if (empty != null) {
           watch.add(new Measurement(empty, Reading.NOTHING), kept);
         }
-        watch.add(Measurement.of(row.getValue(), times), kept);
+        watch.add(first, kept);
         byKey.put(row.getKey(), watch);
       }
     }
@@ -127,10 +128,16 @@ public final class Watches {
     censusesOfStartUp += times.at(0).transactions() == 0 ? 1 : 0;
   }
 
-  /** Such a row was empty at the start. A short run may be over before its first count. */
-  private static boolean hasOneForEachTransaction(Reading first, Timeline times) {
-    return first.entries() >= MANY_TRANSACTIONS
-        && first.entries() == times.at(first.firstRead()).transactions();
+  /**
+   * Such a row was empty at the start. A short run may be over before its first count is. A table
+   * states its size as the walk meets it, and a queue's is known when the walk reaches its end.
+   */
+  private static boolean hasOneForEachTransaction(Measurement first) {
+    long entries = first.reading().entries();
+    long doubt = (long) (ERROR_OF_A_LONG_CHAIN * entries);
+    return entries >= MANY_TRANSACTIONS
+        && (Math.abs(entries - first.at().transactions()) <= doubt
+            || Math.abs(entries - first.until().transactions()) <= doubt);
   }
 
   private static boolean isGone(Watch watch, Sight sight) {

@@ -51,6 +51,7 @@ class VerdictTest {
     double clearedShare;
     int container;
     Reference<Object> member;
+    Moment walkBegan;
     double seconds;
     Verdict verdict;
 
@@ -102,7 +103,11 @@ class VerdictTest {
 
     void measure(Moment now, long count) {
       long bytes = count * bytesEach;
-      watches.record(new Timeline(now), Map.of(HOLDER, reading(count)), Watches.Sight.ALL);
+      Timeline times = new Timeline(now);
+      if (walkBegan != null) {
+        times.beganAt(walkBegan);
+      }
+      watches.record(times, Map.of(HOLDER, reading(count)), Watches.Sight.ALL);
       if (member != null) {
         watches
             .get(HOLDER)
@@ -411,6 +416,19 @@ class VerdictTest {
     assertThat(service.isFinding()).as("%s", service.verdict.rule()).isEqualTo(leaks);
   }
 
+  @ParameterizedTest
+  @CsvSource({"3600057, true", "1800000, false"})
+  void aRunMayEndDuringItsFirstWalk(long count, boolean leaks) {
+    Service service = new Service(1);
+    service.walkBegan = new Moment(25_764, 3e6, 1.2);
+    service.measure(new Moment(3_600_000, 380e6, 3.9), count);
+    service.walkBegan = null;
+    service.occasion = Occasion.EXIT;
+    service.measure(new Moment(3_600_000, 380e6, 4.2), count + 138);
+
+    assertThat(service.isFinding()).as("%s", service.verdict.rule()).isEqualTo(leaks);
+  }
+
   @Test
   void theFirstOfAFewLargeObjectsMayComeEarly() {
     Service service = new Service(1);
@@ -483,6 +501,26 @@ class VerdictTest {
     Service service = new Service(1).run(200, t -> 100_000 * t);
     assertThat(service.run(2_000, t -> Math.min(9_000_000, 100_000 * t)).verdict.rule())
         .isEqualTo(Rule.REPORTED);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, REPORTED", "600, WITHDRAWN"})
+  void onlyItsOwnRequestsShowThatARequestsLeakHasStopped(long laterEachMinute, Rule expected) {
+    Service service = new Service(1);
+    long requests = 0;
+    for (int minute = 1; minute <= 60 && !is(service, Rule.WITHDRAWN); minute++) {
+      requests += minute <= 20 ? 600 : laterEachMinute;
+      long jobs = 600L * minute;
+      service.measure(
+          new Moment(requests + jobs, 1e6 * minute, 60 * minute, new long[] {jobs, requests}),
+          600L * Math.min(minute, 20));
+    }
+
+    assertThat(service.verdict.rule()).isEqualTo(expected);
+  }
+
+  private static boolean is(Service service, Rule rule) {
+    return service.verdict != null && service.verdict.rule() == rule;
   }
 
   @Test
