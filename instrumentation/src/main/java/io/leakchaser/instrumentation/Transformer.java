@@ -166,7 +166,7 @@ final class Transformer implements ClassFileTransformer {
     try {
       boolean jdk = Scope.isJdk(module, loader);
       if (entered && redefined == null && name != null) {
-        monitor.loading(name, jdk);
+        monitor.loading(name, jdk, bytes.length);
       }
       return name == null || ((!jdk || concernsJdkClass(name)) && Scope.includes(name))
           ? rewrite(loader, jdk, name, redefined == null, bytes)

@@ -71,9 +71,9 @@ public final class Rewriting implements Monitor, UseWatch.Probes, Supplier<List<
   }
 
   @Override
-  public void loading(String name, boolean ofJdk) {
+  public void loading(String name, boolean ofJdk, int fileBytes) {
     if (startUp != null) {
-      startUp.classLoaded(name, ofJdk);
+      startUp.classLoaded(name, ofJdk, fileBytes);
     }
   }
 

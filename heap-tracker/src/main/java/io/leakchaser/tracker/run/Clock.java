@@ -27,6 +27,14 @@ public final class Clock {
   /** Work is counted in bytes, and hooks count objects. */
   private static final int TYPICAL_BYTES = 32;
 
+  /**
+   * The JVM makes one for the transformer. Loading and initialising take as much again, or more.
+   */
+  private static final int COPIES_OF_A_CLASS_FILE = 2;
+
+  /** Of each stretch, so that the clock never stands still or goes back. The rest comes later. */
+  private static final double MOST_OF_THE_WORK_LEFT_OUT = 0.9;
+
   /** A longer time between two ticks means that the process was stopped, and does not count. */
   private static final long LONGEST_TICK_NANOS = 2_000_000_000;
 
@@ -56,7 +64,9 @@ public final class Clock {
   private final LongSupplier nanos;
   private volatile LongAdder[] types = {};
   private volatile Tick tick;
-  private volatile long workOfStartUp;
+  private volatile long workToLeaveOut;
+  private volatile long workLeftOut;
+  private volatile long workAtLastMoment;
   private boolean hasBeenRead;
   private volatile @Nullable Runnable observer;
 
@@ -83,7 +93,11 @@ public final class Clock {
     for (int type = 0; type < byType.length; type++) {
       byType[type] = counts[type].sum();
     }
-    return new Moment(transactions(), (double) (work() - workOfStartUp), seconds(), byType);
+    long work = work();
+    long most = (long) (MOST_OF_THE_WORK_LEFT_OUT * Math.max(0, work - workAtLastMoment));
+    workLeftOut = Math.min(workToLeaveOut, workLeftOut + most);
+    workAtLastMoment = work;
+    return new Moment(transactions(), (double) (work - workLeftOut), seconds(), byType);
   }
 
   /** Puts a type's count into every later moment, and returns its number there, or NO_NUMBER. */
@@ -100,7 +114,23 @@ public final class Clock {
 
   /** Start-up is most of a short run's work. It is left out of all moments, or of none. */
   public void leaveOutWorkUntil(long work) {
-    workOfStartUp = hasBeenRead ? workOfStartUp : work;
+    if (!hasBeenRead) {
+      workToLeaveOut = work;
+      workLeftOut = work;
+      workAtLastMoment = work;
+    }
+  }
+
+  /**
+   * So is what a class costs to load later on. A leak would otherwise seem to slow down whenever
+   * other code runs for the first time. Not synchronised: a lost addition does little harm.
+   */
+  @SuppressWarnings("NonAtomicVolatileUpdate")
+  void leaveOutLoading(int classFileBytes) {
+    // Hooks count objects, and a class file is only one.
+    if (shared[SAMPLED_WORK] > 0) {
+      workToLeaveOut += (long) COPIES_OF_A_CLASS_FILE * classFileBytes;
+    }
   }
 
   public long transactions() {

@@ -5,7 +5,7 @@ package io.leakchaser.tracker.run;
  *
  * @param transactions how many transactions have ended
  * @param work about how many bytes the application has allocated, with at most 4 KB for an array of
- *     references. Unlike time, it ignores idleness and the JIT's warm-up.
+ *     references. Unlike time, it ignores idleness, class loading and the JIT's warm-up.
  * @param seconds without those in which the process was stopped
  * @param byType the transactions of each type that has a clock of its own, by the type's number
  */

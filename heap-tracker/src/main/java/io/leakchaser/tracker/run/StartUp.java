@@ -30,7 +30,7 @@ public final class StartUp {
   }
 
   /** A name that comes again, or with another number, is a redeploy's or a generator's. */
-  public void classLoaded(String name, boolean ofJdk) {
+  public void classLoaded(String name, boolean ofJdk, int fileBytes) {
     int hash = 0;
     for (int i = 0; i < name.length(); i++) {
       char c = name.charAt(i);
@@ -41,6 +41,7 @@ public final class StartUp {
       names[word] |= 1L << hash;
       ownClasses += ofJdk ? 0 : 1;
       lastLoad = System.nanoTime();
+      clock.leaveOutLoading(fileBytes);
       long work = clock.work();
       workAtLastLoad = work;
       quietFrom = Math.min(Math.max(work, quietFrom) + BYTES_FOR_EACH_CLASS, work + quietBytes());

@@ -78,7 +78,7 @@ public final class Tracker implements Regions.Tracking {
     tracker.allocations.allocated(nothing, 3);
     tracker.rareObjects.threadCreated(Thread.currentThread());
     tracker.rareObjects.classDefined(nothing.getClass());
-    tracker.startUp.classLoaded("", true);
+    tracker.startUp.classLoaded("", true, 0);
     // An assertion names its form before the rest of its code is preloaded.
     tracker.warnings.add("", Asserted.Form.DIES.name());
     threads.remove();

@@ -11,7 +11,7 @@ public interface Monitor {
   void exit();
 
   /** The application is loading a class. The name is the internal one. */
-  default void loading(String name, boolean ofJdk) {}
+  default void loading(String name, boolean ofJdk, int fileBytes) {}
 
   /** May be called while a class is loading. */
   void warn(String code, String message);
