@@ -3,6 +3,7 @@ package io.leakchaser.instrumentation;
 import io.leakchaser.instrumentation.bridge.ExitEdit;
 import io.leakchaser.instrumentation.core.Monitor;
 import io.leakchaser.instrumentation.core.Scope;
+import io.leakchaser.instrumentation.core.WeakClasses;
 import io.leakchaser.instrumentation.probes.Coverage;
 import io.leakchaser.instrumentation.probes.UseProbes;
 import io.leakchaser.instrumentation.regions.MethodPattern;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.StreamSupport;
 import org.objectweb.asm.Type;
 
 /** Puts the calls to the hook into the classes of a running JVM, and takes them out again. */
@@ -116,7 +118,10 @@ public final class Instrumenter {
     installed = false;
     instrumentation.removeTransformer(transformer);
     probes.replace(Set.of(), List.of());
-    retransform(rewritableClasses().stream().filter(transformer::hasRewritten).toList());
+    retransform(
+        StreamSupport.stream(rewritableClasses().spliterator(), false)
+            .filter(transformer::hasRewritten)
+            .toList());
     transformer.reset();
     seen.clear();
   }
@@ -157,9 +162,9 @@ public final class Instrumenter {
   }
 
   /** Without those of the JDK that no edit concerns. */
-  private List<Class<?>> rewritableClasses() {
-    List<Class<?>> classes = new ArrayList<>();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+  private WeakClasses rewritableClasses() {
+    WeakClasses classes = new WeakClasses();
+    for (Class<?> type : WeakClasses.loadedIn(instrumentation)) {
       if (transformer.mayConcern(type) && isRewritable(type)) {
         classes.add(type);
       }

@@ -1,5 +1,6 @@
 package io.leakchaser.instrumentation;
 
+import io.leakchaser.instrumentation.core.WeakClasses;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -43,17 +44,18 @@ final class SeenClasses {
   }
 
   /** Returns those of all loaded classes that were never seen, and forgets the unloaded. */
-  List<Class<?>> takeUnseen(List<Class<?>> classes) {
+  List<Class<?>> takeUnseen(WeakClasses classes) {
     long[] latest = takeRecent();
     Arrays.sort(latest);
     List<Class<?>> unseen = new ArrayList<>();
     long[] keys = new long[classes.size()];
-    for (int i = 0; i < keys.length; i++) {
-      Class<?> type = classes.get(i);
-      keys[i] = key(type.getClassLoader(), type.getName());
-      if (Arrays.binarySearch(loaded, keys[i]) < 0
-          && Arrays.binarySearch(latest, keys[i]) < 0
-          && Arrays.binarySearch(earlier, keys[i]) < 0) {
+    int count = 0;
+    for (Class<?> type : classes) {
+      long key = key(type.getClassLoader(), type.getName());
+      keys[count++] = key;
+      if (Arrays.binarySearch(loaded, key) < 0
+          && Arrays.binarySearch(latest, key) < 0
+          && Arrays.binarySearch(earlier, key) < 0) {
         unseen.add(type);
       }
     }

@@ -1,5 +1,6 @@
 package io.leakchaser.agent.tracking;
 
+import io.leakchaser.agent.jvm.ClassList;
 import io.leakchaser.agent.options.OptionException;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.instrumentation.Instrumenter;
@@ -41,6 +42,8 @@ public final class Rewriting implements Monitor, UseWatch.Probes, Supplier<List<
   private @Nullable StartUp startUp;
   private int classesListed;
   private int secondsSinceCatchUp;
+  private int classesASecondAgo;
+  private volatile boolean loadsClasses;
 
   public Rewriting(
       Options options, Instrumentation instrumentation, ThreadStates threads, Warnings warnings) {
@@ -79,6 +82,8 @@ public final class Rewriting implements Monitor, UseWatch.Probes, Supplier<List<
 
   /** To be called about once a second, by one thread. */
   public void catchUpWhenDue() {
+    loadsClasses = instrumenter.classesLoaded() != classesASecondAgo;
+    classesASecondAgo = instrumenter.classesLoaded();
     if (++secondsSinceCatchUp >= instrumenter.classesLoaded() / CLASSES_LISTED_PER_SECOND) {
       secondsSinceCatchUp = 0;
       if (mayChange()) {
@@ -130,7 +135,8 @@ public final class Rewriting implements Monitor, UseWatch.Probes, Supplier<List<
 
   @Override
   public boolean mayChange() {
-    return predictedPauseNanos() <= stalls.allowed();
+    // A program that keeps loading classes may need its dead loaders collected at any moment.
+    return (!loadsClasses || ClassList.isSafeToList()) && predictedPauseNanos() <= stalls.allowed();
   }
 
   private long predictedPauseNanos() {

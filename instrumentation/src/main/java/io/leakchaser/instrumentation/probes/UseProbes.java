@@ -56,7 +56,7 @@ public final class UseProbes {
   }
 
   /** Returns those of the loaded classes that have to be rewritten for the change. */
-  public List<Class<?>> replace(Set<Class<?>> classes, List<Class<?>> loaded) {
+  public List<Class<?>> replace(Set<Class<?>> classes, Iterable<Class<?>> loaded) {
     Set<String> names = new HashSet<>();
     boolean lambdas = false;
     for (Class<?> type : classes) {
@@ -82,7 +82,7 @@ public final class UseProbes {
     return concerned(loaded, changed);
   }
 
-  private List<Class<?>> concerned(List<Class<?>> loaded, Set<String> owners) {
+  private List<Class<?>> concerned(Iterable<Class<?>> loaded, Set<String> owners) {
     List<Class<?>> concerned = new ArrayList<>();
     for (Class<?> type : loaded) {
       if (!Scope.isJdk(type)) {

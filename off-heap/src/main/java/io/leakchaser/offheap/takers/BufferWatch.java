@@ -1,13 +1,14 @@
 package io.leakchaser.offheap.takers;
 
 import io.leakchaser.hook.LeakChaserPools;
+import io.leakchaser.instrumentation.core.WeakClasses;
 import io.leakchaser.tracker.pools.CannotWatchException;
 import io.leakchaser.tracker.pools.Taker;
 import io.leakchaser.tracker.pools.TakerWatch;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
 /** Has probes in Netty's pools for as long as it is open. */
 final class BufferWatch implements TakerWatch {
@@ -37,7 +38,7 @@ final class BufferWatch implements TakerWatch {
   /** All at once, so that no buffer is seen acquired that would not be seen released. */
   private void retransform() throws UnmodifiableClassException {
     Class<?>[] pools =
-        Stream.<Class<?>>of(instrumentation.getAllLoadedClasses())
+        StreamSupport.stream(WeakClasses.loadedIn(instrumentation).spliterator(), false)
             .filter(type -> BufferProbes.concerns(type.getName().replace('.', '/')))
             .toArray(Class<?>[]::new);
     if (pools.length > 0) {
