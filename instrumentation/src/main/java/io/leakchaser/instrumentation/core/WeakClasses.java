@@ -35,6 +35,15 @@ public final class WeakClasses implements Iterable<Class<?>> {
     return all.size();
   }
 
+  /** How many have been unloaded since they were listed. */
+  public int dead() {
+    int dead = 0;
+    for (WeakReference<Class<?>> type : all) {
+      dead += type.refersTo(null) ? 1 : 0;
+    }
+    return dead;
+  }
+
   // No lambda and no stream, as the start and the first count wait for this code.
   @Override
   public Iterator<Class<?>> iterator() {
