@@ -114,9 +114,11 @@ public final class Piles {
     Row to = labels.row(overlap.to);
     boolean bothGrow = earlier.containsKey(from) && earlier.containsKey(to);
     boolean many = overlap.copied >= FEWEST_IN_COMMON;
+    // Any two holders may share some constants, and one node whose hash is another's.
     boolean byBytes =
         many
-            && overlap.bytes >= SAME_OBJECTS * territories.bytesOf(overlap.to)
+            && overlap.bytes - overlap.bytesOfTheLargest
+                >= SAME_OBJECTS * territories.bytesOf(overlap.to)
             && (from.entries > 1 || from.inside != null);
     boolean byNumber =
         many && bothGrow && overlap.objects >= SAME_OBJECTS * Math.min(gain(from), gain(to));
@@ -125,10 +127,12 @@ public final class Piles {
     // one.
     boolean endsOfAChain =
         labels.isMeasured(overlap.from)
-            && census.rows.links.has(overlap.field)
+            && overlap.links > 0
             && from.entries > 1
             && to.entries > 1
-            && (many || overlap.hasTheFirst || territories.isMutual(overlap));
+            && (overlap.links >= FEWEST_IN_COMMON
+                || overlap.hasTheFirst
+                || territories.isMutual(overlap));
     if (byBytes || byNumber || endsOfAChain) {
       territories.join(overlap.from, overlap.to);
       if (isHolder(from)) {

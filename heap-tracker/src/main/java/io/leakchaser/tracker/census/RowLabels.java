@@ -44,6 +44,11 @@ final class RowLabels implements Territories.Labels {
     return census.rows.all.get(label - 1);
   }
 
+  @Override
+  public boolean isLink(int field) {
+    return census.rows.links.has(field);
+  }
+
   private boolean begins(Row row, int above) {
     if (above == 0 || measured.get(of(row))) {
       return true;

@@ -31,6 +31,11 @@ public final class Territories {
       return 1;
     }
 
+    /** Whether a field leads from one link of a chain to the next. */
+    default boolean isLink(int field) {
+      return false;
+    }
+
     /** The size of all whose path leads through it, if that is known. */
     default float bytesBelow(int position) {
       return 0;
@@ -47,10 +52,13 @@ public final class Territories {
     /** How many of the objects are in the graph. */
     public int copied;
 
-    /** The field of the last of the references. */
-    public int field;
+    /** The most that one of the objects adds to the bytes. */
+    public double bytesOfTheLargest;
 
-    /** Whether one of the objects is what the holder itself refers to. */
+    /** How many of the objects are reached as the next link of a chain. */
+    public int links;
+
+    /** Whether one of those is what the holder itself refers to. */
     public boolean hasTheFirst;
 
     Overlap(int from, int to) {
@@ -133,16 +141,22 @@ public final class Territories {
           overlaps.computeIfAbsent((long) from << Integer.SIZE | to, k -> new Overlap(from, to));
       // In a sampled graph, both ends had to be drawn.
       overlap.objects += labels.weightAt(position) * labels.weightAt(at);
-      overlap.bytes += labels.weightAt(position) * labels.bytesBelow(at);
+      double below = labels.weightAt(position) * labels.bytesBelow(at);
+      overlap.bytes += below;
+      overlap.bytesOfTheLargest = Math.max(overlap.bytesOfTheLargest, below);
       overlap.copied++;
-      overlap.field = field;
-      overlap.hasTheFirst |=
-          tree.parentRankAt(at) == 0 || labels.at(tree.parentRankAt(at) - 1) != to;
+      if (labels.isLink(field)) {
+        overlap.links++;
+        overlap.hasTheFirst |=
+            tree.parentRankAt(at) == 0 || labels.at(tree.parentRankAt(at) - 1) != to;
+      }
     }
   }
 
+  /** Whether a link leads back the other way. */
   public boolean isMutual(Overlap overlap) {
-    return overlaps.containsKey((long) overlap.to << Integer.SIZE | overlap.from);
+    Overlap back = overlaps.get((long) overlap.to << Integer.SIZE | overlap.from);
+    return back != null && back.links > 0;
   }
 
   public Collection<Overlap> overlaps() {

@@ -171,6 +171,12 @@ class CensusTest {
     }
     // A walk sees a link into the middle where two objects have one hash.
     heap.set(newer[0], "previous", older[continues ? MANY - 1 : MANY / 2]);
+    // Strangers also share a few constants, such as small Integers.
+    for (int i = 1; i <= 10; i++) {
+      int constant = heap.object("java.lang.Integer");
+      heap.set(older[MANY - i], "key", constant);
+      heap.set(newer[MANY - 20 - i], "key", constant);
+    }
     heap.setStatic("app.Log", "saved", older[MANY - 1]);
     heap.setStatic("app.Editor", "latest", newer[MANY - 1]);
 
