@@ -389,8 +389,15 @@ public final class Trend {
     return series == Series.DATA
         && enlargements >= FEWEST_ENLARGEMENTS
         && history.get(last).reading().owners() == history.get(middleOf(first)).reading().owners()
+        && lengthOfAnArray(last) >= ENLARGEMENT * lengthOfAnArray(first + 1)
         && deepestFall(first) == 0
         && 2 * (at[latest - 1] - at[first]) >= KEEPS_PACE * (at[last] - at[first]);
+  }
+
+  /** On average. A cache that has filled with arrays has more of them, but no longer ones. */
+  private double lengthOfAnArray(int i) {
+    Reading reading = history.get(i).reading();
+    return (double) reading.dataBytes() / Math.max(1, reading.arrays());
   }
 
   private boolean keepsPace(int first, double least) {

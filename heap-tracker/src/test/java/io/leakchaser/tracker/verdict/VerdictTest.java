@@ -12,6 +12,7 @@ import io.leakchaser.tracker.verdict.Evidence.Occasion;
 import io.leakchaser.tracker.watch.Level;
 import io.leakchaser.tracker.watch.Measurement;
 import io.leakchaser.tracker.watch.Rise;
+import io.leakchaser.tracker.watch.Trend;
 import io.leakchaser.tracker.watch.Watches;
 import io.leakchaser.tracker.watch.Witnesses;
 import java.lang.ref.Reference;
@@ -427,6 +428,36 @@ class VerdictTest {
     service.measure(new Moment(3_600_000, 380e6, 4.2), count + 138);
 
     assertThat(service.isFinding()).as("%s", service.verdict.rule()).isEqualTo(leaks);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, true", "false, false"})
+  void oneArrayMayRestBetweenEnlargementsButACacheOfArraysHasLevelledOff(
+      boolean isOneArray, boolean rises) {
+    List<Measurement> history = new ArrayList<>();
+    for (int second : new int[] {1, 2, 4, 7, 12, 19, 28, 35, 41, 44, 79, 84}) {
+      long bytes = 850_000L * Math.min(second, 44);
+      int arrays = isOneArray ? 1 : (int) (bytes / 1_500);
+      history.add(
+          new Measurement(
+              new Moment(0, 4e6 * second, second),
+              new Reading(
+                  arrays,
+                  1,
+                  0,
+                  bytes,
+                  arrays,
+                  bytes,
+                  0,
+                  0,
+                  Reading.Weak.NONE,
+                  Reading.Shape.PLAIN,
+                  List.of(),
+                  0,
+                  0)));
+    }
+
+    assertThat(Trend.rise(history) != null).isEqualTo(rises);
   }
 
   @Test
