@@ -59,6 +59,9 @@ final class LiveClass extends HeapClass {
   /** Whether an instance is an entry of a map. */
   boolean hasValue;
 
+  /** Whether it also keeps a hash. Such entries lead to one another only within a bucket. */
+  boolean liesInBuckets;
+
   /** The field of that value, if it is a reference. */
   @Nullable HeapField value;
 
@@ -103,6 +106,7 @@ final class LiveClass extends HeapClass {
             : superclass() instanceof LiveClass parent ? parent.size : null;
     HeapField named = field("val", false) != null ? field("val", false) : field("value", false);
     hasValue = named != null;
+    liesInBuckets = hasValue && field("hash", false) != null;
     value = named != null && named.isReference() && loaded != String.class ? named : null;
   }
 }

@@ -32,7 +32,8 @@ final class Siblings {
     if (object != HeapGraph.NONE) {
       if (others.get(object) && !these.get(object)) {
         LiveClass type = graph.liveClassOf(object);
-        type.linksItsMembers |= ++type.membersMetTwice > MOST_BY_CHANCE;
+        // An entry also moves to the front of its bucket when its map is resized.
+        type.linksItsMembers |= !type.liesInBuckets && ++type.membersMetTwice > MOST_BY_CHANCE;
       }
       these.set(object);
     }

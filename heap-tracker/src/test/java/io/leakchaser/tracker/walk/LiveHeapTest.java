@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.List;
@@ -72,6 +73,8 @@ class LiveHeapTest {
   }
 
   private record TwoChains(Link one, Link other) {}
+
+  private record Table(Map<Long, Long> entries) {}
 
   private record Bean(List<Integer> items) {}
 
@@ -261,6 +264,34 @@ class LiveHeapTest {
             .entries();
 
     assertThat(counted).isBetween(40_000L, (long) set.size());
+  }
+
+  @Test
+  void aMapsBucketsAreCopiedWholeThoughOtherMapsAreResizedMeanwhile() {
+    Random random = new Random(1);
+    List<Map<Long, Long>> small = Stream.generate(() -> randomKeys(random, 380)).limit(30).toList();
+    Store.kept = List.of(small, new Table(randomKeys(random, ENTRIES)));
+    Iterator<Map<Long, Long>> toResize = small.iterator();
+
+    Reading table =
+        count(
+            Table.class.getName() + ".entries",
+            10 * ROOM,
+            () -> {
+              if (toResize.hasNext()) {
+                toResize.next().putAll(randomKeys(random, 10));
+              }
+              return false;
+            });
+
+    assertThat(table.countOf(Long.class.getName(), false))
+        .isCloseTo(ENTRIES, withinPercentage(0.1));
+  }
+
+  private static Map<Long, Long> randomKeys(Random random, int size) {
+    Map<Long, Long> map = new ConcurrentHashMap<>();
+    random.longs(size).forEach(key -> map.put(key, key));
+    return map;
   }
 
   @Test
