@@ -358,6 +358,10 @@ public final class Census {
               isOwn ? target : entry,
               isOwn);
         }
+        // An object keeps its own cleanable, which is a weak entry of the cleaner all the same.
+        if (!isOwn && field == HeapGraph.ELEMENT && roles.isPhantom(target)) {
+          Objects.requireNonNull(row).references += weight;
+        }
         lastShared = isOwn || roles.isKey(field) ? lastShared : target;
       }
     }

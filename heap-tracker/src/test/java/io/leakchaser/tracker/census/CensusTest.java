@@ -280,6 +280,32 @@ class CensusTest {
   }
 
   @Test
+  void cleanablesInATableAreWeakEntriesThoughTheirObjectsKeepThemToo() {
+    HeapClass phantom =
+        heap.type("java.lang.ref.PhantomReference", heap.type("java.lang.ref.Reference"));
+    int[] cleanables = each(i -> heap.object(phantom));
+    heap.setStatic(
+        "app.Archive",
+        "open",
+        heap.array(each(i -> heap.set(heap.object(SESSION), "cleanable", cleanables[i]))));
+    int table = heap.array(cleanables);
+    for (String field : List.of("table", "head", "list")) {
+      table = heap.set(heap.object("java.lang.ref.Cleaner"), field, table);
+    }
+    heap.setStatic("app.Cleanup", "CLEANER", table);
+
+    Reading cleaner =
+        new Census(SearchedHeap.ofWalk(heap, COLLECTIONS, new Layout(12, 4)), Map.of())
+            .readings().values().stream()
+                .filter(row -> row.countOf(SESSION, false) == 0)
+                .findAny()
+                .orElseThrow();
+
+    assertThat(cleaner.entries()).isEqualTo(MANY);
+    assertThat(cleaner.weak().references()).isEqualTo(MANY);
+  }
+
+  @Test
   void whatLinkingLeavesInTheJdkIsBoundedByTheLoadedClasses() {
     heap.setStatic(
         "java.lang.invoke.MethodType",
