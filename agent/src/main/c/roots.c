@@ -145,18 +145,26 @@ static void name_methods(JNIEnv *jni, Search *search, jobjectArray methods) {
 }
 
 // The methods were running during the search, so their classes can be unloaded only by a collection
-// that begins afterwards. Returns false if one may have come before all classes were held.
+// that begins afterwards. Returns false if one may have come before those classes were held. It
+// holds no others, since the application may need its dead loaders collected meanwhile.
+static bool hold_declaring_classes(const Search *search) {
+  jmethodID held = NULL;
+  for (jsize i = 0; i < search->count && base_pauses() == search->pauses; i++) {
+    jmethodID method = search->roots[i].method;
+    if (method == NULL || method == held) continue;
+    jclass kept_by_the_frame;
+    if ((*jvmti)->GetMethodDeclaringClass(jvmti, method, &kept_by_the_frame) != JVMTI_ERROR_NONE) {
+      return false;
+    }
+    held = method;
+  }
+  return base_pauses() == search->pauses;
+}
+
 static bool name_methods_safely(JNIEnv *jni, Search *search, jobjectArray methods) {
-  if ((*jni)->PushLocalFrame(jni, 16) != JNI_OK) return false;
-  jint count;
-  jclass *classes = NULL;
-  bool safe = (*jvmti)->GetLoadedClasses(jvmti, &count, &classes) == JVMTI_ERROR_NONE &&
-              base_pauses() == search->pauses;
-  // The local references exist already. Asking for their capacity now only keeps -Xcheck:jni from
-  // warning.
-  if (safe && (*jni)->EnsureLocalCapacity(jni, count) != JNI_OK) (*jni)->ExceptionClear(jni);
+  if ((*jni)->PushLocalFrame(jni, search->count + 16) != JNI_OK) return false;
+  bool safe = hold_declaring_classes(search);
   if (safe) name_methods(jni, search, methods);
-  base_free(classes);
   (*jni)->PopLocalFrame(jni, NULL);
   return safe;
 }

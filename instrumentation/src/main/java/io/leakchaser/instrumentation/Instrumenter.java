@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.StreamSupport;
 import org.objectweb.asm.Type;
 
 /** Puts the calls to the hook into the classes of a running JVM, and takes them out again. */
@@ -118,10 +117,7 @@ public final class Instrumenter {
     installed = false;
     instrumentation.removeTransformer(transformer);
     probes.replace(Set.of(), List.of());
-    retransform(
-        StreamSupport.stream(rewritableClasses().spliterator(), false)
-            .filter(transformer::hasRewritten)
-            .toList());
+    retransform(rewritableClasses().stream().filter(transformer::hasRewritten).toList());
     transformer.reset();
     seen.clear();
   }

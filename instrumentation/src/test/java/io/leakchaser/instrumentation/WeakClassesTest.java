@@ -17,7 +17,6 @@ class WeakClassesTest {
     System.gc();
 
     assertThat(classes).containsExactly(String.class, Integer.class);
-    assertThat(classes.dead()).isEqualTo(1);
   }
 
   private static Class<?> ofANewLoader() {

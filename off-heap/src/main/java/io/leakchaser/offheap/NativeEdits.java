@@ -1,6 +1,7 @@
 package io.leakchaser.offheap;
 
 import io.leakchaser.instrumentation.core.Monitor;
+import io.leakchaser.instrumentation.core.WeakClasses;
 import io.leakchaser.offheap.rewriting.ModelTransformer;
 import io.leakchaser.offheap.rewriting.Models;
 import io.leakchaser.offheap.rewriting.UnsafeTransformer;
@@ -29,7 +30,7 @@ final class NativeEdits implements Monitor {
 
   void editUnsafe() {
     instrumentation.addTransformer(unsafe, true);
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+    for (Class<?> type : WeakClasses.loadedIn(instrumentation)) {
       if (type.getName().equals(UnsafeTransformer.UNSAFE)
           || type.getName().equals(UnsafeTransformer.GUARD_BRIDGE)) {
         retransform(type);
@@ -43,7 +44,7 @@ final class NativeEdits implements Monitor {
   void applyModels() throws IOException {
     modelling.preload();
     instrumentation.addTransformer(modelling, true);
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+    for (Class<?> type : WeakClasses.loadedIn(instrumentation)) {
       if (models.targets().contains(type.getName().replace('.', '/'))) {
         retransform(type);
       }

@@ -12,7 +12,6 @@ import io.leakchaser.instrumentation.causes.CodeCauseFinder;
 import io.leakchaser.tracker.check.CheckOptions;
 import io.leakchaser.tracker.check.Checker;
 import io.leakchaser.tracker.check.EarlyCounts;
-import io.leakchaser.tracker.check.Heap;
 import io.leakchaser.tracker.check.Inspection;
 import io.leakchaser.tracker.check.Trigger;
 import io.leakchaser.tracker.code.CauseFinder;
@@ -27,7 +26,6 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.function.Supplier;
-import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The wiring of all that counts the heap, judges it and reports. */
@@ -43,7 +41,7 @@ public final class Checking implements CheckRunner.Parts {
   private final JdkAccess jdk;
   private final Tracker tracker;
   private final Rewriting rewriting;
-  private final Heap heap;
+  private final JvmHeap heap;
   private final boolean hasLibrary;
   private final HeapLevel level = new HeapLevel();
   private final UseWatch useWatch;
@@ -153,7 +151,7 @@ public final class Checking implements CheckRunner.Parts {
       return new CodeCauseFinder(
           instrumentation,
           () ->
-              StreamSupport.stream(heap.loadedClasses().spliterator(), false)
+              heap.loadedClasses().stream()
                   .filter(type -> type.getClassLoader() != Checking.class.getClassLoader()),
           System::nanoTime);
     }
@@ -169,7 +167,7 @@ public final class Checking implements CheckRunner.Parts {
     return Rehearsal.run(options, publisher);
   }
 
-  public Heap heap() {
+  public JvmHeap heap() {
     return heap;
   }
 

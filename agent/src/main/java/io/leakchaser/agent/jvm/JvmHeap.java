@@ -4,6 +4,7 @@ import io.leakchaser.agent.jvmti.LibraryFields;
 import io.leakchaser.agent.jvmti.LibraryRoots;
 import io.leakchaser.agent.options.Options;
 import io.leakchaser.hook.LeakChaserLibrary;
+import io.leakchaser.instrumentation.core.WeakClasses;
 import io.leakchaser.tracker.census.Piles;
 import io.leakchaser.tracker.check.Heap;
 import io.leakchaser.tracker.confirm.Snapshot;
@@ -64,7 +65,7 @@ public final class JvmHeap implements Heap {
 
   private Set<String> collectionClasses() {
     Set<String> names = new HashSet<>();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+    for (Class<?> type : WeakClasses.loadedIn(instrumentation)) {
       if (Map.class.isAssignableFrom(type) || Collection.class.isAssignableFrom(type)) {
         names.add(type.getName());
       }
@@ -90,7 +91,7 @@ public final class JvmHeap implements Heap {
   }
 
   @Override
-  public Iterable<Class<?>> loadedClasses() {
+  public WeakClasses loadedClasses() {
     return classes.get();
   }
 

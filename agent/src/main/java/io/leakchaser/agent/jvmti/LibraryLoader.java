@@ -104,7 +104,7 @@ public final class LibraryLoader {
     Path folder = newPrivateFolder();
     Path file = folder.resolve("leakchaser-" + name);
     try {
-      // Files.write would load the JDK's channels, which takes five times as long.
+      // Files.write would load the JDK's channels, which is slow at the start.
       try (OutputStream out = new FileOutputStream(file.toFile())) {
         in.transferTo(out);
       }

@@ -165,7 +165,7 @@ public final class ClassFile {
     char end = prefix.charAt(length - 1);
     for (int i = reader.getItemCount() - 1; i > 0; i--) {
       int item = reader.getItem(i);
-      // No calls, as every class passes here while this code is still interpreted.
+      // The bytes are read in place, as every class passes here while this is still interpreted.
       if (item != 0 && bytes[item - 1] == UTF8) {
         int start = bytes[item + 2] == 'L' ? item + 3 : item + 2;
         int limit = item + 2 + ((bytes[item] & 0xFF) << 8 | (bytes[item + 1] & 0xFF));

@@ -4,8 +4,9 @@ import java.lang.instrument.Instrumentation;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +14,13 @@ import org.jspecify.annotations.Nullable;
  * and a collection that came while that is held would free none of them.
  */
 public final class WeakClasses implements Iterable<Class<?>> {
-  private final List<WeakReference<Class<?>>> all = new ArrayList<>();
+  private final ArrayList<WeakReference<Class<?>>> all = new ArrayList<>();
 
   /** It holds the JVM's list only for a moment. */
   public static WeakClasses loadedIn(Instrumentation instrumentation) {
     WeakClasses classes = new WeakClasses();
     Class<?>[] loaded = instrumentation.getAllLoadedClasses();
+    classes.all.ensureCapacity(loaded.length);
     for (int i = 0; i < loaded.length; i++) {
       classes.add(loaded[i]);
       loaded[i] = Object.class;
@@ -35,13 +37,8 @@ public final class WeakClasses implements Iterable<Class<?>> {
     return all.size();
   }
 
-  /** How many have been unloaded since they were listed. */
-  public int dead() {
-    int dead = 0;
-    for (WeakReference<Class<?>> type : all) {
-      dead += type.refersTo(null) ? 1 : 0;
-    }
-    return dead;
+  public Stream<Class<?>> stream() {
+    return StreamSupport.stream(spliterator(), false);
   }
 
   // No lambda and no stream, as the start and the first count wait for this code.

@@ -8,7 +8,6 @@ import io.leakchaser.tracker.pools.TakerWatch;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.List;
-import java.util.stream.StreamSupport;
 
 /** Has probes in Netty's pools for as long as it is open. */
 final class BufferWatch implements TakerWatch {
@@ -38,7 +37,7 @@ final class BufferWatch implements TakerWatch {
   /** All at once, so that no buffer is seen acquired that would not be seen released. */
   private void retransform() throws UnmodifiableClassException {
     Class<?>[] pools =
-        StreamSupport.stream(WeakClasses.loadedIn(instrumentation).spliterator(), false)
+        WeakClasses.loadedIn(instrumentation).stream()
             .filter(type -> BufferProbes.concerns(type.getName().replace('.', '/')))
             .toArray(Class<?>[]::new);
     if (pools.length > 0) {
