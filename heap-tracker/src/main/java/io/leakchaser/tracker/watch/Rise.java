@@ -26,6 +26,7 @@ public record Rise(
       long gain = series.of(to.reading()) - series.of(before);
       if (gain > Trend.ERRORS_BEYOND_DOUBT * series.errorOf(to.reading())
           && gain > 2
+          && series.tellsOf(to.reading())
           && !Trend.isOfItsOwners(series, before, to.reading())) {
         return new Rise(series, from, to, 2, 1, false);
       }

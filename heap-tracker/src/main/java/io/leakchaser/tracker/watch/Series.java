@@ -16,6 +16,13 @@ public enum Series {
         : this == LARGEST ? reading.largest() : reading.dataBytes();
   }
 
+  /** The largest of owners that are all alike says nothing that their sum does not say better. */
+  boolean tellsOf(Reading reading) {
+    long others = reading.entries() - reading.largest();
+    return this != LARGEST
+        || (reading.owners() > 1 && reading.largest() * (reading.owners() - 1) >= 2 * others);
+  }
+
   /** The standard error of that number. */
   double errorOf(Reading reading) {
     return of(reading)

@@ -107,9 +107,7 @@ public final class Trend {
     Measurement latest = history.get(history.size() - 1);
     for (Series series : Series.values()) {
       Rise longest = null;
-      boolean isWorthALook =
-          series.of(latest.reading()) > 2
-              && (series != Series.LARGEST || latest.reading().owners() > 1);
+      boolean isWorthALook = series.of(latest.reading()) > 2 && series.tellsOf(latest.reading());
       // Transactions stand still while a service is idle, and a worker has none.
       for (Scale scale : Scale.values()) {
         if (isWorthALook

@@ -48,6 +48,7 @@ class VerdictTest {
     Occasion occasion = Occasion.UNASKED;
     int transactionsPerSecond = 100;
     int owners = 1;
+    long largest;
     String pool = "heap";
     double clearedShare;
     int container;
@@ -89,7 +90,7 @@ class VerdictTest {
       return new Reading(
           count,
           owners,
-          owners == 1 ? 0 : count / owners,
+          owners == 1 ? 0 : Math.max(largest, count / owners),
           0,
           0,
           count * bytesEach,
@@ -260,6 +261,21 @@ class VerdictTest {
 
     assertThat(service.run(1_000, t -> 5 * t).verdict.rule()).isEqualTo(Rule.SMALL);
     assertThat(service.run(1_500, t -> 5 * t).isFinding()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"250, false", "2000, true"})
+  void theLargestOwnerOfALevelRowIsALeakOnlyIfItStandsOut(int gain, boolean leaks) {
+    Service service = new Service(1);
+    service.owners = 4;
+    service.bytesEach = 1_000;
+    service.occasion = Occasion.EXIT;
+    for (int i = 0; i <= 10; i++) {
+      service.seconds++;
+      service.largest = 1_000 + gain * i / 10;
+      service.measure(4_000);
+    }
+    assertThat(service.isFinding()).as("%s", service.verdict.rule()).isEqualTo(leaks);
   }
 
   @ParameterizedTest
