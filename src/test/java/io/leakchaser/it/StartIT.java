@@ -7,6 +7,7 @@ import io.leakchaser.it.programs.FutureClass;
 import io.leakchaser.it.programs.KnownLeak;
 import io.leakchaser.it.programs.Obedient;
 import io.leakchaser.it.programs.Obstructor;
+import io.leakchaser.it.programs.QuietJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -113,5 +114,17 @@ class StartIT {
     assertThat(run.exitCode()).as("%s", run).isEqualTo(Obedient.EXIT_CODE);
     assertThat(run.report().status()).as("%s", run).isEqualTo("complete");
     assertThat(run.report().heldBy(Obedient.HOLDER).count()).isOne();
+  }
+
+  @Test
+  void aCheckRightAfterAnAttachCountsFirst() {
+    try (Fork job = Jvm.running(QuietJob.class).withoutAgent().start()) {
+      job.awaitOutput("working");
+      assertThat(Cli.run("attach", job.pid()).exitCode()).isZero();
+
+      Run check = Cli.run("check", job.pid());
+
+      assertThat(check.stdout()).contains("piles up in " + QuietJob.HOLDER);
+    }
   }
 }

@@ -53,6 +53,7 @@ public final class Checking implements CheckRunner.Parts {
   private final Runnable beforeEachCheck;
   private @Nullable Inspection inspection;
   private @Nullable Checker checker;
+  private volatile boolean attached;
 
   /** The library is null where it could not be loaded. */
   public Checking(
@@ -114,6 +115,7 @@ public final class Checking implements CheckRunner.Parts {
               new CheckOptions(
                   options.strict(),
                   options.autoCheck(),
+                  attached,
                   options.memory(),
                   options.interval(),
                   options.maxPause()),
@@ -186,6 +188,7 @@ public final class Checking implements CheckRunner.Parts {
   /** Starts the thread that counts, which lasts until the agent stops. */
   public Thread start(Monitoring monitoring, @Nullable Inspection beyondHeap, boolean attached) {
     inspection = beyondHeap;
+    this.attached = attached;
     checks.observe(monitoring);
     Thread watcher =
         checks.startWatching(attached || !HeapLevel.hasRoom() ? CheckRunner.WarmUp.NONE : warmUp);

@@ -37,8 +37,10 @@ public final class Checker {
   /** Who asks for a check accepts this long a pause for the threads' variables. */
   private static final long ASKED_PAUSE_NANOS = 2_000_000_000;
 
-  /** With no history, as just after an attach, a check first counts until it has so many. */
+  /** With no history, a check first counts until it has so many. */
   private static final int FEWEST_COUNTS = 7;
+
+  private static final double SECONDS_COUNTED_AFTER_AN_ATTACH = 4;
 
   private static final long NANOS_BETWEEN_THOSE = 500_000_000;
 
@@ -128,6 +130,12 @@ public final class Checker {
   }
 
   private void countForSomeSeconds() {
+    // A thread's first sample may take seconds to come, and until then it seems idle.
+    while (options.attached()
+        && tracker.clock().seconds() < SECONDS_COUNTED_AFTER_AN_ATTACH
+        && !Thread.currentThread().isInterrupted()) {
+      countAndWait();
+    }
     boolean hasHistory = survey.watches.censuses() >= AutomaticChecks.COUNTS_OF_A_HISTORY;
     while (!hasHistory
         && survey.watches.censuses() < FEWEST_COUNTS
@@ -139,9 +147,13 @@ public final class Checker {
           && soon.work() - before.work() < LEAST_WORK / 10.0) {
         return;
       }
-      census.count(survey, new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, () -> false));
-      LockSupport.parkNanos(NANOS_BETWEEN_THOSE);
+      countAndWait();
     }
+  }
+
+  private void countAndWait() {
+    census.count(survey, new Asked(ASKED_PAUSE_NANOS, Long.MAX_VALUE, () -> false));
+    LockSupport.parkNanos(NANOS_BETWEEN_THOSE);
   }
 
   private void countAfterASignal(boolean isDying) {
