@@ -128,11 +128,9 @@ public final class Census {
   }
 
   /** Whether an element is of the class that holds its array, as the inner nodes of a trie are. */
-  public boolean isInnerNode(int element, int array) {
+  public boolean isInnerNode(HeapClass element, int array) {
     int owner = tree.parentRankAt(tree.rank(array) - 1) - 1;
-    return owner >= 0
-        && element != HeapGraph.NONE
-        && graph.classOf(element).equals(graph.classOf(tree.at(owner)));
+    return owner >= 0 && element.equals(graph.classOf(tree.at(owner)));
   }
 
   public String keyOfRow(int object) {

@@ -215,7 +215,7 @@ final class LiveCensus {
       if (top != HeapGraph.NONE) {
         members.putIfAbsent(top, new ArrayList<>());
         Objects.requireNonNull(members.get(top)).add(member);
-        if (census.isInnerNode(graph.referentOf(member), member.array)) {
+        if (census.isInnerNode(member.type, member.array)) {
           tries.add(top);
         }
       }

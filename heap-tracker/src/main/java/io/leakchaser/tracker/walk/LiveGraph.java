@@ -58,8 +58,12 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
   public static final class Member extends WeakReference<Object> {
     public final int array;
 
-    Member(Object member, int array) {
+    /** Known although the member may have been replaced and collected during the walk. */
+    public final HeapClass type;
+
+    Member(Object member, HeapClass type, int array) {
       super(member);
+      this.type = type;
       this.array = array;
     }
   }
@@ -270,7 +274,7 @@ public final class LiveGraph implements HeapGraph, AutoCloseable {
 
   void noteFirstMember(int array, Object member) {
     if (firstMembers.size() < MOST_MEMBERS) {
-      firstMembers.add(new Member(member, array));
+      firstMembers.add(new Member(member, classes.of(member.getClass()), array));
     }
   }
 
