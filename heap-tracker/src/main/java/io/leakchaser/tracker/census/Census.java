@@ -28,7 +28,8 @@ public final class Census {
   private static final int IN_MEMBER = 2;
   private static final int IN_SIZED = 4;
   private static final int SAMPLED = 8;
-  private static final int FLAG_BITS = 4;
+  private static final int IN_THE_SAMPLE_ALREADY = 16;
+  private static final int FLAG_BITS = 5;
 
   /** A row with less data than this, and no more entries than owners, cannot be a leak yet. */
   private static final int LEAST_DATA_BYTES = 1 << 10;
@@ -195,11 +196,21 @@ public final class Census {
       weight = weights == null || graph.isRare(type) ? 1 : Math.max(1, weightAt(above) * scale);
       state =
           stateBelow(states.get(above) | (scale == 1 ? 0 : SAMPLED), parent, edge, object, weight);
+      state |= leadsToOtherMembers(above, edge) ? IN_THE_SAMPLE_ALREADY : 0;
+      weight = (state & IN_THE_SAMPLE_ALREADY) == 0 ? weight : 1;
     }
     if (weights != null) {
       setFloat(weights, position, weight);
     }
     states.set(position, count(position, object, type, state, weight));
+  }
+
+  /** A table's cleared references wait in one queue, and those that were drawn stand for all. */
+  private boolean leadsToOtherMembers(int position, int edge) {
+    return roles.isOfAQueue(edge)
+        && weightAt(position) > 1
+        && roles.isReference(tree.at(position))
+        && !roles.isOfAQueue(tree.edgeAt(position));
   }
 
   private int stateBelow(int above, int parent, int edge, int object, float weight) {
@@ -238,7 +249,7 @@ public final class Census {
   /** Returns the state that the object passes on. */
   private int count(int position, int object, HeapClass type, int state, float weight) {
     Row row = rows.all.get(state >>> FLAG_BITS);
-    if (row.isCrowd()) {
+    if (row.isCrowd() || (state & IN_THE_SAMPLE_ALREADY) != 0) {
       return state;
     }
     row.isCut |= graph.isCut(object);

@@ -32,6 +32,7 @@ public final class Roles {
   private static final int KEY = 1 << 3;
   private static final int VALUE = 1 << 4;
   private static final int THREAD_LOCAL_VALUE = 1 << 5;
+  private static final int QUEUE = 1 << 6;
 
   private static final String FINALIZER_CLASS = "java.lang.ref.Finalizer";
 
@@ -131,7 +132,11 @@ public final class Roles {
         (declarer.equals("java.lang.ref.Reference")
                 && (name.equals("referent") || name.equals("discovered")))
             || (declarer.equals(FINALIZER_CLASS) && !name.equals("queue"));
+    boolean queue =
+        (declarer.equals("java.lang.ref.Reference") && name.equals("next"))
+            || (declarer.equals("java.lang.ref.ReferenceQueue") && name.equals("head"));
     return KNOWN
+        | (queue ? QUEUE : 0)
         | (holds ? HOLDS : 0)
         | (weak ? WEAK : 0)
         | (name.equals("key") ? KEY : 0)
@@ -246,6 +251,11 @@ public final class Roles {
 
   public boolean isWeak(int field) {
     return has(field, WEAK);
+  }
+
+  /** Whether a field leads to the next reference that waits in a queue. */
+  public boolean isOfAQueue(int field) {
+    return has(field, QUEUE);
   }
 
   public boolean isKey(int field) {

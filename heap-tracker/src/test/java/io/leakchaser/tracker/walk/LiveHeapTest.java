@@ -74,7 +74,7 @@ class LiveHeapTest {
 
   private record TwoChains(Link one, Link other) {}
 
-  private record Table(Map<Long, Long> entries) {}
+  private record Table(Map<?, ?> entries) {}
 
   private record Bean(List<Integer> items) {}
 
@@ -175,6 +175,22 @@ class LiveHeapTest {
     assertThat(whole.entries()).isCloseTo(ENTRIES, withinPercentage(0.1));
     assertThat(part.entries()).isCloseTo(whole.entries(), withinPercentage(10));
     assertThat(part.bytes()).isCloseTo(whole.bytes(), withinPercentage(10));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {ROOM / 2, ROOM, 2 * ROOM})
+  void clearedKeysAreCountedOnceThoughTheirQueueIsCopiedToo(int room) {
+    ReferenceQueue<Object> queue = new ReferenceQueue<>();
+    Map<Object, Object> map = new ConcurrentHashMap<>();
+    for (int i = 0; i < ENTRIES; i++) {
+      WeakReference<Object> key = new WeakReference<>(map, queue);
+      key.enqueue();
+      map.put(key, new Object());
+    }
+    Store.kept = List.of(queue, new Table(map));
+
+    assertThat(count(Table.class.getName() + ".entries", room, () -> false).entries())
+        .isCloseTo(ENTRIES, withinPercentage(0.1));
   }
 
   @ParameterizedTest
