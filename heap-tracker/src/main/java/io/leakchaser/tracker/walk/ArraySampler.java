@@ -29,12 +29,18 @@ final class ArraySampler {
   private static final int CLASSES_OF_A_REGISTRY = 5;
   private static final int LARGEST_REGISTRY = 1 << 13;
 
+  private static final String FORWARDING_NODE =
+      "java.util.concurrent.ConcurrentHashMap$ForwardingNode";
+
   private final Walk walk;
 
   private long slotsCounted;
 
   /** Of the array that was read last; negative if it has died. */
   private int length;
+
+  /** Whether that array was a map's table, and now leads to a larger one. */
+  private boolean hasMoved;
 
   ArraySampler(Walk walk) {
     this.walk = walk;
@@ -57,15 +63,19 @@ final class ArraySampler {
     walk.open(array);
     long most = Math.min(array.taken + BATCH, allowed);
     long end = (long) array.cursor + MOST_SLOTS_AT_ONCE;
+    hasMoved = false;
     while (array.taken < most && takeOne(array, end)) {}
     boolean isDone =
         length < 0
+            || hasMoved
             || array.cursor >= span(length)
             || (array.taken == array.filled && array.filled <= LONG);
     walk.graph.endRun(array.number);
     if (isDone) {
       if (length < 0
-          || (array.filled > LONG && Math.abs(array.filled - array.taken) > SAME * array.filled)) {
+          || (!hasMoved
+              && array.filled > LONG
+              && Math.abs(array.filled - array.taken) > SAME * array.filled)) {
         scale(array);
       }
       array.clear();
@@ -84,6 +94,12 @@ final class ArraySampler {
   /** Returns false if there is none before the cursor gets to the end. */
   private boolean takeOne(Pending array, long end) {
     Object element = next(array, end);
+    // One such node fills every slot that has moved. It is no sample, and the new table is all.
+    if (element != null && element.getClass().getName().equals(FORWARDING_NODE)) {
+      walk.link(array, HeapGraph.ELEMENT, element, 0, 0);
+      hasMoved = true;
+      return false;
+    }
     if (element != null) {
       if (length >= SHORTEST_WITNESSED && array.taken < Long.SIZE) {
         note(array, element);

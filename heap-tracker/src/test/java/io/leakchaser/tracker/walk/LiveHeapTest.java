@@ -282,6 +282,29 @@ class LiveHeapTest {
     assertThat(counted).isBetween(40_000L, (long) set.size());
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {10, 15, 25, 40})
+  void aSampledMapThatIsResizedDuringTheWalkKeepsItsSize(int look) {
+    Random random = new Random(1);
+    Map<Long, Long> map = randomKeys(random, 196_600);
+    Store.kept = map;
+    int[] looks = {0};
+
+    Reading part =
+        count(
+            ROOM,
+            () -> {
+              if (++looks[0] == look) {
+                map.putAll(randomKeys(random, 10));
+              } else if (looks[0] == 2 * look) {
+                System.gc();
+              }
+              return false;
+            });
+
+    assertThat(part.bytes()).isCloseTo(count(10 * ROOM, () -> false).bytes(), withinPercentage(15));
+  }
+
   @Test
   void aMapsBucketsAreCopiedWholeThoughOtherMapsAreResizedMeanwhile() {
     Random random = new Random(1);
