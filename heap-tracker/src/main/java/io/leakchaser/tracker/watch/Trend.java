@@ -260,8 +260,14 @@ public final class Trend {
           && isOnATellingClock(first)
           && ((isSteadyFrom(first) && isSteadyWhereMeasured(first) && standsOut(first))
               || isEnlargedFrom(first))) {
-        Reading halfway = history.get(middleOf(first)).reading();
-        return isOfItsOwners(series, halfway, history.get(last).reading()) ? null : riseFrom(first);
+        // A count at the top of a tooth may have had more owners than there are now.
+        int halfway = middleOf(first);
+        while (counts[halfway] > floor[halfway]) {
+          halfway--;
+        }
+        return isOfItsOwners(series, history.get(halfway).reading(), history.get(last).reading())
+            ? null
+            : riseFrom(first);
       }
     }
     return null;

@@ -263,6 +263,18 @@ class VerdictTest {
     assertThat(service.run(1_500, t -> 5 * t).isFinding()).isTrue();
   }
 
+  @Test
+  void whatComesAndGoesWithItsOwnersIsNoLeakThoughTheyPeakedHalfway() {
+    Service service = new Service(1);
+    for (int i = 1; i <= 21; i++) {
+      service.occasion = i == 21 ? Occasion.EXIT : Occasion.UNASKED;
+      service.seconds++;
+      service.owners = i == 11 ? 215 : 10 * i;
+      service.measure(100L * service.owners);
+    }
+    assertThat(service.isFinding()).as("%s", service.verdict.rule()).isFalse();
+  }
+
   @ParameterizedTest
   @CsvSource({"250, false", "2000, true"})
   void theLargestOwnerOfALevelRowIsALeakOnlyIfItStandsOut(int gain, boolean leaks) {
