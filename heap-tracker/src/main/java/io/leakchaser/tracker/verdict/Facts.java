@@ -218,8 +218,15 @@ final class Facts {
     // A few are what any map has between a collection and its next purge.
     return earlier.weak().cleared() > TENTH * earlier.weak().references()
         && !later.weak().areAllNewSince(earlier.weak())
-        && later.weak().cleared() >= AS_MANY * earlier.weak().cleared()
+        && clearedEntries(later) >= AS_MANY * clearedEntries(earlier)
         && later.entries() >= AS_MANY * earlier.entries();
+  }
+
+  /** A walk meets too few or too many entries of a map that is being resized, but a fair share. */
+  private static double clearedEntries(Reading reading) {
+    return (double) reading.entries()
+        * reading.weak().cleared()
+        / Math.max(1, reading.weak().references());
   }
 
   boolean hasStopped() {

@@ -51,6 +51,7 @@ class VerdictTest {
     long largest;
     String pool = "heap";
     double clearedShare;
+    double shareMet = 1;
     int container;
     Reference<Object> member;
     Moment walkBegan;
@@ -83,10 +84,11 @@ class VerdictTest {
     }
 
     Reading reading(long count) {
+      long met = Math.round(shareMet * count);
       Reading.Weak weak =
           clearedShare == 0
               ? Reading.Weak.NONE
-              : new Reading.Weak(count, Math.round(clearedShare * count), false, List.of());
+              : new Reading.Weak(met, Math.round(clearedShare * met), false, List.of());
       return new Reading(
           count,
           owners,
@@ -302,6 +304,19 @@ class VerdictTest {
     service.clearedShare = 0.9;
     service.occasion = Occasion.EXIT;
     assertThat(service.run(service.seconds + 0.1, t -> 100 * t).isFinding()).isEqualTo(leaks);
+  }
+
+  @Test
+  void clearedEntriesAreALeakThoughOneWalkMetOnlyHalfOfThem() {
+    Service service = new Service(1);
+    service.clearedShare = 0.9;
+    for (int i = 1; i <= 8; i++) {
+      service.occasion = i == 8 ? Occasion.EXIT : Occasion.UNASKED;
+      service.shareMet = i == 7 ? 0.5 : 1;
+      service.seconds++;
+      service.measure(1_000L * i);
+    }
+    assertThat(service.isFinding()).as("%s", service.verdict.rule()).isTrue();
   }
 
   /** Each letter is a container, and each digit a set of members, none of which is collected. */
