@@ -136,8 +136,12 @@ public final class Trend {
   /** All that a history shows if it has just two measurements between which the program went on. */
   static @Nullable Rise ofTwo(List<Measurement> history) {
     Moment now = history.get(history.size() - 1).at();
-    List<Measurement> two =
-        withoutIdleness(history, now.transactions() > 0 ? Scale.TRANSACTIONS : Scale.WORK);
+    Scale scale = now.transactions() > 0 ? Scale.TRANSACTIONS : Scale.WORK;
+    List<Measurement> two = withoutIdleness(history, scale);
+    // A walk that lasted until the end tells no more than the last count.
+    if (two.size() == 3 && scale.of(two.get(1).until()) >= NEARLY_ALL * scale.of(now)) {
+      two.remove(1);
+    }
     return two.size() == 2 ? Rise.between(two.get(0), two.get(1)) : null;
   }
 
@@ -316,6 +320,9 @@ public final class Trend {
         return false;
       }
     }
+    if (last - first == 2 && at[last] - at[last - 1] <= quarter / 4 && !endsAtItsPace(first)) {
+      return false;
+    }
     boolean isShort = 1 + last - first < ENOUGH_MEASUREMENTS;
     double lastGain = at[first];
     double longestWait = 0;
@@ -345,6 +352,14 @@ public final class Trend {
         && at[last] - lastGain <= Math.max(2 * longestWait, quarter / 5)
         && keepsPace(first, KEEPS_PACE)
         && keepsPace(afterTheSlowBeginning(first), KEEPS_PACE);
+  }
+
+  /**
+   * Any curve is near its line at the end, so a middle that lies there gets no benefit of doubt.
+   */
+  private boolean endsAtItsPace(int first) {
+    double longest = at[last] - scale.of(history.get(last - 1).at());
+    return floor[last] - floor[last - 1] >= SAME_PACE * pace(first, last) * longest;
   }
 
   /** A cache that fills late, and ever more slowly, also gains most in its second half. */

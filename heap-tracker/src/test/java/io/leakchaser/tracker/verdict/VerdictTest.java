@@ -278,6 +278,20 @@ class VerdictTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"a pool that has filled, 329, 336, false", "a leak, 9700, 10000, true"})
+  void aWalkThatLastedUntilTheEndMakesNoTrend(String name, int walked, int end, boolean leaks) {
+    Service service = new Service(1);
+    service.measure(new Moment(35, 1e6, 0.1), 38);
+    service.walkBegan = new Moment(8_500, 9e6, 0.7);
+    service.measure(new Moment(10_000, 1e7, 0.8), walked);
+    service.walkBegan = null;
+    service.occasion = Occasion.EXIT;
+    service.measure(new Moment(10_000, 1e7, 0.9), end);
+
+    assertThat(service.isFinding()).as("%s", service.verdict.rule()).isEqualTo(leaks);
+  }
+
+  @ParameterizedTest
   @CsvSource({"250, false", "2000, true"})
   void theLargestOwnerOfALevelRowIsALeakOnlyIfItStandsOut(int gain, boolean leaks) {
     Service service = new Service(1);
