@@ -18,6 +18,9 @@ public final class Schedule {
   private static final double SHARE_WHILE_YOUNG = 0.05;
   private static final double FIRST_CREDIT_SECONDS = 0.4;
 
+  /** Until then, one gap at the lowest share could hide a good part of the run. */
+  private static final double FIRST_MINUTES_SECONDS = 300;
+
   /** A young run is counted each time that it is older by this share. */
   private static final double OLDER = 0.2;
 
@@ -74,7 +77,8 @@ public final class Schedule {
 
   private double creditAt(double now) {
     double age = Double.isNaN(started) ? 0 : now - started;
-    double share = Math.min(0.25, generosity * (rising ? SHARE_WHILE_A_ROW_RISES : SHARE));
+    boolean needsMore = rising || age < FIRST_MINUTES_SECONDS;
+    double share = Math.min(0.25, generosity * (needsMore ? SHARE_WHILE_A_ROW_RISES : SHARE));
     if (age < YOUNG_SECONDS) {
       share = Math.max(share, age < FIRST_SECONDS ? SHARE_OF_THE_FIRST_SECONDS : SHARE_WHILE_YOUNG);
     }
