@@ -300,7 +300,7 @@ class VerdictTest {
     service.occasion = Occasion.EXIT;
     for (int i = 0; i <= 10; i++) {
       service.seconds++;
-      service.largest = 1_000 + gain * i / 10;
+      service.largest = 1_000L + gain * i / 10;
       service.measure(4_000);
     }
     assertThat(service.isFinding()).as("%s", service.verdict.rule()).isEqualTo(leaks);
