@@ -231,9 +231,17 @@ public final class Trend {
             && 2 * now.largest() > total;
     return series == Series.LARGEST
         ? false
-        : newOwners > 1
+        : (newOwners > 1 || (series == Series.DATA && hasOneMoreOfTheSameSize(before, now)))
             && !byOneOwner
             && 2.0 * newOwners / now.owners() >= (double) gain / Math.max(1, total);
+  }
+
+  /** As when a pool of a few large chunks takes another. */
+  private static boolean hasOneMoreOfTheSameSize(Reading before, Reading now) {
+    double each = (double) before.dataBytes() / Math.max(1, before.owners());
+    return before.owners() > 1
+        && now.owners() == before.owners() + 1
+        && Math.abs(now.dataBytes() - each * now.owners()) <= (1 - NEARLY_ALL) * each;
   }
 
   /**

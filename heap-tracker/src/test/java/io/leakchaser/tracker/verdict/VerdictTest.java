@@ -292,6 +292,34 @@ class VerdictTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"a pool that takes a fourth chunk, 4, false", "arrays that get longer, 3, true"})
+  void moreDataIsARiseOnlyIfEachOwnerHasMore(String name, int ownersAtLast, boolean rises) {
+    List<Measurement> history = List.of(chunks(0, 0), chunks(3, 3), chunks(4, ownersAtLast));
+
+    assertThat(Trend.rise(history) != null).isEqualTo(rises);
+  }
+
+  private static Measurement chunks(long chunks, int owners) {
+    long bytes = chunks << 22;
+    return new Measurement(
+        new Moment(0, 1e5 + bytes, 0.1 * (1 + chunks)),
+        new Reading(
+            0,
+            owners,
+            0,
+            bytes,
+            owners,
+            bytes,
+            0,
+            0,
+            Reading.Weak.NONE,
+            Reading.Shape.PLAIN,
+            List.of(),
+            0,
+            0));
+  }
+
+  @ParameterizedTest
   @CsvSource({"250, false", "2000, true"})
   void theLargestOwnerOfALevelRowIsALeakOnlyIfItStandsOut(int gain, boolean leaks) {
     Service service = new Service(1);
