@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.leakchaser.it.programs.DeepPool;
 import io.leakchaser.it.programs.Deoptimising;
+import io.leakchaser.it.programs.QuietJob;
 import io.leakchaser.it.programs.Tight;
 import io.leakchaser.it.programs.WalkStorm;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,6 +37,23 @@ class HarmIT {
     assertThat(run.completeReport().findings())
         .extracting(JsonReport.Finding::holder)
         .containsExactly(Tight.HOLDER);
+  }
+
+  /** Some collectors skip a System.gc() that comes during one. */
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void thePoolsAreReadWithNoCriticalSection(@TempDir Path folder) throws Exception {
+    Jvm jvm =
+        Jvm.running(QuietJob.class)
+            .options("interval=1s")
+            .flags("-agentpath:" + NativeCode.compile("critical", folder));
+    try (Fork job = jvm.start()) {
+      job.awaitFile("report/report.json", "\"resident\"");
+
+      assertThat(job.finish().stderr())
+          .contains("critical in Ljava/io/")
+          .doesNotContain("critical in Lio/leakchaser/tracker/pools/", "DescriptorGauge");
+    }
   }
 
   @Test

@@ -39,10 +39,10 @@ public final class ProcessPools implements Pools {
   private final LiveHeap.LoadedClasses classes;
   private final @Nullable Long processLimit;
   private final @Nullable LeakChaserPools library;
-  private final KernelFiles files = new KernelFiles(new File("/"));
+  private final KernelFiles files;
   private final DirectGauge direct;
   private final MallocGauge malloc;
-  private final DescriptorGauge descriptors = new DescriptorGauge(files);
+  private final DescriptorGauge descriptors;
   private final ResidentGauge resident;
   private final Advisor advisor = new Advisor();
   private SystemLimits limits;
@@ -66,6 +66,8 @@ public final class ProcessPools implements Pools {
     this.processLimit = processLimit;
     jdk.defineInJavaBase("java.lang.LeakChaserPools");
     library = libraryIfLoaded();
+    files = new KernelFiles(new File("/"), new ChannelOpener(jdk));
+    descriptors = new DescriptorGauge(files);
     Mappings mappings = Mappings.read(files);
     direct = new DirectGauge(jdk);
     malloc = new MallocGauge(library, mappings);

@@ -12,10 +12,25 @@ public final class KernelFiles {
   /** For a figure that is missing, or is a word such as "max". */
   public static final long UNLIMITED = Long.MAX_VALUE;
 
+  /** Its streams use no channel to read, as that takes direct memory and ends at an interrupt. */
+  public interface Opener {
+    FileInputStream open(File file) throws IOException;
+  }
+
   private final File root;
+  private final Opener opener;
 
   public KernelFiles(File root) {
+    this(root, FileInputStream::new);
+  }
+
+  public KernelFiles(File root, Opener opener) {
     this.root = root;
+    this.opener = opener;
+  }
+
+  FileInputStream open(String path) throws IOException {
+    return opener.open(file(path));
   }
 
   public File file(String path) {
@@ -24,8 +39,7 @@ public final class KernelFiles {
 
   /** Empty if it cannot be read, as when the process is out of descriptors. */
   public String text(String path) {
-    // Not a channel, which takes direct memory and is closed by an interrupt.
-    try (InputStream in = new FileInputStream(file(path))) {
+    try (InputStream in = open(path)) {
       StringBuilder text = new StringBuilder();
       byte[] buffer = new byte[2048];
       for (int length = in.read(buffer); length > 0; length = in.read(buffer)) {

@@ -3,7 +3,6 @@ package io.leakchaser.tracker.pools;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.BufferedReader;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.ArrayList;
@@ -32,8 +31,7 @@ public record Mappings(List<Range> stacks, boolean heapIsShared) {
     List<Range> stacks = new ArrayList<>();
     boolean heapIsShared = false;
     try (BufferedReader lines =
-        new BufferedReader(
-            new InputStreamReader(new FileInputStream(files.file("proc/self/maps")), ISO_8859_1))) {
+        new BufferedReader(new InputStreamReader(files.open("proc/self/maps"), ISO_8859_1))) {
       long guardEnd = -1;
       // The heap is mapped below the stacks, so the rest has nothing more to tell.
       for (String line; stacks.size() < MOST_STACKS && (line = lines.readLine()) != null; ) {

@@ -1,8 +1,8 @@
 package io.leakchaser.tracker.pools;
 
 import io.leakchaser.tracker.pools.Mappings.Range;
+import java.io.DataInputStream;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -29,7 +29,8 @@ public final class PageMap {
     }
     ByteBuffer entries = ByteBuffer.allocate(PAGES_IN_A_READ * Long.BYTES);
     entries.order(ByteOrder.nativeOrder());
-    try (RandomAccessFile map = new RandomAccessFile(files.file("proc/self/pagemap"), "r")) {
+    try (DataInputStream map = new DataInputStream(files.open("proc/self/pagemap"))) {
+      long position = 0;
       double pages = 0;
       for (Range range : ranges) {
         long end = range.end() / page;
@@ -37,8 +38,10 @@ public final class PageMap {
         for (long first = range.start() / page; first < end; first += step) {
           long standsFor = Math.min(step, end - first);
           int count = (int) Math.min(PAGES_IN_A_READ, standsFor);
-          map.seek(first * Long.BYTES);
+          // A file's stream also skips backwards.
+          position += map.skip(first * Long.BYTES - position);
           map.readFully(entries.array(), 0, count * Long.BYTES);
+          position += (long) count * Long.BYTES;
           pages += (double) present(entries, count) * standsFor / count;
         }
       }

@@ -9,10 +9,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The name of this machine or container. InetAddress would wait for a name server to give it. */
 public final class HostName {
+  private static volatile @Nullable String known;
+
   private HostName() {}
 
   /** Returns null where neither Linux nor the environment says. */
   public static @Nullable String read() {
+    if (known == null) {
+      known = find();
+    }
+    return known;
+  }
+
+  private static @Nullable String find() {
     try (InputStream in = new FileInputStream("/proc/sys/kernel/hostname")) {
       return new String(in.readNBytes(256), UTF_8).strip();
     } catch (IOException notLinux) {
