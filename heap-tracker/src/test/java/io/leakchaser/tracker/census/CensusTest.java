@@ -295,11 +295,10 @@ class CensusTest {
     heap.setStatic("app.Cleanup", "CLEANER", table);
 
     Reading cleaner =
-        new Census(SearchedHeap.ofWalk(heap, COLLECTIONS, new Layout(12, 4)), Map.of())
-            .readings().values().stream()
-                .filter(row -> row.countOf(SESSION, false) == 0)
-                .findAny()
-                .orElseThrow();
+        census().readings().values().stream()
+            .filter(row -> row.countOf(SESSION, false) == 0)
+            .findAny()
+            .orElseThrow();
 
     assertThat(cleaner.entries()).isEqualTo(MANY);
     assertThat(cleaner.weak().references()).isEqualTo(MANY);
@@ -353,6 +352,10 @@ class CensusTest {
     return IntStream.range(0, MANY).map(maker).toArray();
   }
 
+  private Census census() {
+    return new Census(SearchedHeap.ofWalk(heap, COLLECTIONS, new Layout(12, 4)), Map.of());
+  }
+
   private Pile onlyPile() {
     List<Pile> piles = piles();
     assertThat(piles).hasSize(1);
@@ -361,7 +364,7 @@ class CensusTest {
 
   /** Of the rows that have many entries, as if they had grown from nothing. */
   private List<Pile> piles() {
-    Census census = new Census(SearchedHeap.ofWalk(heap, COLLECTIONS, new Layout(12, 4)), Map.of());
+    Census census = census();
     Map<String, Reading> growing = new HashMap<>();
     census
         .readings()

@@ -299,24 +299,27 @@ class VerdictTest {
     assertThat(Trend.rise(history) != null).isEqualTo(rises);
   }
 
+  private static Reading ofArrays(int entries, int owners, int arrays, long bytes) {
+    return new Reading(
+        entries,
+        owners,
+        0,
+        bytes,
+        arrays,
+        bytes,
+        0,
+        0,
+        Reading.Weak.NONE,
+        Reading.Shape.PLAIN,
+        List.of(),
+        0,
+        0);
+  }
+
   private static Measurement chunks(long chunks, int owners) {
     long bytes = chunks << 22;
     return new Measurement(
-        new Moment(0, 1e5 + bytes, 0.1 * (1 + chunks)),
-        new Reading(
-            0,
-            owners,
-            0,
-            bytes,
-            owners,
-            bytes,
-            0,
-            0,
-            Reading.Weak.NONE,
-            Reading.Shape.PLAIN,
-            List.of(),
-            0,
-            0));
+        new Moment(0, 1e5 + bytes, 0.1 * (1 + chunks)), ofArrays(0, owners, owners, bytes));
   }
 
   @ParameterizedTest
@@ -524,22 +527,7 @@ class VerdictTest {
       long bytes = 850_000L * Math.min(second, 44);
       int arrays = isOneArray ? 1 : (int) (bytes / 1_500);
       history.add(
-          new Measurement(
-              new Moment(0, 4e6 * second, second),
-              new Reading(
-                  arrays,
-                  1,
-                  0,
-                  bytes,
-                  arrays,
-                  bytes,
-                  0,
-                  0,
-                  Reading.Weak.NONE,
-                  Reading.Shape.PLAIN,
-                  List.of(),
-                  0,
-                  0)));
+          new Measurement(new Moment(0, 4e6 * second, second), ofArrays(arrays, 1, arrays, bytes)));
     }
 
     assertThat(Trend.rise(history) != null).isEqualTo(rises);

@@ -160,7 +160,7 @@ class LiveHeapTest {
           case "queue" -> fill(new ConcurrentLinkedQueue<>());
           case "two-ended queue" -> fill(new ConcurrentLinkedDeque<>());
           case "linked list" -> fill(new LinkedList<>());
-          case "cleared keys" -> clearedKeys();
+          case "cleared keys" -> clearedKeys(new ReferenceQueue<>());
           case "skip list" -> fill(new ConcurrentSkipListSet<>());
           case "cache" -> new Cache();
           case "linked members" ->
@@ -181,13 +181,7 @@ class LiveHeapTest {
   @ValueSource(ints = {ROOM / 2, ROOM, 2 * ROOM})
   void clearedKeysAreCountedOnceThoughTheirQueueIsCopiedToo(int room) {
     ReferenceQueue<Object> queue = new ReferenceQueue<>();
-    Map<Object, Object> map = new ConcurrentHashMap<>();
-    for (int i = 0; i < ENTRIES; i++) {
-      WeakReference<Object> key = new WeakReference<>(map, queue);
-      key.enqueue();
-      map.put(key, new Object());
-    }
-    Store.kept = List.of(queue, new Table(map));
+    Store.kept = List.of(queue, new Table(clearedKeys(queue)));
 
     assertThat(count(Table.class.getName() + ".entries", room, () -> false).entries())
         .isCloseTo(ENTRIES, withinPercentage(0.1));
@@ -442,8 +436,7 @@ class LiveHeapTest {
   }
 
   /** They wait in one queue, in which each leads to another. */
-  private static Map<Object, Object> clearedKeys() {
-    ReferenceQueue<Object> queue = new ReferenceQueue<>();
+  private static Map<Object, Object> clearedKeys(ReferenceQueue<Object> queue) {
     Map<Object, Object> map = new ConcurrentHashMap<>();
     for (int i = 0; i < ENTRIES; i++) {
       WeakReference<Object> key = new WeakReference<>(map, queue);
