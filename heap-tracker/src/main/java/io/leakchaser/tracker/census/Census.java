@@ -34,6 +34,9 @@ public final class Census {
   /** A row with less data than this, and no more entries than owners, cannot be a leak yet. */
   private static final int LEAST_DATA_BYTES = 1 << 10;
 
+  /** A leak of a few such members is told by whole numbers, so the first is counted too. */
+  private static final int LARGE_MEMBER_BYTES = 256 << 10;
+
   private static final int MOST_KEYS_SEEN = 64;
   private static final int FARTHEST_KEY = 24;
   private static final int FARTHEST_RECURSION = 16;
@@ -97,7 +100,8 @@ public final class Census {
   public Map<String, Reading> readings() {
     Map<String, Reading> readings = new HashMap<>();
     for (Row row : rows.all) {
-      if ((row.entries > 1 || row.dataBytes >= LEAST_DATA_BYTES || row.isCut)
+      int fewest = row.bytes >= LARGE_MEMBER_BYTES ? 0 : 1;
+      if ((row.entries > fewest || row.dataBytes >= LEAST_DATA_BYTES || row.isCut)
           && !row.isOfConstants()) {
         row.isLocal = tree.isHeldByMethod(tree.at(row.largestTop));
         readings.put(row.key(), row.read());

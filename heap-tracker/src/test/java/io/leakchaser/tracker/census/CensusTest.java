@@ -58,6 +58,19 @@ class CensusTest {
   }
 
   @Test
+  void aLoneMemberIsCountedOnlyIfItIsLarge() {
+    int[] routes = IntStream.range(0, 20_000).map(i -> heap.object("app.Route")).toArray();
+    int table = heap.set(heap.object("app.Table"), "routes", heap.array(routes));
+    heap.setStatic("app.Router", "generations", heap.list(table));
+    heap.setStatic("app.Router", "listeners", heap.list(heap.object("app.Listener")));
+
+    Map<String, Reading> readings = census().readings();
+
+    assertThat(readings).containsOnlyKeys("app.Router.generations", "app.Table.routes");
+    assertThat(readings.get("app.Router.generations").entries()).isOne();
+  }
+
+  @Test
   void aSetPilesUpItsKeysAndNotTheValueThatTheyShare() {
     int present = heap.object("java.lang.Object");
     heap.setStatic("java.util.HashSet", "PRESENT", present);
