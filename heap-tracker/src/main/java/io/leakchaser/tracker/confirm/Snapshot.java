@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What is asked of a snapshot, and what it answers. Both pass between two JVMs. */
 public final class Snapshot {
+  /** How many tables the search and the violations take. */
+  private static final int TABLES = 7;
+
   private Snapshot() {}
 
   /**
@@ -45,6 +48,7 @@ public final class Snapshot {
 
   public static Answer read(
       HeapDump graph, Question question, List<Suspect> suspects, Consumer<String> progress) {
+    graph.prepareTables(TABLES);
     Marker.Located located = Marker.locate(graph);
     int[] objects = located.objects();
     BitSet thatMatter = new BitSet();
