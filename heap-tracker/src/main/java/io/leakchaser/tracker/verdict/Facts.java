@@ -14,7 +14,7 @@ import io.leakchaser.tracker.watch.Level;
 import io.leakchaser.tracker.watch.Measurement;
 import io.leakchaser.tracker.watch.Rise;
 import io.leakchaser.tracker.watch.Series;
-import io.leakchaser.tracker.watch.Trend;
+import io.leakchaser.tracker.watch.Standstill;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -233,7 +233,7 @@ final class Facts {
     // A program that has run out of memory stands still, and so does its leak.
     return rise == null
         && !pool.isNearlyFull()
-        && Trend.hasStopped(
+        && Standstill.hasStopped(
             growth.history(),
             Objects.requireNonNull(growth.reported()),
             TENTH * circumstances.patience());

@@ -61,7 +61,7 @@ final class InStep {
     }
     Measurement from = rising.get(0);
     Measurement to = rising.get(rising.size() - 1);
-    if (Trend.isOfItsOwners(Series.ENTRIES, from.reading(), to.reading())) {
+    if (Series.ENTRIES.isOfItsOwners(from.reading(), to.reading())) {
       return List.of();
     }
     List<Integer> types = new ArrayList<>();

@@ -27,7 +27,7 @@ public record Rise(
       if (gain > Trend.ERRORS_BEYOND_DOUBT * series.errorOf(to.reading())
           && gain > 2
           && series.tellsOf(to.reading())
-          && !Trend.isOfItsOwners(series, before, to.reading())) {
+          && !series.isOfItsOwners(before, to.reading())) {
         return new Rise(series, from, to, 2, 1, false);
       }
     }

@@ -1,18 +1,16 @@
 package io.leakchaser.tracker.watch;
 
+import static io.leakchaser.tracker.watch.Standstill.LEVEL_PACE;
+import static io.leakchaser.tracker.watch.Standstill.LEVEL_PART;
+
 import io.leakchaser.tracker.census.Reading;
 import io.leakchaser.tracker.run.Moment;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads one series of a row's measurements along one clock. It goes by the floor, which is the
- * least that the row has had from each moment on. A leak's floor keeps rising even under a
- * saw-tooth.
- */
-public final class Trend {
+/** Tells whether the floor of a row keeps rising. */
+public final class Trend extends Curve {
   static final int ERRORS_BEYOND_DOUBT = 4;
   static final int FEWEST_TRANSACTIONS = 20;
 
@@ -42,12 +40,6 @@ public final class Trend {
   /** A shorter stretch must be this many times as steep as the one before it. */
   private static final double STEEPER = 1.5;
 
-  /** The part of a rise that the row must then stay level for, to have stopped. */
-  private static final double LEVEL_PART = 0.2;
-
-  /** Level is less than this part of the earlier pace. */
-  private static final double LEVEL_PACE = 0.1;
-
   private static final double NEARLY_ONE = 0.9;
   private static final double IDLE = 0.99;
   private static final double NEARLY_ALL = 0.95;
@@ -56,47 +48,8 @@ public final class Trend {
   private static final int FEWEST_ENLARGEMENTS = 4;
   private static final double ENLARGEMENT = 1.4;
 
-  enum Scale {
-    TRANSACTIONS,
-    WORK,
-    SECONDS;
-
-    double of(Moment moment) {
-      return this == TRANSACTIONS
-          ? (double) moment.transactions()
-          : this == WORK ? moment.work() : moment.seconds();
-    }
-  }
-
-  private final List<Measurement> history;
-  private final Series series;
-  private final Scale scale;
-  private final double[] at;
-  private final long[] counts;
-  private final long[] floor;
-  private final int last;
-
   private Trend(List<Measurement> history, Series series, Scale scale) {
-    this.history = history;
-    this.series = series;
-    this.scale = scale;
-    last = history.size() - 1;
-    at = new double[history.size()];
-    counts = new long[at.length];
-    floor = new long[at.length];
-    for (int i = last; i >= 0; i--) {
-      at[i] = scale.of(history.get(i).at());
-      counts[i] = series.of(history.get(i).reading());
-      floor[i] = Math.min(counts[i], i == last ? Long.MAX_VALUE : floor[i + 1]);
-    }
-    // A row that was read while the program ran on gets the benefit of the doubt as to when.
-    for (int i = 1; i < last; i++) {
-      double part =
-          (counts[i] - counts[i - 1]) / (double) Math.max(1, counts[last] - counts[i - 1]);
-      double steady = at[i - 1] + part * (at[last] - at[i - 1]);
-      at[i] =
-          Math.max(at[i], Math.min(Math.min(steady, at[i + 1]), scale.of(history.get(i).until())));
-    }
+    super(history, series, scale);
   }
 
   /** The longest steady rise that still goes on, if there is one. */
@@ -209,58 +162,9 @@ public final class Trend {
     return true;
   }
 
-  private static boolean hasTransactions(List<Measurement> history, Moment since) {
+  static boolean hasTransactions(List<Measurement> history, Moment since) {
     long transactions = history.get(history.size() - 1).at().transactions();
     return transactions - since.transactions() >= FEWEST_TRANSACTIONS;
-  }
-
-  /**
-   * Whether a row has more only because more objects have its field. It is then a part of whatever
-   * holds those.
-   */
-  static boolean isOfItsOwners(Series series, Reading before, Reading now) {
-    if (now.shape() == Reading.Shape.CROWD || now.shape() == Reading.Shape.RECURSIVE) {
-      return false;
-    }
-    long gain = series.of(now) - series.of(before);
-    long newOwners = now.owners() - before.owners();
-    long total = series == Series.DATA ? now.dataBytes() : now.entries();
-    boolean byOneOwner =
-        series != Series.DATA
-            && 2 * (now.largest() - before.largest()) > gain
-            && 2 * now.largest() > total;
-    return series == Series.LARGEST
-        ? false
-        : (newOwners > 1 || (series == Series.DATA && hasOneMoreOfTheSameSize(before, now)))
-            && !byOneOwner
-            && 2.0 * newOwners / now.owners() >= (double) gain / Math.max(1, total);
-  }
-
-  /** As when a pool of a few large chunks takes another. */
-  private static boolean hasOneMoreOfTheSameSize(Reading before, Reading now) {
-    double each = (double) before.dataBytes() / Math.max(1, before.owners());
-    return before.owners() > 1
-        && now.owners() == before.owners() + 1
-        && Math.abs(now.dataBytes() - each * now.owners()) <= (1 - NEARLY_ALL) * each;
-  }
-
-  /**
-   * Whether a row that has grown since a measurement was measured to have stopped. The program must
-   * have gone on meanwhile: by its transactions or, if it has none, by its allocation or for the
-   * given time. A row that follows one type of transaction only rests while that type does.
-   */
-  public static boolean hasStopped(List<Measurement> history, Rise reported, double longSeconds) {
-    Series series = reported.series();
-    Measurement since = reported.from();
-    if (history.size() < 2
-        || !new Trend(history, series, Scale.SECONDS).isLevel(since, 0)
-        || InStep.followsAType(history)) {
-      return false;
-    }
-    return hasTransactions(history, since.at())
-        ? new Trend(history, series, Scale.TRANSACTIONS).isLevel(since, 0)
-        : new Trend(history, series, Scale.WORK).isLevel(since, 0)
-            || new Trend(history, series, Scale.SECONDS).isLevel(since, longSeconds);
   }
 
   private @Nullable Rise longestRise() {
@@ -277,7 +181,7 @@ public final class Trend {
         while (counts[halfway] > floor[halfway]) {
           halfway--;
         }
-        return isOfItsOwners(series, history.get(halfway).reading(), history.get(last).reading())
+        return series.isOfItsOwners(history.get(halfway).reading(), history.get(last).reading())
             ? null
             : riseFrom(first);
       }
@@ -442,48 +346,5 @@ public final class Trend {
       nearest = Math.abs(at[i] - middle) < Math.abs(at[nearest] - middle) ? i : nearest;
     }
     return nearest;
-  }
-
-  private double pace(int from, int to) {
-    return floor[to] == floor[from] ? 0 : (floor[to] - floor[from]) / (at[to] - at[from]);
-  }
-
-  private boolean isLevel(Measurement since, double leastWindow) {
-    double window = Math.max(leastWindow, LEVEL_PART * (at[last] - scale.of(since.at())));
-    int then = last;
-    while (then >= 0 && at[then] > at[last] - window) {
-      then--;
-    }
-    if (then < 0 || then == last) {
-      return false;
-    }
-    // The troughs too, since the latest measurement may be at the bottom of a tooth.
-    long earlierTrough = counts[then];
-    for (int i = then; i >= 0 && at[i] > at[last] - 2 * window; i--) {
-      earlierTrough = Math.min(earlierTrough, counts[i]);
-    }
-    long gained = Math.max(1, Arrays.stream(counts).max().orElse(0) - series.of(since.reading()));
-    boolean hasTeeth = floor[then] < counts[then];
-    long gain = hasTeeth ? floor[then] - earlierTrough : counts[last] - counts[then];
-    double expected = LEVEL_PART * gained;
-    boolean isTelling =
-        expected > ERRORS_BEYOND_DOUBT * series.errorOf(history.get(last).reading());
-    return (isTelling && gain < LEVEL_PACE * expected) || 2 * counts[last] < earlierTrough;
-  }
-
-  private double gain(double from, double to) {
-    return floorAt(to) - floorAt(from);
-  }
-
-  private double floorAt(double point) {
-    int next = 0;
-    while (next <= last && at[next] <= point) {
-      next++;
-    }
-    if (next == 0 || next > last) {
-      return (double) floor[Math.min(next, last)];
-    }
-    double part = (point - at[next - 1]) / (at[next] - at[next - 1]);
-    return floor[next - 1] + part * (floor[next] - floor[next - 1]);
   }
 }

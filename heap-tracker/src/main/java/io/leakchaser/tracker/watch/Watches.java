@@ -63,7 +63,7 @@ public final class Watches {
   /** Initialises the classes that only a later count needs. */
   public static void preload() {
     try {
-      for (Class<?> type : List.of(Sight.class, Series.class, Trend.Scale.class)) {
+      for (Class<?> type : List.of(Sight.class, Series.class, Scale.class)) {
         MethodHandles.lookup().ensureInitialized(type);
       }
     } catch (IllegalAccessException e) {
