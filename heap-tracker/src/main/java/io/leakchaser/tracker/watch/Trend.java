@@ -236,12 +236,15 @@ public final class Trend extends Curve {
       return false;
     }
     boolean isShort = 1 + last - first < ENOUGH_MEASUREMENTS;
+    // Counts are whole numbers, so any stretch may have ended just before its next entry.
+    double forOneEntry = Math.min(1 / pace(first, last), quarter / 2);
     double lastGain = at[first];
     double longestWait = 0;
     for (int i = first + 1; i <= last; i++) {
       if (isShort
           && at[i] - at[i - 1] > quarter / 4
-          && pace(i - 1, i) < SAME_PACE * pace(first, last)) {
+          && floor[i] - floor[i - 1]
+              < SAME_PACE * pace(first, last) * (at[i] - at[i - 1] - forOneEntry)) {
         return false;
       }
       if (floor[i] > floor[i - 1]) {
@@ -261,7 +264,7 @@ public final class Trend extends Curve {
     // The floor of mere noise also climbs towards its end, so the last quarter does not count.
     return gain(at[first], at[last] - quarter) > noise
         && longestWait <= 2 * quarter
-        && at[last] - lastGain <= Math.max(2 * longestWait, quarter / 5)
+        && at[last] - lastGain <= Math.max(2 * longestWait, Math.max(forOneEntry, quarter / 5))
         && keepsPace(first, KEEPS_PACE)
         && keepsPace(afterTheSlowBeginning(first), KEEPS_PACE);
   }

@@ -448,7 +448,23 @@ class VerdictTest {
     "waiting threads that come and go, 1:2 15800:31 17300:31 17900:18 18300:31 18900:29 19600:30 19700:31, false"
   })
   void aShortRunIsJudgedAtItsExit(String name, String counts, boolean leaks) {
+    assertShortRun(new Service(1), counts, leaks);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "the next is nearly due,       0:0 30000:3 80100:9 90000:9, true",
+    "one count just missed one,    0:0 900:1 20000:2 90000:9, true",
+    "a pool that has filled,       0:0 30000:4 70000:9 90000:9, false",
+    "a pool of very few,           0:0 30000:2 65000:4 90000:4, false"
+  })
+  void aFewLargeObjectsMayBeCountedAtAnyPointBetweenTwo(String name, String counts, boolean leaks) {
     Service service = new Service(1);
+    service.bytesEach = 20 << 20;
+    assertShortRun(service, counts, leaks);
+  }
+
+  private static void assertShortRun(Service service, String counts, boolean leaks) {
     String[] points = counts.split(" ", -1);
     for (int i = 0; i < points.length; i++) {
       long transactions = Long.parseLong(points[i].split(":", -1)[0]);
