@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a short run a history. It calls for a count each time that the program has done a good deal
- * more work, and makes the program wait for the walk if it would otherwise run away from it.
+ * more work, and makes the program wait if it gets to the next before that walk is done.
  *
  * <p>{@link #run} is on the application's threads, in the middle of any allocation.
  */
 public final class EarlyCounts implements Runnable {
   // The next count comes when the work since the start-up has grown by one of these factors.
   private static final double FARTHER = 1.25;
-  private static final double FARTHER_WHILE_WAITING = 1.8;
+  private static final double FARTHER_AFTER_A_WAIT = 1.45;
 
   private static final int FEWEST_TRANSACTIONS = 32;
 
@@ -31,8 +31,8 @@ public final class EarlyCounts implements Runnable {
   private static final long QUIET_WORK = 256 << 10;
   private static final long WORK_OF_FIRST_TRANSACTIONS = 1 << 20;
 
-  /** The program waits if its run so far is shorter than so many walks. */
-  private static final int WALKS_OF_A_SHORT_RUN = 6;
+  /** A count that is not done in the time of so many walks was put off, and is not waited for. */
+  private static final int WALKS_OF_A_PROMPT_COUNT = 2;
 
   /** Before its code has ever run. */
   private static final long NANOS_OF_THE_FIRST_WALK = 80_000_000;
@@ -65,12 +65,11 @@ public final class EarlyCounts implements Runnable {
   private volatile long heldUntil;
 
   private volatile long heldSince;
+  private volatile long requestedAt;
   private volatile long nextWork;
   private volatile long nextTransactions = FEWEST_TRANSACTIONS;
   private volatile long walkNanos = NANOS_OF_THE_FIRST_WALK;
   private long workAtStart = -1;
-  private long nanosAtStart;
-  private long waitedNanos;
 
   public EarlyCounts(Tracker tracker, Heap heap, Stalls stalls, boolean mayWait, Program program) {
     this.program = program;
@@ -111,9 +110,10 @@ public final class EarlyCounts implements Runnable {
     readOwnLocals();
     if (counting && !requested && isDue()) {
       request();
-    } else if (guarding
-        && heldUntil == 0
-        && HeapLevel.free() < Runtime.getRuntime().maxMemory() / 4) {
+    } else if (counting && requested && heldUntil == 0 && isRunningAway()) {
+      holdForTheCount();
+    }
+    if (guarding && heldUntil == 0 && HeapLevel.free() < Runtime.getRuntime().maxMemory() / 4) {
       guarding = false;
       hold(0);
     }
@@ -156,22 +156,42 @@ public final class EarlyCounts implements Runnable {
   }
 
   private void request() {
-    requested = true;
-    long now = System.nanoTime();
-    if (workAtStart < 0) {
+    boolean isFirst = workAtStart < 0;
+    if (isFirst) {
       workAtStart = startUp.workAtLastLoad();
       clock.leaveOutWorkUntil(workAtStart);
-      nanosAtStart = now;
       // Not left to the thread that counts, as a short run may be over before its first count is.
       clock.setDensity(Clock.Density.WANTING);
     }
-    // A large program is never over in a moment.
-    boolean waits =
-        now - nanosAtStart - waitedNanos < WALKS_OF_A_SHORT_RUN * walkNanos && hold(walkNanos / 4);
-    double farther = waits ? FARTHER_WHILE_WAITING : FARTHER;
+    setNextCount(FARTHER);
+    requestedAt = System.nanoTime();
+    requested = true;
+    // Until now the samples were too few to tell in time that the program runs away.
+    if (isFirst) {
+      holdForTheCount();
+    }
+    LockSupport.unpark(counter);
+  }
+
+  private boolean isRunningAway() {
+    return (clock.transactions() >= nextTransactions || clock.work() >= nextWork)
+        && System.nanoTime() - requestedAt < WALKS_OF_A_PROMPT_COUNT * walkNanos;
+  }
+
+  private void holdForTheCount() {
+    if (hold(walkNanos / 4)) {
+      setNextCount(FARTHER_AFTER_A_WAIT);
+      LockSupport.unpark(counter);
+      // The walk may have ended meanwhile.
+      if (!requested) {
+        release();
+      }
+    }
+  }
+
+  private void setNextCount(double farther) {
     nextWork = workAtStart + (long) (farther * (clock.work() - workAtStart));
     nextTransactions = Math.max(FEWEST_TRANSACTIONS, (long) (farther * clock.transactions()));
-    LockSupport.unpark(counter);
   }
 
   /** Returns false if the threads may not wait for at least so long. */
@@ -197,10 +217,7 @@ public final class EarlyCounts implements Runnable {
   }
 
   private void release() {
-    if (heldUntil != 0) {
-      waitedNanos += System.nanoTime() - heldSince;
-      heldUntil = 0;
-    }
+    heldUntil = 0;
   }
 
   // The rest is for the thread that counts.
