@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.leakchaser.it.JsonReport.Finding;
 import io.leakchaser.it.programs.BesideTheHeap;
+import io.leakchaser.it.programs.BlocksWithHeaders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -46,6 +47,18 @@ class ProcessIT {
           .allMatch(finding -> finding.secondsUntilFull() > 0);
       assertThat(Files.readString(run.folder().resolve("report/report.json")))
           .contains("\"resident\"", "\"name\": \"malloc\"");
+    }
+  }
+
+  @Test
+  void anObjectThatPointsIntoABlockOwnsIt() throws IOException {
+    try (Fork fork = Jvm.running(BlocksWithHeaders.class).options("interval=300ms").start()) {
+      fork.awaitFile("report/report.json", "Unsafe.allocateMemory");
+      fork.awaitOutput("LEAK ");
+
+      assertThat(fork.finish().completeReport().findings())
+          .extracting(Finding::pool, Finding::holder)
+          .containsExactly(tuple("malloc", BlocksWithHeaders.class.getName() + ".statements"));
     }
   }
 

@@ -40,7 +40,7 @@ public final class BesideTheHeap {
     new Thread(Threads::waitForEver).start();
   }
 
-  private static void haltWithTheInput() {
+  static void haltWithTheInput() {
     try {
       System.in.read();
     } catch (IOException e) {

@@ -49,7 +49,7 @@ public final class PoolsAgent {
       print(name + ".count", (long) taker.count().value());
       print(name + ".error", (long) taker.count().error());
       print(name + ".bytes", (long) taker.bytes().value());
-      print(name + ".handles", taker.handles());
+      print(name + ".handles", taker.handles().keySet());
     }
   }
 

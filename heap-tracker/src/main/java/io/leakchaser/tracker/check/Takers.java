@@ -38,8 +38,10 @@ final class Takers {
     }
   }
 
+  private record Handle(Row row, long bytes) {}
+
   private final List<Row> rows = new ArrayList<>();
-  private final TreeMap<Long, Row> byHandle = new TreeMap<>();
+  private final TreeMap<Long, Handle> byHandle = new TreeMap<>();
 
   /** By a taker's key, that of the pile that owned its blocks. A sample may meet none of them. */
   private final Map<String, String> knownOwners;
@@ -57,19 +59,23 @@ final class Takers {
         taker
             .handles()
             .forEach(
-                handle ->
-                    byHandle.put(ofDescriptors ? Addresses.ofDescriptor(handle) : handle, row));
+                (handle, bytes) ->
+                    byHandle.put(
+                        ofDescriptors ? Addresses.ofDescriptor(handle) : handle,
+                        new Handle(row, bytes)));
       }
     }
   }
 
   Addresses addresses() {
     long[] sorted = new long[byHandle.size()];
+    long[] sizes = new long[sorted.length];
     int next = 0;
-    for (long handle : byHandle.keySet()) {
-      sorted[next++] = handle;
+    for (Map.Entry<Long, Handle> handle : byHandle.entrySet()) {
+      sorted[next] = handle.getKey();
+      sizes[next++] = handle.getValue().bytes();
     }
-    return new Addresses(sorted);
+    return new Addresses(sorted, sizes);
   }
 
   void addReadings(Map<String, Reading> readings) {
@@ -91,7 +97,7 @@ final class Takers {
    */
   List<Sighting> join(List<Sighting> seen, Map<String, List<Integer>> owners, Watches watches) {
     List<Sighting> all = new ArrayList<>(seen);
-    List<Row> byIndex = List.copyOf(byHandle.values());
+    List<Handle> byIndex = List.copyOf(byHandle.values());
     for (Row row : rows) {
       if (row.pool().equals(PoolNames.DIRECT)) {
         // The pool's own chunks grow with what is not released.
@@ -105,7 +111,7 @@ final class Takers {
                       ? one.pile().count()
                       : 0
                   : owners.getOrDefault(one.pile().key(), List.of()).stream()
-                      .filter(index -> byIndex.get(index).equals(row))
+                      .filter(index -> byIndex.get(index).row().equals(row))
                       .count();
       Sighting owner =
           all.stream()

@@ -1,7 +1,7 @@
 package io.leakchaser.tracker.pools;
 
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param library the file name of the native library that asked, if it is known
  * @param count of blocks, descriptors or buffers
  * @param bytes 0 for descriptors
- * @param handles some of the outstanding addresses or descriptors' numbers; none for buffers
+ * @param handles some of the outstanding addresses or descriptors' numbers, each with its bytes;
+ *     none for buffers
  */
 public record Taker(
     String key,
@@ -20,7 +21,7 @@ public record Taker(
     @Nullable String library,
     Amount count,
     Amount bytes,
-    Set<Long> handles) {
+    Map<Long, Long> handles) {
 
   /** An estimate and its standard error, which is 0 if every one was counted. */
   public record Amount(double value, double error) {}

@@ -14,11 +14,18 @@ public final class Addresses {
   public record Owned(int index, int owner) {}
 
   private final long[] sorted;
+  private final long[] sizes;
   private final List<Owned> owned = new ArrayList<>();
 
-  /** The addresses must be in ascending order. */
+  /** The addresses must be in ascending order. An owner has exactly one of them. */
   public Addresses(long... sorted) {
+    this(sorted, new long[sorted.length]);
+  }
+
+  /** An owner may point anywhere into its block, as a library may put a header before its data. */
+  public Addresses(long[] sorted, long[] sizes) {
     this.sorted = sorted.clone();
+    this.sizes = sizes.clone();
   }
 
   /** What stands for a file descriptor's number among the addresses. */
@@ -40,8 +47,9 @@ public final class Addresses {
   }
 
   private void note(int number, long value) {
-    int index = value < LOWEST ? -1 : Arrays.binarySearch(sorted, value);
-    if (index >= 0) {
+    int found = value < LOWEST ? -1 : Arrays.binarySearch(sorted, value);
+    int index = found >= 0 ? found : -found - 2;
+    if (found >= 0 || (index >= 0 && value - sorted[index] < sizes[index])) {
       owned.add(new Owned(index, number));
     }
   }

@@ -5,10 +5,8 @@ import io.leakchaser.tracker.pools.Taker.Amount;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +24,7 @@ final class TakerSums {
     sum.bytes.add(bytes, weight);
     sum.shares.merge(site, (double) Math.max(1, bytes) * weight, Double::sum);
     if (handle != null && sum.handles.size() < MOST_HANDLES) {
-      sum.handles.add(handle);
+      sum.handles.put(handle, bytes);
     }
   }
 
@@ -43,7 +41,7 @@ final class TakerSums {
     final Total count = new Total();
     final Total bytes = new Total();
     final Map<TakingSite, Double> shares = new HashMap<>();
-    final Set<Long> handles = new HashSet<>();
+    final Map<Long, Long> handles = new HashMap<>();
 
     Taker toTaker() {
       TakingSite largest =
@@ -54,7 +52,7 @@ final class TakerSums {
           largest.library(),
           count.toAmount(),
           bytes.toAmount(),
-          Set.copyOf(handles));
+          Map.copyOf(handles));
     }
   }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.leakchaser.tracker.pools.Taker;
 import io.leakchaser.tracker.pools.Taker.Amount;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -62,7 +62,7 @@ class TakerSumsTest {
                 "libb.so",
                 new Amount(6, Math.sqrt(12)),
                 new Amount(420, Math.sqrt(120_000)),
-                Set.of(2L, 3L, 4L)));
+                Map.of(2L, 10L, 3L, 10L, 4L, 100L)));
   }
 
   private static TakingSite site(String library, String... methods) {
