@@ -262,13 +262,11 @@ public final class FindingWriter {
       return null;
     }
     Level pool = evidence.pool();
-    double gained = rise.share() * evidence.holder().amount();
-    // Memory from malloc counts only once it has been touched.
-    double pace =
-        (pool.pool().equals(Finding.MALLOC)
-                ? Math.min(gained, (double) pool.gainSince(rise.from().at().seconds()))
-                : gained)
-            / rise.seconds();
+    double pace = rise.share() * evidence.holder().amount() / rise.seconds();
+    if (pool.pool().equals(Finding.MALLOC)) {
+      // Memory from malloc counts only once it has been touched.
+      pace = Math.min(pace, pool.intakeSince(rise.from().at().seconds()));
+    }
     long room = Math.max(0, pool.limit() - pool.used());
     return pace > 0 && Double.isFinite(pace) && pool.limit() < Long.MAX_VALUE
         ? Math.rint(room / pace)

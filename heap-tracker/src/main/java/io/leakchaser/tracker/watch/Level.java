@@ -24,4 +24,22 @@ public record Level(String pool, long limit, boolean isNearlyFull, List<Measurem
             .min()
             .orElse(0);
   }
+
+  /**
+   * How much it has taken a second since that time. What it gave back meanwhile is left out, since
+   * a heap that shrinks once would otherwise hide a leak's pace.
+   */
+  public double intakeSince(double seconds) {
+    double taken = 0;
+    double during = 0;
+    for (int i = 1; i < history.size(); i++) {
+      Measurement before = history.get(i - 1);
+      Measurement after = history.get(i);
+      if (after.at().seconds() > seconds) {
+        taken += Math.max(0, after.reading().entries() - before.reading().entries());
+        during += after.at().seconds() - before.at().seconds();
+      }
+    }
+    return during > 0 ? taken / during : 0;
+  }
 }
