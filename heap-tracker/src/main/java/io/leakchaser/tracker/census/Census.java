@@ -126,10 +126,10 @@ public final class Census {
     return marks;
   }
 
-  /** What the largest owner of an object's row holds; NONE unless the row has so many bytes. */
-  public int topOfLargeRow(int object, long leastBytes) {
+  /** What the largest owner of an object's row holds; NONE if it is in no row. */
+  public int topOfRow(int object) {
     Row row = tree.isAlive(object) ? rowAt(tree.rank(object) - 1) : null;
-    return row == null || row.bytes < leastBytes ? HeapGraph.NONE : tree.at(row.largestTop);
+    return row == null ? HeapGraph.NONE : tree.at(row.largestTop);
   }
 
   /** Whether an element is of the class that holds its array, as the inner nodes of a trie are. */

@@ -59,8 +59,6 @@ final class LiveCensus {
   /** A census takes about this much of the heap for each object of its limit, while it runs. */
   private static final int HEAP_BYTES_FOR_EACH_OBJECT = 40;
 
-  private static final long LEAST_BYTES_WITNESSED = 16 << 10;
-
   static final Warning NARROW_PART_UNSEEN =
       new Warning(
           "heap-unseen",
@@ -211,7 +209,7 @@ final class LiveCensus {
     Map<Integer, List<Reference<?>>> members = new HashMap<>();
     Set<Integer> tries = new HashSet<>();
     for (LiveGraph.Member member : graph.firstMembers()) {
-      int top = census.topOfLargeRow(member.array, LEAST_BYTES_WITNESSED);
+      int top = census.topOfRow(member.array);
       if (top != HeapGraph.NONE) {
         members.putIfAbsent(top, new ArrayList<>());
         Objects.requireNonNull(members.get(top)).add(member);

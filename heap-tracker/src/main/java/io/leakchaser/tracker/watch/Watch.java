@@ -13,7 +13,7 @@ public final class Watch {
   private @Nullable Rise reported;
   private boolean isRiseKnown = true;
 
-  /** Null until the row is large enough to have any. */
+  /** Null until a walk has noted a member of the row. */
   private @Nullable Witnesses witnesses;
 
   /** How many censuses in a row have not met it. */
